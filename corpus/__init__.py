@@ -1,0 +1,1 @@
+"""Files to lines to passages to an index."""

@@ -1,0 +1,1 @@
+"""Running question sets and scoring them."""

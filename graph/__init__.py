@@ -1,0 +1,1 @@
+"""Wiring, checkpoints and threads."""

@@ -1,0 +1,1 @@
+"""Chat endpoints and embedders."""

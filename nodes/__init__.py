@@ -1,0 +1,1 @@
+"""The graph's nodes, each with its prompt beside it."""

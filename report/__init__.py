@@ -1,0 +1,1 @@
+"""An answer as terminal text, Markdown, HTML and JSON."""

@@ -1,0 +1,88 @@
+"""A run's result: the JSON that the CLI prints and saves, and what `ask` and `resume` return."""
+
+from typing import Any, Literal
+
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
+
+from ..state import (
+    HEADLINE,
+    Absence,
+    Event,
+    Issue,
+    Layout,
+    Passage,
+    Record,
+    Review,
+    Skipped,
+    Status,
+    Support,
+    Todo,
+    ToolResult,
+    Usage,
+)
+
+FORMAT = 1
+
+
+class Citation(Passage):
+    """A passage as the JSON shows it: without the optional fields that it does not use."""
+
+    @model_serializer(mode="wrap")
+    def _without_unused(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in serialize(self).items()
+            if name != "kind" and (value or name in ("start", "end", "quote"))
+        }
+
+
+class CitedClaim(Record):
+    """A claim with its evidence written out. The headline carries that of the claims it rests on."""
+
+    id: str = ""
+    text: str
+    support: Support | None  # None only from `check`, when the file gave none
+    review: Review
+    issues: list[Issue] = []
+    citations: list[Citation] = []
+    searches: list[Absence] = []
+    calls: list[ToolResult] = []
+    todo: str = ""
+    rests_on: list[str] = []
+    section: str = ""
+    row: str = ""
+    column: str = ""
+
+
+class Pending(Record):
+    """What a paused thread waits for."""
+
+    id: str
+    kind: Literal["plan", "action"]
+    tool: str | None = None
+    args: dict[str, Any] | None = None
+    outcome_unknown: bool = False  # it was approved and started, and the process died before it returned
+
+
+class Result(Record):
+    format: int = FORMAT
+    thread: str = ""
+    status: Status
+    question: str = ""
+    pending: list[Pending] = []
+    todos: list[Todo] = []
+    markdown: str = ""
+    claims: list[CitedClaim] = []  # in reading order: the headline first, when there is one
+    usage: Usage = Field(default_factory=Usage)
+    money: float | None = None  # when the user gave prices
+    language: str = "en"  # of the labels: a code such as "fr"; one without labels gets English ones
+    docs: str | None = None
+    model: str | None = None  # None in quote mode
+    layout: Layout = Field(default_factory=Layout)
+    stopped: str | None = None  # why a partial or failed run stopped, in one line
+    skipped: list[Skipped] = []
+    history: list[Event] = []
+
+    @property
+    def headline(self) -> CitedClaim | None:
+        return next((claim for claim in self.claims if claim.id == HEADLINE), None)

@@ -1,0 +1,1 @@
+"""Rules and the model's verdict on a claim."""

@@ -1,0 +1,182 @@
+"""The graph's typed state and its reducers.
+
+Checkpoints name these classes by module, so none may move or be renamed, and a new field needs a default.
+"""
+
+import hashlib
+from typing import Any, Literal, NotRequired, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import TypedDict
+
+Support = Literal["stated", "inferred", "conflicting", "not_found", "quoted"]
+Review = Literal["passed", "failed", "rules_only"]
+TodoStatus = Literal["pending", "in_progress", "completed", "failed", "dropped"]
+Status = Literal["done", "paused", "rejected", "partial", "failed", "running", "interrupted"]
+HEADLINE = "headline"  # the id of the claim that sums up the others
+
+
+class Record(BaseModel):
+    """An immutable value, safe to share between parallel branches."""
+
+    model_config = ConfigDict(frozen=True)
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def digest(self) -> str:
+        return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:16]
+
+
+class Options(Record):
+    """How a question is answered. A thread remembers these; Studio shows them as settings."""
+
+    plan: bool = Field(default=True, description="Split the question into todos first.")
+    approve: bool = Field(default=True, description="Pause until a person approves the plan.")
+    review: bool = Field(default=True, description="Have the model check each claim, and revise what fails.")
+    review_sources: bool = Field(
+        default=True, description="Show the reviewer the cited text. Turn off only to measure its worth."
+    )
+    language: str | None = Field(default=None, description="The answer's language. Default: the question's.")
+    include: list[str] = Field(default=[], description="Read only files that match one of these globs.")
+    exclude: list[str] = Field(default=[], description="Skip files that match one of these globs.")
+    max_tokens: int = Field(default=200_000, ge=1, description="Tokens for one question, in and out.")
+    max_calls: int = Field(default=120, ge=1, description="Model calls for one question.")
+    max_todos: int = Field(default=50, ge=1, description="Todos in a plan, with those added later.")
+    max_steps: int = Field(default=6, ge=1, description="Model calls in one context before it must report.")
+    max_parallel: int = Field(default=6, ge=1, description="Model calls at the same time.")
+    max_revisions: int = Field(default=2, ge=0, description="Rounds of revision after a review finds issues.")
+    context_tokens: int = Field(default=16_000, ge=1_500, description="The size of the largest prompt.")
+
+
+class Todo(TypedDict):
+    """LangChain's todo, with an id and dependencies. A plain dict, as LangChain's todo clients expect."""
+
+    id: str
+    content: str
+    status: TodoStatus
+    depends_on: list[str]
+    queries: NotRequired[list[str]]
+
+
+class Passage(Record):
+    """Lines `start` to `end` of a document, both included, counted from 1."""
+
+    kind: Literal["passage"] = "passage"
+    path: str
+    start: int
+    end: int
+    quote: str
+    heading: str = ""  # the headings above it, outermost first, joined by " > "
+    header: str = ""  # the header of the table that these rows belong to, when it is outside the quote
+    page: int | None = None
+    columns: tuple[int, int] | None = None  # the quoted part of one very long line: from 1, both included
+
+
+class Absence(Record):
+    """A search that found no passage with all its words, or a grep that matched nothing."""
+
+    kind: Literal["absence"] = "absence"
+    tool: Literal["search", "grep"]
+    query: str
+    within: str = ""  # the path that a grep was limited to
+
+
+class ToolResult(Record):
+    """One part of what a call to a user's tool returned."""
+
+    kind: Literal["tool"] = "tool"
+    tool: str
+    args: dict[str, Any]
+    quote: str
+    error: bool = False
+
+
+Evidence = Passage | Absence | ToolResult  # its id is its digest, so parallel branches agree on it
+
+
+class Issue(Record):
+    kind: str
+    reason: str
+
+
+class Claim(Record):
+    id: str
+    text: str
+    support: Support
+    evidence: list[str] = []
+    todo: str = ""
+    rests_on: list[str] = []  # the headline's claims
+    section: str = ""
+    row: str = ""
+    column: str = ""
+    review: Review | None = None  # None until reflect has seen this wording
+    issues: list[Issue] = []
+    leads: list[str] = []  # evidence that the reviewer saw beyond the cited, handed on to revision
+
+
+class Layout(Record):
+    """The answer's form. Claims with a row and a column make a table; `form` arranges the others."""
+
+    form: Literal["paragraph", "list", "steps"] = "list"
+    rows: list[str] = []
+    columns: list[str] = []
+    order: list[str] = []  # claim ids; claims not named follow
+
+
+class Skipped(Record):
+    path: str
+    reason: str
+
+
+class Event(Record):
+    """One line of a run's story: streamed as it happens, and kept for `show --history`."""
+
+    kind: Literal["plan", "decision", "change", "search", "tool", "finding", "issue", "revision", "notice"]
+    text: str
+    todos: list[str] = []  # the todos it happened in
+    claim: str = ""
+    before: str = ""  # a revised claim's earlier text
+
+
+class Cost(Record):
+    model_calls: int = 0
+    tool_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0  # the part of input_tokens that the provider had cached
+    seconds: float = 0.0
+    until: float = Field(default=0.0, repr=False)  # when those seconds ended, as a Unix time
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def plus(self, other: "Cost") -> Self:
+        """Add the counts. Time during which both ran counts once."""
+        earlier, later = sorted((self, other), key=lambda cost: cost.until)
+        overlap = min(earlier.seconds, max(0.0, earlier.until - (later.until - later.seconds)))
+        counts = {name: getattr(self, name) + getattr(other, name) for name in Cost.model_fields}
+        return self.but(**{**counts, "seconds": counts["seconds"] - overlap, "until": later.until})
+
+
+class Usage(Cost):
+    rounds: int = 0  # the longest chain of model calls that waited for one another
+    by_node: dict[str, Cost] = {}
+
+
+def add_usage(total: Usage, more: Usage) -> Usage:
+    by_node = total.by_node | {
+        node: total.by_node.get(node, Cost()).plus(cost) for node, cost in more.by_node.items()
+    }
+    return total.plus(more).but(rounds=max(total.rounds, more.rounds), by_node=by_node)
+
+
+def merge_todos(todos: list[Todo], updates: list[Todo]) -> list[Todo]:
+    """Merge by id. A finished todo stays as it is, whatever a parallel branch thought of it."""
+    merged = {todo["id"]: todo for todo in todos}
+    for update in updates:
+        known = merged.get(update["id"])
+        if known is None or known["status"] not in ("completed", "dropped"):
+            merged[update["id"]] = update
+    return list(merged.values())
