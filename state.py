@@ -4,8 +4,10 @@ Checkpoints name these classes by module, so none may move or be renamed, and a 
 """
 
 import hashlib
-from typing import Any, Literal, NotRequired, Self
+import operator
+from typing import Annotated, Any, Literal, NotRequired, Self
 
+from langchain_core.messages import AnyMessage
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
@@ -180,3 +182,144 @@ def merge_todos(todos: list[Todo], updates: list[Todo]) -> list[Todo]:
         if known is None or known["status"] not in ("completed", "dropped"):
             merged[update["id"]] = update
     return list(merged.values())
+
+
+def add_messages(messages: list[AnyMessage], updates: list[AnyMessage]) -> list[AnyMessage]:
+    """LangGraph's reducer, imported late: `search` and `check` use this module and never need LangGraph."""
+    from langgraph.graph import add_messages as merge
+
+    return merge(messages, updates)  # pyright: ignore[reportArgumentType, reportReturnType]
+
+
+def merge_claims(claims: list[Claim], updates: list[Claim]) -> list[Claim]:
+    return list({claim.id: claim for claim in [*claims, *updates]}.values())
+
+
+def newest(_current: Layout, update: Layout) -> Layout:
+    return update
+
+
+def highest(current: int, update: int) -> int:
+    return max(current, update)
+
+
+class Brief(Record):
+    """One question, with all that is fixed when it is asked."""
+
+    question: str
+    options: Options = Options()
+    docs: str | None = None
+    language: str | None = None  # an ISO code if it is known, else as the user named it
+    earlier: list[tuple[str, str]] = []  # the thread's last questions, each with its answer in short
+
+
+class Allowance(Record):
+    """What one branch may spend. Shares are cut before branches start, so together they keep the budget."""
+
+    tokens: int
+    calls: int
+
+
+class Stop(Record):
+    """Why some work ended early. It is data, so that sibling branches keep their work."""
+
+    status: Literal["partial", "failed"]
+    reason: str
+    node: str = ""
+    needs: int = 0  # the tokens that would let it go on; 0 when more budget would not help
+
+
+class Call(Record):
+    id: str
+    name: str
+    args: dict[str, Any]
+    edited: bool = False
+    ticket: str = ""  # set, and checkpointed, between an action's approval and its start
+    outcome_unknown: bool = False
+
+
+class Work(Record):
+    """One context: a group of todos or of flagged claims, and the conversation about them so far."""
+
+    task: Literal["execute", "revise"]
+    brief: Brief
+    allowance: Allowance = Allowance(tokens=0, calls=0)
+    layout: Layout = Layout()
+    todos: list[Todo] = []
+    later: list[Todo] = []  # open todos outside this group that it may change
+    may_add: int = 0
+    whole_plan: bool = False
+    flagged: list[Claim] = []
+    findings: list[Claim] = []  # what it builds on: its dependencies' claims, or the headline and its claims
+    revision: int = 0
+    shown: list[Evidence | None] = []  # the model calls these e1, e2…; None was dropped to make room
+    messages: list[AnyMessage] = []
+    calls: list[Call] = []  # asked for and not yet made
+    made: list[str] = []
+    steps: int = 0
+    repairing: bool = False
+    problem: str = ""  # with the user's last answer about an action
+    changes: list[Todo] = []
+    report: list[Claim] | None = None
+    stop: Stop | None = None
+    usage: Usage = Usage()
+    events: list[Event] = []
+
+
+class Input(TypedDict):
+    messages: Annotated[list[AnyMessage], add_messages]
+    docs: NotRequired[
+        Annotated[str, Field(description="The folder to ask. Default: the thread's, or the server's own.")]
+    ]
+
+
+class Output(TypedDict):
+    messages: Annotated[list[AnyMessage], add_messages]
+    todos: Annotated[list[Todo], merge_todos]
+    answer: dict[str, Any] | None  # the same JSON as the CLI prints
+
+
+class HandIn(TypedDict):
+    """What parallel branches write. Every key has a reducer."""
+
+    todos: Annotated[list[Todo], merge_todos]
+    claims: Annotated[list[Claim], merge_claims]
+    evidence: Annotated[dict[str, Evidence], operator.or_]
+    usage: Annotated[Usage, add_usage]
+    events: Annotated[list[Event], operator.add]
+    stops: Annotated[list[Stop], operator.add]
+    parked: Annotated[list[Work], operator.add]  # stopped contexts, kept so that no call is paid twice
+    revisions: Annotated[int, highest]
+    layout: Annotated[Layout, newest]
+
+
+class State(Output, HandIn):
+    docs: str
+    brief: Brief
+    status: Status
+    model: str | None
+    feedback: list[str]
+    problem: str  # with the user's last answer about the plan
+    approved: bool
+    wave: list[Work]
+    fingerprint: str  # of the documents when they were last looked at
+    skipped: list[Skipped]
+
+
+class WorkInput(TypedDict):
+    work: Work
+
+
+class WorkState(WorkInput, HandIn):
+    pass
+
+
+class Batch(TypedDict):
+    """Claims on their way to one model review."""
+
+    brief: Brief
+    claims: list[Claim]
+    basis: list[Claim]  # what the headline rests on, when it is among the claims
+    evidence: dict[str, Evidence]
+    allowance: Allowance
+    rounds: int

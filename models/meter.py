@@ -1,0 +1,77 @@
+"""Counting what is spent, and refusing a call that the budget cannot pay for."""
+
+import json
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage
+
+from ..state import Allowance, Cost, Stop
+
+REPLY_TOKENS = 300  # set aside for the reply when deciding whether a call is affordable
+UNLIMITED = Allowance(tokens=sys.maxsize, calls=sys.maxsize)
+
+
+class ModelStop(Exception):
+    """No usable reply will come. Nodes catch this and hand on its `stop`."""
+
+    def __init__(self, stop: Stop) -> None:
+        super().__init__(stop.reason)
+        self.stop = stop
+
+
+class ModelFailure(ModelStop):
+    def __init__(self, reason: str) -> None:
+        super().__init__(Stop(status="failed", reason=reason))
+
+
+class OutOfBudget(ModelStop):
+    def __init__(self, what: str, needs: int) -> None:
+        super().__init__(Stop(status="partial", reason=f"The {what} budget is spent.", needs=needs))
+
+
+def text_tokens(text: str) -> int:
+    """A cautious guess that needs no tokenizer: 3.5 ASCII characters a token, other characters one each."""
+    ascii_length = len(text.encode("ascii", "ignore"))
+    return round(ascii_length / 3.5) + len(text) - ascii_length
+
+
+def prompt_tokens(messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]] = ()) -> int:
+    calls = [message.tool_calls for message in messages if isinstance(message, AIMessage)]
+    schemas = json.dumps([*tools, *calls], separators=(",", ":"), ensure_ascii=False, default=str)
+    return sum(text_tokens(message.text) + 4 for message in messages) + text_tokens(schemas)
+
+
+class Meter:
+    """One step's spending, held within its allowance."""
+
+    def __init__(
+        self, allowance: Allowance = UNLIMITED, tell: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self.allowance = allowance
+        self.tell = tell  # for passing news, such as a retry
+        self.cost = Cost()
+
+    def admit(self, prompt: int) -> int:
+        """Check a call before it is made. Returns the tokens left for its reply."""
+        if self.cost.model_calls >= self.allowance.calls:
+            raise OutOfBudget("model call", prompt + REPLY_TOKENS)
+        left = self.allowance.tokens - self.cost.tokens - prompt
+        if left < REPLY_TOKENS:
+            raise OutOfBudget("token", prompt + REPLY_TOKENS)
+        return left
+
+    def add(self, **counts: int) -> None:
+        self.cost = self.cost.plus(Cost.model_validate(counts))
+
+    def add_reply(self, reply: AIMessage, prompt: int) -> None:
+        """A server that reports no usage is charged our own estimate, or no budget would hold."""
+        usage = reply.usage_metadata
+        if usage and usage["input_tokens"]:
+            cached = usage.get("input_token_details", {}).get("cache_read") or 0
+            self.add(
+                input_tokens=usage["input_tokens"], output_tokens=usage["output_tokens"], cached_tokens=cached
+            )
+        else:
+            self.add(input_tokens=prompt, output_tokens=prompt_tokens([reply]))
