@@ -1,0 +1,118 @@
+"""Print and save results. Results go to stdout, and everything else to stderr."""
+
+import io
+import os
+import shutil
+import sys
+import uuid
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from ..errors import InputError
+
+if TYPE_CHECKING:  # commands import this module at start-up, so the renderers load only when used
+    from rich.console import Console
+
+    from ..report.result import Result
+
+WIDEST = 120  # longer lines are hard to read
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a file that `save` could not write, before any money is spent."""
+    if path.suffix.lower() not in (".md", ".html", ".json"):
+        raise InputError(f"Cannot tell the format of {path}: end its name with .md, .html or .json.")
+    try:
+        folder = path.resolve().parent
+        if not folder.is_dir():
+            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+        if path.exists() and not path.is_file():
+            raise InputError(f"Cannot write {path}: it is not a file.")
+        if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+            raise InputError(f"Cannot write {path}: permission denied.")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def save(result: "Result", path: Path) -> None:
+    """Write the file whole or not at all, in the format that its name ends with."""
+    check_writable(path)
+    target = path.resolve()
+    content = _formatted(result, path.suffix.lower(), target.parent)
+    draft = target.with_name(f".chapterverse-{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_text(content, encoding="utf-8", newline="\n")
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def print_result(result: "Result", as_json: bool = False) -> None:
+    if as_json or not sys.stdout.isatty():
+        _pipe(_formatted(result, ".json" if as_json else ".md"))
+        return
+    from ..report.terminal import render_terminal
+
+    screen = console(sys.stdout)
+    screen.print(render_terminal(result, screen.width))
+
+
+def print_history(result: "Result") -> None:
+    if not sys.stdout.isatty():
+        from ..report.markdown import render_history as as_markdown
+
+        _pipe(as_markdown(result))
+        return
+    from ..report.terminal import render_history
+
+    console(sys.stdout).print(render_history(result))
+
+
+def print_cost(result: "Result") -> None:
+    from ..report.wording import cost
+
+    say(cost(result.usage, result.money))
+
+
+def say(text: str) -> None:
+    """One line on stderr, whatever the text holds."""
+    from ..report.text import one_line
+
+    print(one_line(text), file=sys.stderr, flush=True)
+
+
+def console(stream: TextIO) -> "Console":
+    """A Rich console that interprets nothing in what it prints."""
+    from rich.console import Console
+
+    if isinstance(stream, io.TextIOWrapper) and stream.errors != "backslashreplace":
+        stream.reconfigure(errors="replace")  # a terminal that lacks a character must not lose the answer
+    screen = Console(file=stream, markup=False, emoji=False, highlight=False)
+    if screen.width > WIDEST:
+        screen.width = WIDEST
+    return screen
+
+
+def _formatted(result: "Result", suffix: str, folder: Path | None = None) -> str:
+    if suffix == ".json":
+        from ..report.text import visible_json
+
+        return visible_json(result.model_dump_json(indent=2)) + "\n"
+    if suffix == ".html":
+        from ..report.html import render_html
+
+        return render_html(result)
+    from ..report.markdown import render_markdown
+
+    return render_markdown(result, folder)
+
+
+def _pipe(text: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as in a saved file
+    sys.stdout.write(text)
+    sys.stdout.flush()

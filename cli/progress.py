@@ -1,0 +1,117 @@
+"""A run as it happens, on stderr: a live todo list on a terminal, plain lines elsewhere."""
+
+import sys
+import threading
+import time
+from typing import Self
+
+from rich.console import Group, RenderableType
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from ..report import wording
+from ..report.labels import ENGLISH
+from ..report.terminal import event_list, todo_list
+from ..state import Event, Todo, Usage, add_usage
+from .output import console, say
+
+NEWS = ("issue", "revision", "change", "notice")
+NEWS_SHOWN = 4
+URGENCY = ("in_progress", "failed", "pending", "completed", "dropped")
+
+
+class Progress:
+    """Call it with each update: an event, more usage, or the whole todo list. It can be entered again."""
+
+    def __init__(self) -> None:
+        self._todos: list[Todo] = []
+        self._activity: dict[str, str] = {}
+        self._news: list[Event] = []
+        self._usage = Usage()
+        self._earlier_seconds = 0.0
+        self._entered = time.monotonic()
+        self._worked = False
+        self._live: Live | None = None
+        self._spinner = Spinner("dots", style="cyan")
+        self._lock = threading.Lock()  # parallel todos report from their own threads
+
+    def __enter__(self) -> Self:
+        self._entered = time.monotonic()
+        self._worked = False
+        self._console = console(sys.stderr)
+        if sys.stderr.isatty() and self._console.is_interactive:
+            self._live = Live(
+                console=self._console,
+                get_renderable=self._frame,
+                refresh_per_second=8,
+                transient=True,
+                redirect_stdout=False,
+            )
+            self._live.start(refresh=True)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Restore the cursor, and leave the todos and the findings on the screen. Safe to call twice."""
+        live, self._live = self._live, None
+        if live is None:
+            return
+        live.stop()
+        self._earlier_seconds += time.monotonic() - self._entered
+        # A plan that has not started is about to be shown for approval, and notes come with the answer.
+        findings = [event for event in self._news if event.kind in ("issue", "revision")]
+        if self._worked:
+            self._console.print(todo_list(self._todos, ENGLISH), event_list(findings, ENGLISH), Text())
+        self._news = []
+
+    def __call__(self, update: Event | Usage | list[Todo]) -> None:
+        with self._lock:
+            if isinstance(update, Usage):
+                self._usage = add_usage(self._usage, update)
+            elif isinstance(update, Event):
+                self._note(update)
+            else:
+                self._track(update)
+
+    def _note(self, event: Event) -> None:
+        if event.kind in ("search", "tool"):
+            self._activity |= dict.fromkeys(event.todos, event.text)
+        elif event.kind in NEWS:
+            self._news.append(event)
+        else:
+            return
+        if self._live is None:
+            subject = ", ".join(event.todos) or event.claim
+            say(f"{ENGLISH.event[event.kind]}{subject and f' ({subject})'}: {event.text}")
+
+    def _track(self, todos: list[Todo]) -> None:
+        known = {todo["id"]: todo["status"] for todo in self._todos}
+        self._todos = list(todos)
+        for todo in todos:
+            if todo["status"] != known.get(todo["id"], "pending"):
+                self._worked = True
+                if self._live is None:
+                    say(f"[{ENGLISH.todo_status[todo['status']]}] {todo['id']}: {todo['content']}")
+
+    def _frame(self) -> RenderableType:
+        todos, news = self._todos, self._news[-NEWS_SHOWN:]
+        # A frame taller than the screen cannot be redrawn, so a long plan shows the todos that matter now.
+        room = max((self._console.height - 2 * len(news) - 3) // 2, 1)
+        urgent = sorted(todos, key=lambda todo: URGENCY.index(todo["status"]))[:room]
+        shown = [todo for todo in todos if todo in urgent]
+        parts: list[RenderableType] = [todo_list(shown, ENGLISH, self._activity)]
+        if len(shown) < len(todos):
+            parts.append(Text(f"  {ENGLISH.more.format(count=len(todos) - len(shown))}", "dim"))
+        seconds = self._earlier_seconds + time.monotonic() - self._entered
+        cost = wording.cost(self._usage.but(seconds=seconds))
+        self._spinner.update(text=Text.assemble(self._stage(), (f" · {cost}", "dim")))
+        return Group(*parts, event_list(news, ENGLISH), self._spinner)
+
+    def _stage(self) -> str:
+        finished = sum(todo["status"] not in ("pending", "in_progress") for todo in self._todos)
+        if not self._todos:
+            return "Working"
+        return "Checking" if finished == len(self._todos) else f"{finished} of {len(self._todos)} done"

@@ -1,0 +1,358 @@
+"""Every fixed string of an answer, in English, French and Chinese."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Labels:
+    code: str
+    colon: str
+    support: dict[str, str]
+    support_meaning: dict[str, str]
+    review: dict[str, str]
+    review_meaning: dict[str, str]
+    status: dict[str, str]
+    todo_status: dict[str, str]
+    event: dict[str, str]
+    # The answer
+    nothing_found: str
+    nothing_close: str
+    missing_cell: str
+    no_claims: str
+    claimed: str
+    page: str
+    columns: str
+    no_passage: str
+    no_line: str
+    tool_error: str
+    sources: str
+    # Around it
+    plan: str
+    todos_left: str
+    after: str
+    action_waits: str
+    outcome_unknown: str
+    pointers_checked: str
+    judged: str
+    not_judged: str
+    failures: str
+    quote_mode: str
+    no_model: str
+    get_a_model: str
+    skipped: str
+    more: str
+    # The history and the HTML report
+    history: str
+    before: str
+    now: str
+    answer: str
+    citation_check: str
+    evidence: str
+    no_evidence: str
+    rests_on: str
+    pointer_verified: str
+    stored_quote: str
+    keys: str
+    close: str
+    findings: str
+    no_findings: str
+    cost: str
+    cost_columns: tuple[str, ...]
+    total: str
+
+
+ENGLISH = Labels(
+    code="en",
+    colon=": ",
+    support={
+        "stated": "stated",
+        "inferred": "inferred",
+        "conflicting": "conflicting",
+        "not_found": "not found",
+        "quoted": "quoted",
+    },
+    support_meaning={
+        "stated": "The sources say this.",
+        "inferred": "The sources do not say this outright; it is drawn from them.",
+        "conflicting": "The sources disagree.",
+        "not_found": "Nothing that was searched says.",
+        "quoted": "A passage, word for word.",
+    },
+    review={"passed": "passed review", "rules_only": "not reviewed", "failed": "failed review"},
+    review_meaning={
+        "passed": "A model judged that the evidence supports this claim.",
+        "rules_only": "Rules found no fault. No model judged whether the evidence supports this claim.",
+        "failed": "Do not rely on this claim.",
+    },
+    status={
+        "paused": "Waiting for approval",
+        "rejected": "The plan was rejected",
+        "partial": "Partial answer",
+        "failed": "The run failed",
+        "running": "Still running",
+        "interrupted": "The run was interrupted",
+    },
+    todo_status={
+        "pending": "pending",
+        "in_progress": "in progress",
+        "completed": "completed",
+        "failed": "failed",
+        "dropped": "dropped",
+    },
+    event={
+        "plan": "Plan",
+        "decision": "Decision",
+        "change": "Plan changed",
+        "search": "Search",
+        "tool": "Tool",
+        "finding": "Finding",
+        "issue": "Review",
+        "revision": "Revised",
+        "notice": "Note",
+    },
+    nothing_found="The documents do not say.",
+    nothing_close="Nothing close found.",
+    missing_cell="Not answered.",
+    no_claims="There are no claims to show.",
+    claimed="given as {support}",
+    page="page {page}",
+    columns="columns {start}-{end}",
+    no_passage="no passage has all of “{query}”",
+    no_line="no line matches “{query}”",
+    tool_error="error",
+    sources="Sources",
+    plan="Plan",
+    todos_left="Not done",
+    after="after {todos}",
+    action_waits="Action {id} would call {tool} with",
+    outcome_unknown="This call was started and never returned: its outcome is unknown. "
+    "Approving runs it again.",
+    pointers_checked="Code checked the citations against the files.",
+    judged="Claims that a model judged supported: {count} of {total}.",
+    not_judged="No model judged whether the claims are supported.",
+    failures="Claims that failed review: {count} of {total}.",
+    quote_mode="These are the closest passages, word for word: no model read them.",
+    no_model="No model read the documents.",
+    get_a_model="For a written answer, set OPENAI_API_KEY, or pass --base-url with --model.",
+    skipped="Files not read",
+    more="and {count} more",
+    history="History",
+    before="Before",
+    now="After",
+    answer="Answer",
+    citation_check="Citation check",
+    evidence="Evidence",
+    no_evidence="This claim cites nothing.",
+    rests_on="It rests on these claims",
+    pointer_verified="Code verified that the file holds this text at these lines.",
+    stored_quote="The file has changed or cannot be read. This is the stored quote, without its context.",
+    keys="Choose a claim to see its evidence. ↑ and ↓ move between claims.",
+    close="Close",
+    findings="Review and revision",
+    no_findings="Nothing was flagged or revised.",
+    cost="Cost",
+    cost_columns=("Node", "Model calls", "Tool calls", "Tokens in", "Cached", "Tokens out", "Seconds"),
+    total="Total",
+)
+
+FRENCH = Labels(
+    code="fr",
+    colon="\u00a0: ",
+    support={
+        "stated": "énoncé",
+        "inferred": "déduit",
+        "conflicting": "contradictoire",
+        "not_found": "introuvable",
+        "quoted": "cité",
+    },
+    support_meaning={
+        "stated": "Les sources le disent.",
+        "inferred": "Les sources ne le disent pas expressément\u00a0; cela s’en déduit.",
+        "conflicting": "Les sources se contredisent.",
+        "not_found": "Les recherches n’ont rien donné à ce sujet.",
+        "quoted": "Un passage, mot pour mot.",
+    },
+    review={"passed": "validé", "rules_only": "non relu", "failed": "refusé à la relecture"},
+    review_meaning={
+        "passed": "Un modèle a jugé que les sources étayent cette affirmation.",
+        "rules_only": "Les règles n’ont rien relevé. Aucun modèle n’a jugé si les sources l’étayent.",
+        "failed": "Ne vous fiez pas à cette affirmation.",
+    },
+    status={
+        "paused": "En attente d’approbation",
+        "rejected": "Le plan a été rejeté",
+        "partial": "Réponse partielle",
+        "failed": "L’exécution a échoué",
+        "running": "Exécution en cours",
+        "interrupted": "L’exécution a été interrompue",
+    },
+    todo_status={
+        "pending": "à faire",
+        "in_progress": "en cours",
+        "completed": "terminée",
+        "failed": "échouée",
+        "dropped": "abandonnée",
+    },
+    event={
+        "plan": "Plan",
+        "decision": "Décision",
+        "change": "Plan modifié",
+        "search": "Recherche",
+        "tool": "Outil",
+        "finding": "Constat",
+        "issue": "Relecture",
+        "revision": "Révision",
+        "notice": "Remarque",
+    },
+    nothing_found="Les documents ne le disent pas.",
+    nothing_close="Aucun passage proche.",
+    missing_cell="Sans réponse.",
+    no_claims="Il n’y a aucune affirmation à afficher.",
+    claimed="donné comme {support}",
+    page="page {page}",
+    columns="colonnes {start}-{end}",
+    no_passage="aucun passage ne contient tous les mots «\u00a0{query}\u00a0»",
+    no_line="aucune ligne ne correspond à «\u00a0{query}\u00a0»",
+    tool_error="erreur",
+    sources="Sources",
+    plan="Plan",
+    todos_left="Reste à faire",
+    after="après {todos}",
+    action_waits="L’action {id} appellerait {tool} avec",
+    outcome_unknown="Cet appel a été lancé sans jamais répondre\u00a0: son résultat est inconnu. "
+    "L’approuver le relance.",
+    pointers_checked="Le code a vérifié les citations dans les fichiers.",
+    judged="Affirmations jugées étayées par un modèle\u00a0: {count} sur {total}.",
+    not_judged="Aucun modèle n’a jugé si les affirmations sont étayées.",
+    failures="Affirmations refusées à la relecture\u00a0: {count} sur {total}.",
+    quote_mode="Voici les passages les plus proches, mot pour mot\u00a0: aucun modèle ne les a lus.",
+    no_model="Aucun modèle n’a lu les documents.",
+    get_a_model="Pour une réponse rédigée, définissez OPENAI_API_KEY, ou passez --base-url avec --model.",
+    skipped="Fichiers non lus",
+    more="et {count} de plus",
+    history="Historique",
+    before="Avant",
+    now="Après",
+    answer="Réponse",
+    citation_check="Vérification des citations",
+    evidence="Sources",
+    no_evidence="Cette affirmation ne cite rien.",
+    rests_on="Elle repose sur ces affirmations",
+    pointer_verified="Le code a vérifié que le fichier contient ce texte à ces lignes.",
+    stored_quote="Le fichier a changé ou est illisible. Voici la citation enregistrée, sans son contexte.",
+    keys="Choisissez une affirmation pour voir ses sources. ↑ et ↓ passent de l’une à l’autre.",
+    close="Fermer",
+    findings="Relecture et révision",
+    no_findings="Rien n’a été signalé ni révisé.",
+    cost="Coût",
+    cost_columns=(
+        "Nœud",
+        "Appels au modèle",
+        "Outils",
+        "Jetons lus",
+        "En cache",
+        "Jetons écrits",
+        "Secondes",
+    ),
+    total="Total",
+)
+
+CHINESE = Labels(
+    code="zh",
+    colon="：",
+    support={
+        "stated": "明文",
+        "inferred": "推断",
+        "conflicting": "有冲突",
+        "not_found": "未找到",
+        "quoted": "原文",
+    },
+    support_meaning={
+        "stated": "来源中有明确说明。",
+        "inferred": "来源没有直接说明，这是据此推断的。",
+        "conflicting": "各来源的说法不一致。",
+        "not_found": "检索过的内容均未提及。",
+        "quoted": "逐字摘录的原文。",
+    },
+    review={"passed": "通过审查", "rules_only": "未经审查", "failed": "未通过审查"},
+    review_meaning={
+        "passed": "模型判断证据支持这条结论。",
+        "rules_only": "规则检查未发现问题。没有模型判断过证据是否支持这条结论。",
+        "failed": "请勿采信这条结论。",
+    },
+    status={
+        "paused": "等待批准",
+        "rejected": "计划已被拒绝",
+        "partial": "部分回答",
+        "failed": "运行失败",
+        "running": "仍在运行",
+        "interrupted": "运行已中断",
+    },
+    todo_status={
+        "pending": "待办",
+        "in_progress": "进行中",
+        "completed": "已完成",
+        "failed": "失败",
+        "dropped": "已放弃",
+    },
+    event={
+        "plan": "计划",
+        "decision": "决定",
+        "change": "计划变更",
+        "search": "检索",
+        "tool": "工具",
+        "finding": "发现",
+        "issue": "审查",
+        "revision": "修订",
+        "notice": "提示",
+    },
+    nothing_found="文档中没有说明。",
+    nothing_close="未找到相近的内容。",
+    missing_cell="未作答。",
+    no_claims="没有可显示的结论。",
+    claimed="原标为{support}",
+    page="第 {page} 页",
+    columns="第 {start}-{end} 列",
+    no_passage="没有段落包含“{query}”的全部词语",
+    no_line="没有任何一行匹配“{query}”",
+    tool_error="出错",
+    sources="来源",
+    plan="计划",
+    todos_left="尚未完成",
+    after="在 {todos} 之后",
+    action_waits="操作 {id} 将调用 {tool}，参数为",
+    outcome_unknown="这次调用已经开始但没有返回，结果未知。批准后会再次执行。",
+    pointers_checked="引用位置已由代码对照文件核对。",
+    judged="模型判断有据的结论：{count} 条，共 {total} 条。",
+    not_judged="没有模型判断过这些结论是否有据。",
+    failures="未通过审查的结论：{count} 条，共 {total} 条。",
+    quote_mode="以上是最接近的原文段落，没有模型读过它们。",
+    no_model="没有模型读过这些文档。",
+    get_a_model="如需撰写回答，请设置 OPENAI_API_KEY，或同时传入 --base-url 和 --model。",
+    skipped="未读取的文件",
+    more="另有 {count} 项",
+    history="运行记录",
+    before="修订前",
+    now="修订后",
+    answer="回答",
+    citation_check="引用核对",
+    evidence="证据",
+    no_evidence="这条结论没有引用任何来源。",
+    rests_on="它依据以下结论",
+    pointer_verified="代码已核实文件的这些行正是这段文字。",
+    stored_quote="文件已更改或无法读取。这里只显示保存的引文，没有上下文。",
+    keys="选择一条结论即可查看证据。用 ↑ 和 ↓ 切换。",
+    close="关闭",
+    findings="审查与修订",
+    no_findings="没有被标记或修订的内容。",
+    cost="开销",
+    cost_columns=("节点", "模型调用", "工具调用", "输入 token", "缓存", "输出 token", "秒"),
+    total="合计",
+)
+
+
+def labels(language: str) -> Labels:
+    """The labels for a code such as "fr" or "zh-CN". A language without any gets the English ones."""
+    code = re.split(r"[-_]", language.strip().lower())[0]
+    return {"fr": FRENCH, "zh": CHINESE}.get(code, ENGLISH)
