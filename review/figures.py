@@ -1,0 +1,164 @@
+"""The rule on figures: a claim's numbers are in its evidence, or follow from those that are."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+
+import regex
+
+from .numerals import Figure, figures, sizes_of
+from .quotes import CJK, CODE_SPAN
+from .wording import content_words, set_aside
+
+_COUNTABLE = 12  # up to here, a bare number may be the writer's own count of things in the text
+_COMPUTED = regex.compile(
+    r"\b(?:total\w*|sum|altogether|in all|combined|together|difference|average|mean|cheaper|dearer|saves?"
+    r"|leaves|leaving|remaining|twice|double|half|somme|moyenne|différence|insgesamt|summe)\b"
+    r"|\d[^.\d]{0,12}\b(?:more|less|fewer|longer|shorter|higher|lower|larger|smaller)\b(?<!or \w+)"
+    r"|\d\s*[×*+÷]\s*\p{Sc}?\d|\d = |总共|总计|合计|共计|一共|相差|平均|倍",
+    regex.IGNORECASE,
+)
+_ROUGHLY = regex.compile(
+    r"(?r)(?:\b(?:about|around|roughly|approximately|nearly|almost|some|over|under|more than|less than"
+    r"|environ|près de|plus de|moins de|etwa)|[~≈约約])\s*$",
+    regex.IGNORECASE,
+)
+# A number that names something: HTTP/2, UTF-8, v3, "step 4", "第 2".
+_LABEL = regex.compile(
+    r"(?r)(?:[\p{Latin}_][-/.]?|[#§第\[]\s?"
+    r"|\b(?:lines?|lignes?|steps?|étape|section|chapter|page|table|figure|item|option|rfc|pep|iso) )$",
+    regex.IGNORECASE,
+)
+_SUFFIX = regex.compile(r"[\p{Latin}_]|\s?[行月日号]")
+_IMPLIED = {
+    1: r"\b(?:an?|single|once|first|per|each|every|\w+ly)\b|[每半]",
+    2: r"\b(?:both|twice|double|pair|second|couple)\b",
+    0: r"\b(?:no|none|free|never)\b",
+}
+
+
+def wrong_figures(claim: str, sources: Sequence[str], context: str) -> Iterator[str]:
+    """A reason for each figure of `claim` that is surely not in `sources`, nor computed from them."""
+    claimed = list(figures(claim))
+    if not claimed:
+        return
+    source = "\n".join(sources)
+    given = list(figures(source))
+    asked = list(figures(context))
+    echoed = [figure for figure in claimed if _among(figure, given + asked)]
+    code = [span.span() for span in CODE_SPAN.finditer(claim)]
+    for figure in claimed:
+        if figure in echoed or set_aside(claim, figure.start) or _is_label(figure, claim):
+            continue
+        rivals = [
+            other
+            for other in given
+            if not _among(other, claimed)
+            and not _is_label(other, source)
+            and _same_role(figure, claim, other, source)
+        ]
+        in_code = any(start <= figure.start < end for start, end in code)
+        if not rivals and (in_code or _is_count(figure) or _is_implied(figure, source)):
+            continue
+        if not _is_computed(figure, claim, given, echoed + asked, len(sources) > 1):
+            instead = f"; it has {' '.join(rivals[0].text.split())}" if rivals else ""
+            yield f"The cited text does not have {figure.text}{instead}."
+
+
+def _among(figure: Figure, others: Sequence[Figure]) -> bool:
+    if figure.parts and all(
+        any(part in other.values | other.parts for other in others) for part in figure.parts
+    ):
+        return True
+    return any(_same(figure, other) for other in others)
+
+
+def _same(figure: Figure, other: Figure) -> bool:
+    if figure.dimension and figure.dimension == other.dimension:
+        return bool(figure.amounts & other.amounts)
+    if "." in figure.digits + other.digits and figure.digits and other.digits:
+        mine, theirs = (regex.sub(r"(\.0)+$", "", each.digits) + "." for each in (figure, other))
+        if theirs.startswith(mine) and ("." in figure.digits or theirs.count(".") > 2):
+            return True  # 3.9 is a fair name for 3.9.1
+    if figure.values & (other.values | other.parts):
+        return True
+    if figure.dimension and other.dimension:
+        return False
+    # A bare number in code is in the base unit, or in the one next to it: 60.0 or 60000 is a minute.
+    bare, measured = (other, figure) if figure.dimension else (figure, other)
+    sizes = {size for size in sizes_of(measured.dimension) if size <= 1024}
+    return any(value * size in measured.amounts for value in bare.values for size in sizes | {1})
+
+
+def _is_label(figure: Figure, text: str) -> bool:
+    version = regex.search(r"(?r)\bv$", text, endpos=figure.start) and "." in figure.digits
+    return bool((_LABEL.search(text, endpos=figure.start) and not version) or _SUFFIX.match(text, figure.end))
+
+
+def _is_count(figure: Figure) -> bool:
+    """A number that the writer may have counted, or a word that may be no number: "one", "un", "一"."""
+    if not figure.digits and (figure.values <= {0, 1} or len(figure.text) == 1):
+        return True
+    if figure.dimension or not regex.fullmatch(r"\d*", figure.digits):
+        return False
+    return max(figure.values) <= _COUNTABLE or figure.text.lower() in ("seize", "cent", "cents", "dozen")
+
+
+def _is_implied(figure: Figure, source: str) -> bool:
+    """ "1 hour" may be "an hour" or "hourly", and "60 minutes" too."""
+    spoken = regex.sub(r"(?i)\b(?:an?|per|each|every|half an?)\b|[每半]", "1", source)
+    if figure.dimension and any(
+        other.dimension == figure.dimension
+        and {*other.amounts, *(a / 2 for a in other.amounts)} & figure.amounts
+        for other in figures(spoken)
+    ):
+        return True
+    if figure.dimension == "time" and regex.search(r"(?i)\b(?:hourly|daily|weekly|monthly|annual)", source):
+        return True
+    return any(value in figure.values and regex.search(words, source) for value, words in _IMPLIED.items())
+
+
+def _same_role(figure: Figure, claim: str, other: Figure, source: str) -> bool:
+    """Whether `other` stands where `figure` would: it has the same kind of unit, or the same neighbour."""
+    if figure.dimension and other.dimension:
+        return figure.dimension == other.dimension
+    if any(not each.digits and each.values <= {0, 1} for each in (figure, other)):
+        return False
+    if "." in figure.digits and figure.digits.count(".") == other.digits.count("."):
+        return True
+    mine, theirs = _neighbours(figure, claim), _neighbours(other, source)
+    return bool(mine & theirs)
+
+
+def _neighbours(figure: Figure, text: str) -> set[str]:
+    """What a number counts (the words after it) or sets (`name=` or "defaults to" before it)."""
+    after = regex.match(rf"[*_`]*((?:[\s-]\p{{Latin}}+){{1,2}}|\s?[{CJK}]{{2,3}})", text, pos=figure.end)
+    before = regex.search(r"(?r)(\w+)[`\"']*\s?[=:]\s?[`\"']*$", text, endpos=figure.start)
+    default = regex.search(r"(?ri)(?:default|défaut|默认)[^.,;\d]{0,12}$", text, endpos=figure.start)
+    counted = content_words(after[1]) if after else set()
+    return counted | {f"{before[1]}=" if before else "", "default=" if default else ""} - {""}
+
+
+def _is_computed(
+    figure: Figure, claim: str, given: list[Figure], shown: list[Figure], several_sources: bool
+) -> bool:
+    if _ROUGHLY.search(claim, endpos=figure.start) and any(
+        abs(amount - other) <= amount / 10
+        for amount in figure.amounts
+        for each in given
+        for other in each.amounts
+    ):
+        return True
+    if _COMPUTED.search(claim) and (len(given) > 1 or shown):
+        return True
+    # With no word of arithmetic, a chance sum must not excuse a wrong figure: only a few operands count.
+    prices = [each for each in given if each.dimension == "money" or (several_sources and figure.dimension)]
+    operands = [value for each in [*shown, *prices][:12] for value in each.values]
+    results: set[Fraction] = {
+        sum(chosen, Fraction()) for size in (2, 3) for chosen in combinations(operands, size)
+    }
+    for a in (value for each in shown for value in each.values if value > 1):
+        others = [value for each in given if each.dimension for value in each.values]
+        results |= {result for b in [*operands, *others] if b for result in (a * b, abs(a - b), a / b, b / a)}
+        results |= {a * b for each in given if each.dimension == "share" for b in each.amounts}
+    return bool(results & figure.values) and max(figure.values) > _COUNTABLE

@@ -1,0 +1,128 @@
+"""Quotations: finding them in a claim, and finding their words in a text."""
+
+import html
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import regex
+
+CJK = r"\p{Han}\p{Hiragana}\p{Katakana}"
+CODE_SPAN = regex.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)", regex.DOTALL)
+_WORD = regex.compile(rf"[{CJK}]|[[\p{{L}}\p{{N}}\p{{M}}]--[{CJK}]]+", regex.V1)
+# What a reader of the rendered page does not see, and so does not copy.
+_MARKUP = regex.compile(
+    r"(?<=\])(?:\((?:[^()\s]|\([^()]*\))*(?: \"[^\"]*\")?\)|\[[^\[\]]*\])"
+    r"|:[a-z:]+:(?=`)|(?<=:`)~[\w.]+\.|<[^<>]*>|\{[#:][^{}]*\}"
+)
+_GAP = regex.compile(r"\.{3,}|…+|(?<![\w\]])\[[^\[\]]*\](?![(\[])\p{Ll}*|\w+\[\p{Ll}{1,3}\]")
+_CLOSERS = {"“": "”", "«": "»", "「": "」", "『": "』", "„": "“”", '"': '"'}
+_MARK = regex.compile(r'[“”«»「」『』„"]')
+_SINGLE = regex.compile(r"(?<![^\s(])['‘](?=\S)(?:[^'‘’]|(?<=\w)['’](?=\w))+(?<=\S)['’](?!\w)")
+_STANDS_ALONE = regex.compile(r"(?r)(?:^|[.:!?。：！？—–])\s*[(*_]*$")
+
+
+@dataclass(frozen=True)
+class Quotation:
+    start: int  # of its opening mark
+    end: int  # just after its closing mark
+    text: str
+    literal: bool  # offered as the source's own words; a short one may be a label or a scare quote
+
+
+def quotations(text: str) -> list[Quotation]:
+    """The outermost quotations in `text`, in order. Marks inside code spans belong to the code."""
+    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)
+    spans = list(_double_quoted(masked))
+    for single in _SINGLE.finditer(masked):
+        if not any(start <= single.start() < end or start < single.end() <= end for start, end in spans):
+            spans = [span for span in spans if not single.start() < span[0] < single.end()] + [single.span()]
+    found = []
+    for start, end in sorted(spans):
+        inner = text[start + 1 : end - 1].strip().replace('\\"', '"')
+        size = sum(0.6 if regex.match(f"[{CJK}]", word) else 1 for word in words(inner))
+        alone = _STANDS_ALONE.search(text, 0, start) and not regex.match(r"\s*\p{L}", text, pos=end)
+        found.append(Quotation(start, end, inner, size >= (2 if alone else 4)))
+    return found
+
+
+def _double_quoted(text: str) -> Iterator[tuple[int, int]]:
+    start = last = depth = 0
+    for found in _MARK.finditer(text):
+        mark, at = found[0], found.start()
+        before, after = text[at - 1 : at] or " ", text[at + 1 : at + 2] or " "
+        if not depth:
+            inches = mark == '"' and ((before.isascii() and before.isalnum()) or after.isspace())
+            if mark in _CLOSERS and not inches:
+                start, last, depth = at, at, 1
+        elif mark == text[start] and (mark != '"' or _opens_nested(before, after)):
+            depth += 1
+        elif mark in _CLOSERS[text[start]]:
+            last, depth = at, depth - 1
+            if not depth:
+                yield start, at + 1
+    if depth and last > start:  # it was cut inside a quotation of its own
+        yield start, last + 1
+
+
+def _opens_nested(before: str, after: str) -> bool:
+    return (before.isspace() or before in "([{=") and not after.isspace() and after not in ",;)"
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words, without punctuation. A Chinese or Japanese character counts as one."""
+    return _WORD.findall(unicodedata.normalize("NFKC", html.unescape(text)).casefold())
+
+
+def rendered(text: str) -> str:
+    """`text` without link targets, tags and roles. It keeps its line breaks."""
+    return _MARKUP.sub(lambda markup: " " + "\n" * markup[0].count("\n"), text)
+
+
+class Haystack:
+    """A text in which to look for quotations, whatever their wrapping, case, punctuation and markup."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+
+    @cached_property
+    def _as_written(self) -> tuple[str, list[int]]:
+        return _joined(self._lines)
+
+    @cached_property
+    def _as_rendered(self) -> tuple[str, list[int]]:
+        return _joined(rendered("\n".join(self._lines)).split("\n"))
+
+    def find(self, quote: str) -> list[tuple[int, int]]:
+        """The first and last line, from 1, of each place. `…` and `[insertions]` stand for any words."""
+        for pieces in ([quote], _GAP.split(quote)):
+            places = {
+                *_places(pieces, *self._as_written),
+                *_places([rendered(piece) for piece in pieces], *self._as_rendered),
+            }
+            if places:
+                return sorted(places)
+        return []
+
+
+def _joined(lines: Sequence[str]) -> tuple[str, list[int]]:
+    parts = ["".join(f" {word}" for word in words(line)) for line in lines]
+    return "".join(parts) + " ", list(accumulate(map(len, parts)))
+
+
+def _places(pieces: list[str], text: str, line_ends: list[int]) -> Iterator[tuple[int, int]]:
+    needles = [f" {' '.join(found)} " for piece in pieces if (found := words(piece))]
+    after = 0
+    while needles and text.find(needles[0], after) >= 0:
+        for needle in needles:
+            at = text.find(needle, after)
+            if at < 0:
+                return
+            after = at + len(needle) - 1
+        start = after
+        for needle in reversed(needles):  # back from the end, for the tightest fit
+            start = text.rfind(needle, 0, start + 1)
+        yield bisect_right(line_ends, start) + 1, bisect_right(line_ends, after - 1) + 1

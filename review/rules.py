@@ -1,0 +1,96 @@
+"""The free rules on one claim. They report only what they are sure of, and leave the rest to the model."""
+
+import json
+from collections.abc import Sequence
+
+import regex
+
+from ..state import Absence, Evidence, Issue, Passage, Support, ToolResult
+from .figures import wrong_figures
+from .language import detect
+from .names import wrong_names
+from .quotes import Haystack, Quotation, quotations, rendered
+
+_NOT_SAID = regex.compile(
+    r"(?r)(?:\b(?:not|never|nowhere|no \w+)|n['’]t) (?:say|state|mention|contain|use|promise)s?(?: \w+){0,2} $"
+    r"|\b(?:searching|search(?:ed|es)? for|rather than|instead of) $",
+    regex.IGNORECASE,
+)
+
+
+def check_claim(
+    text: str, support: Support | None, evidence: Sequence[Evidence], context: str = ""
+) -> list[Issue]:
+    """What is surely wrong with a claim's quotes, figures and identifiers.
+
+    `context` is text, such as the question, whose names and figures the claim may repeat.
+    """
+    if not evidence or support in ("not_found", "quoted"):
+        return []
+    missing = missing_quotes(text, evidence, context)
+    issues = [Issue(kind="quote", reason=f"The cited text does not say {shown(q.text)}.") for q in missing]
+    if support == "inferred":
+        return issues
+    return issues + check_terms(without(text, missing), evidence, context)
+
+
+def missing_quotes(text: str, evidence: Sequence[Evidence], context: str = "") -> list[Quotation]:
+    """The claim's quotations that its evidence does not hold."""
+    quoted = [each for each in quotations(text) if each.literal and not _NOT_SAID.search(text, 0, each.start)]
+    if not quoted:
+        return []
+    cited = [_cited(each) for each in evidence]
+    haystack = Haystack("\n".join([*cited, *map(_around, evidence), context]).split("\n"))
+    missing = [each for each in quoted if not haystack.find(each.text)]
+    if missing and (language := detect(text)) and detect("\n".join(cited)) not in (None, language):
+        return [each for each in missing if detect(each.text) != language]  # the rest may be translations
+    return missing
+
+
+def check_terms(text: str, evidence: Sequence[Evidence], context: str = "") -> list[Issue]:
+    """The rules on figures and identifiers."""
+    claim = regex.sub(r"(?<=\])\([^()\s]*\)|https?://[^\s`]+", " ", text)
+    cited = [_cited(each) for each in evidence]
+    around = [_around(each) for each in evidence]
+    sources = [f"{quote}\n{more}" for quote, more in zip(cited, around, strict=True)]
+    issues = [Issue(kind="number", reason=reason) for reason in wrong_figures(claim, sources, context)]
+    issues += [
+        Issue(kind="identifier", reason=reason)
+        for _, reason in wrong_names(claim, "\n".join(cited), "\n".join(around), context)
+    ]
+    return list(dict.fromkeys(issues))
+
+
+def without(text: str, quoted: Sequence[Quotation]) -> str:
+    """`text` less these quotations, so that one fault is not reported twice."""
+    for each in reversed(quoted):
+        text = f"{text[: each.start]} {text[each.end :]}"
+    return text
+
+
+def shown(quote: str) -> str:
+    quote = " ".join(rendered(quote).split())
+    return f"“{quote if len(quote) <= 70 else quote[:69].rstrip() + '…'}”"
+
+
+def _cited(evidence: Evidence) -> str:
+    match evidence:
+        case Absence():
+            return ""
+        case ToolResult() if "\\" in evidence.quote:
+            try:  # JSON hides accents and line breaks in escapes
+                return json.dumps(json.loads(evidence.quote), ensure_ascii=False).replace("\\n", "\n")
+            except ValueError:
+                return evidence.quote
+        case _:
+            return evidence.quote
+
+
+def _around(evidence: Evidence) -> str:
+    match evidence:
+        case Passage():
+            return f"{evidence.heading}\n{evidence.header}\n{evidence.path}"
+        case ToolResult():
+            return f"{evidence.tool} {json.dumps(evidence.args, ensure_ascii=False, default=str)}"
+        case Absence():
+            return f"{evidence.query} {evidence.within}"
