@@ -1,0 +1,186 @@
+"""Which files of a folder may be read. The listing and a request for one path apply the same rules."""
+
+import os
+import re
+import stat
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from ..errors import InputError
+from .lines import Unreadable, decode, split_lines
+
+# Each .gitignore in force: how much of a path to drop and what to put before it, to make it relative.
+_Ignores = tuple[tuple[int, str, GitIgnoreSpec], ...]
+_NEVER_DOCUMENTS = ("node_modules", "__pycache__")
+_OUTSIDE = "it is outside the folder"
+
+
+class Access:
+    def __init__(self, root: Path, include: Iterable[str], exclude: Iterable[str]) -> None:
+        self._root = str(root)
+        self._prefix = self._root.rstrip(os.sep) + os.sep
+        self._include = globs(include)
+        self._exclude = globs(exclude)
+        self._repository = next((folder for folder in (root, *root.parents) if _is_repository(folder)), root)
+        self._above = [folder for folder in root.parents if folder.is_relative_to(self._repository)][::-1]
+
+    def walk(self) -> tuple[dict[str, os.stat_result], dict[str, str]]:
+        """The files that may be read, and the reasons for those that a person would expect to be."""
+        files: dict[str, os.stat_result] = {}
+        refused: dict[str, str] = {}
+        pending = [("", self._outer_ignores())]
+        while pending:
+            folder, ignores = pending.pop()
+            try:
+                entries = list(os.scandir(self._prefix + folder))
+            except OSError as error:
+                refused[printable(folder) or "."] = reason_for(error)
+                continue
+            if any(entry.name == ".gitignore" for entry in entries):
+                ignores += self._ignores_in(folder)
+            for entry in entries:
+                path = folder + entry.name
+                is_folder = entry.is_dir(follow_symlinks=False)
+                if self._rule_against(path, entry.name, is_folder, ignores):
+                    continue
+                if is_folder:
+                    pending.append((path + "/", ignores))
+                elif self._included(path):
+                    try:
+                        if not path.isascii() and printable(path) != path:
+                            raise Unreadable("its name is not valid UTF-8")
+                        status = os.lstat(self._follow(path)) if entry.is_symlink() else entry.stat()
+                        if not stat.S_ISDIR(status.st_mode):  # a linked folder is listed under its own name
+                            files[path] = _regular(status)
+                    except (Unreadable, OSError) as error:
+                        refused[printable(path)] = reason_for(error)
+        return dict(sorted(files.items())), refused
+
+    def locate(self, path: str) -> tuple[str, os.stat_result]:
+        """Where a file really is. Raises Unreadable or OSError if it may not or cannot be read."""
+        parts = path.split("/")
+        if not parts[0] or ".." in parts or os.path.splitdrive(path)[0] or (os.sep != "/" and os.sep in path):
+            raise Unreadable(_OUTSIDE)
+        if "\0" in path or printable(path) != path:
+            raise Unreadable("there is no such file")
+        self._check(path)
+        location = self._follow(path)
+        status = _regular(os.lstat(location))
+        if not self._included(path):
+            raise Unreadable("it is not among the included files")
+        return location, status
+
+    def _follow(self, path: str) -> str:
+        """Resolve links. What they lead to must be readable under its own name too."""
+        location = os.path.realpath(self._prefix + path)
+        if not (location + os.sep).startswith(self._prefix):
+            raise Unreadable("it is a link that leaves the folder")
+        target = location[len(self._prefix) :].replace(os.sep, "/")
+        if target != path:
+            try:
+                self._check(target)
+            except Unreadable:
+                raise Unreadable("it is a link to a hidden or ignored file") from None
+        return location
+
+    def _check(self, path: str) -> None:
+        folder, ignores = "", self._outer_ignores()
+        for name in path.split("/"):
+            ignores += self._ignores_in(folder)
+            if reason := self._rule_against(folder + name, name, folder + name != path, ignores):
+                raise Unreadable(reason)
+            folder += name + "/"
+
+    def _rule_against(self, path: str, name: str, is_folder: bool, ignores: _Ignores) -> str | None:
+        if name.startswith((".", "~$")):  # Word keeps a hidden ~$ file beside an open document
+            return "it is hidden"
+        if name in _NEVER_DOCUMENTS:
+            return f"{name} is never read"
+        path += "/" * is_folder
+        if self._exclude is not None and self._exclude.match_file(path.lower()):
+            return "it is excluded"
+        return "it is ignored by .gitignore" if ignores and _is_ignored(path, ignores) else None
+
+    def _included(self, path: str) -> bool:
+        return self._include is None or self._include.match_file(path.lower())
+
+    def _ignores_in(self, folder: str) -> _Ignores:
+        rules = _gitignore(self._prefix + folder)
+        return ((len(folder), "", rules),) if rules else ()
+
+    def _outer_ignores(self) -> _Ignores:
+        """The rules of the repository around the folder, unless they ignore the very folder that was named."""
+        ignores = tuple(
+            (0, Path(self._root).relative_to(folder).as_posix() + "/", rules)
+            for folder in self._above
+            if (rules := _gitignore(f"{folder}{os.sep}"))
+        )
+        return () if _is_ignored("", ignores) else ignores
+
+
+def globs(patterns: Iterable[str]) -> GitIgnoreSpec | None:
+    """Globs in .gitignore's syntax, to match against lower-cased paths."""
+    patterns = [pattern.removeprefix("./").lower() for pattern in patterns]
+    try:
+        return GitIgnoreSpec.from_lines(patterns, backend="simple") if patterns else None
+    except (ValueError, re.error):
+        raise InputError(f"Not a valid glob: {', '.join(patterns)}.") from None
+
+
+def printable(path: str) -> str:
+    return path.encode(errors="replace").decode()
+
+
+def reason_for(error: Unreadable | OSError) -> str:
+    if isinstance(error, Unreadable):
+        return error.reason
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
+        return "there is no such file"
+    return (error.strerror or "it cannot be opened").lower()
+
+
+def _regular(status: os.stat_result) -> os.stat_result:
+    if stat.S_ISLNK(status.st_mode):  # still a link after resolving
+        raise Unreadable("it is a link that loops")
+    if not stat.S_ISREG(status.st_mode):
+        raise Unreadable("it is a folder" if stat.S_ISDIR(status.st_mode) else "it is not a regular file")
+    return status
+
+
+def _is_repository(folder: Path) -> bool:
+    return os.path.lexists(folder / ".git")
+
+
+def _is_ignored(path: str, ignores: _Ignores) -> bool:
+    for drop, prefix, rules in reversed(ignores):  # the nearest file that has an opinion wins
+        verdict = rules.check_file(prefix + path[drop:]).include
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def _gitignore(folder: str) -> GitIgnoreSpec | None:
+    location = folder + ".gitignore"
+    try:
+        if stat.S_ISREG(os.lstat(location).st_mode):  # like git, follow no link here
+            return _parse_gitignore(Path(location).read_bytes())
+    except (OSError, Unreadable):
+        pass
+    return None
+
+
+@lru_cache(maxsize=256)
+def _parse_gitignore(data: bytes) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, split_lines(decode(data).text)), backend="simple")
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a malformed line, and so do we."""
+    try:
+        GitIgnoreSpec.from_lines([line], backend="simple")
+    except (ValueError, re.error):
+        return False
+    return True

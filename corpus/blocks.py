@@ -1,0 +1,104 @@
+"""Cutting a file into blocks: the pieces that are searched, shown to a model and cited."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from .formats.structure import Structure
+
+# Sizes are in UTF-8 bytes, which follow a model's tokens across scripts better than characters do.
+TARGET = 700  # paragraphs are joined up to this
+LIMIT = 1200  # a paragraph, or a lead-in with what it introduces, is cut beyond this
+LONG_LINE = 2000  # characters; a longer line is cited by columns
+
+_LEAD_IN = (":", "：")
+_SENTENCE_END = (".", "!", "?", "。", "！", "？")
+_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
+_BREAKS = [re.compile(pattern, re.DOTALL) for pattern in (r".*(?:[.!?] |[。！？])", r".*\s", r".*\W")]
+
+
+class Block(NamedTuple):
+    """Numbered as in a citation: from 1, both ends included. Columns are 0 for whole lines."""
+
+    start: int
+    end: int
+    first_column: int = 0
+    last_column: int = 0
+
+
+def cut(structure: Structure) -> list[Block]:
+    """Every line with visible text is in a block, and no block crosses a heading or a page."""
+    lines = structure.lines
+    offsets = [0, *accumulate(len(line if line.isascii() else line.encode()) + 1 for line in lines)]
+    titles = {heading.line for heading in structure.headings if heading.title}
+    walls = {*structure.pages, *(heading.line for heading in structure.headings)}
+    blocks: list[Block] = []
+    start = end = 0  # the open block is lines[start:end]
+    only_title = False
+    for first, stop in _pieces(structure, walls, offsets):
+        is_long = stop - first == 1 and len(lines[first]) > LONG_LINE
+        leads_in = start < end and (only_title or lines[end - 1].rstrip().endswith(_LEAD_IN))
+        fits = offsets[stop] - offsets[start] <= (LIMIT if leads_in else TARGET)
+        at_wall = not walls.isdisjoint(range(end, first + 1))
+        if start == end or is_long or at_wall or not fits:
+            if start < end:
+                blocks.append(Block(start + 1, end))
+            start = first
+        only_title = first in titles and offsets[stop] - offsets[first] < 250
+        end = stop
+        if is_long:
+            blocks += _columns(structure.visible[first], first + 1)
+            start = end
+    if start < end:
+        blocks.append(Block(start + 1, end))
+    return blocks
+
+
+def _paragraphs(structure: Structure, walls: set[int]) -> Iterator[tuple[int, int]]:
+    """Runs of lines between blank ones, as slice bounds."""
+    filled = bytearray(map(bool, map(str.strip, structure.visible)))
+    for first, last in structure.fences:
+        filled[first : last + 1] = b"\1" * (last + 1 - first)
+    for run in re.finditer(b"\1+", filled):
+        first, stop = run.span()
+        inside = range(first + 1, stop)
+        if walls.isdisjoint(inside):
+            yield first, stop
+        else:
+            yield from pairwise([first, *sorted(walls.intersection(inside)), stop])
+
+
+def _pieces(structure: Structure, walls: set[int], offsets: list[int]) -> Iterator[tuple[int, int]]:
+    """Paragraphs, the long ones cut at a list item or a sentence's end where there is one."""
+    lines = structure.lines
+    for first, stop in _paragraphs(structure, walls):
+        while offsets[stop] - offsets[first] > LIMIT and stop - first > 1:
+            end = first + 1
+            best = 0
+            while offsets[end + 1] - offsets[first] <= TARGET:
+                end += 1
+                if offsets[end] - offsets[first] > TARGET / 2 and _is_seam(lines[end - 1], lines[end]):
+                    best = end
+            if any(map(str.strip, lines[first : best or end])):
+                yield first, best or end
+            first = best or end
+        if lines[first].strip() or any(map(str.strip, lines[first:stop])):
+            yield first, stop
+
+
+def _is_seam(above: str, below: str) -> bool:
+    return not below.strip() or above.rstrip().endswith(_SENTENCE_END) or bool(_ITEM.match(below))
+
+
+def _columns(line: str, number: int) -> Iterator[Block]:
+    width = max(TARGET * len(line) // len(line.encode()), TARGET // 2)
+    start = 0
+    while start < len(line):
+        end = min(start + width, len(line))
+        if end < len(line):
+            seams = (pattern.match(line, start + width // 2, end) for pattern in _BREAKS)
+            end = next((seam.end() for seam in seams if seam), end)
+        if line[start:end].strip():
+            yield Block(number, number, start + 1, end)
+        start = end

@@ -1,0 +1,83 @@
+"""One file at one moment: its lines, and the passages that can be cited from them."""
+
+from bisect import bisect_right
+from functools import cached_property
+
+from ..errors import InputError
+from ..state import Passage
+from .blocks import Block, cut
+from .formats.structure import Heading, Structure
+
+_MAX_TITLE = 120
+_MAX_HEADER = 500
+
+
+class Document:
+    def __init__(self, path: str, digest: str, structure: Structure) -> None:
+        self.path = path
+        self.digest = digest  # of the file's bytes
+        self.lines = structure.lines
+        self.gap = structure.gap
+        self._structure = structure
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return cut(self._structure)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return [self.cite(block) for block in self.blocks]
+
+    @property
+    def title(self) -> str:
+        return next((heading.title[:_MAX_TITLE] for heading in self._structure.headings[:1]), "")
+
+    def passage(self, start: int, end: int) -> Passage:
+        """Any range of lines, counted from 1 with both ends included."""
+        if not 1 <= start <= end <= len(self.lines):
+            raise InputError(f"{self.path} has {len(self.lines)} lines, so it has no lines {start}-{end}.")
+        return self.cite(Block(start, end))
+
+    def cite(self, block: Block) -> Passage:
+        return Passage(
+            path=self.path,
+            start=block.start,
+            end=block.end,
+            quote=_slice(self.lines, block),
+            heading=self.heading(block),
+            header=self.header(block),
+            page=bisect_right(self._structure.pages, block.start - 1) or None,
+            columns=(block.first_column, block.last_column) if block.first_column else None,
+        )
+
+    def text(self, block: Block) -> str:
+        """The block as a reader sees it, without HTML tags or a notebook's JSON."""
+        return self._structure.unescape(_slice(self._structure.visible, block))
+
+    def heading(self, block: Block) -> str:
+        starts, trails = self._trails
+        return trails[bisect_right(starts, block.start - 1)]
+
+    def header(self, block: Block) -> str:
+        """The header row of the table that the block starts in, unless the block holds it."""
+        tables = self._structure.tables
+        above = tables and bisect_right(tables, block.start - 2, key=lambda table: table.first)
+        if above and block.start - 1 <= tables[above - 1].last:
+            return tables[above - 1].header[:_MAX_HEADER]
+        return ""
+
+    @cached_property
+    def _trails(self) -> tuple[list[int], list[str]]:
+        """The headings' lines, and the trail of titles in force before the first and after each."""
+        trails = [""]
+        stack: list[Heading] = []
+        for heading in self._structure.headings:
+            stack = [*(outer for outer in stack if outer.level < heading.level), heading]
+            trails.append(" > ".join(dict.fromkeys(each.title[:_MAX_TITLE] for each in stack if each.title)))
+        return [heading.line for heading in self._structure.headings], trails
+
+
+def _slice(lines: list[str], block: Block) -> str:
+    if block.first_column:
+        return lines[block.start - 1][block.first_column - 1 : block.last_column]
+    return "\n".join(lines[block.start - 1 : block.end])

@@ -1,0 +1,109 @@
+"""A folder of documents, read as it is now."""
+
+import hashlib
+import os
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from . import formats
+from .access import Access, printable, reason_for
+from .document import Document
+from .formats.structure import Structure
+from .lines import Unreadable
+
+__all__ = ["Document", "Folder", "Unreadable"]
+
+_CACHED_LINES = 1_000_000
+Reader = Callable[[str, bytes, str], Structure]  # from a file's path, bytes and digest
+
+
+class _Cached(NamedTuple):
+    stamp: str
+    document: Document
+
+
+class Folder:
+    def __init__(self, root: Path, include: Iterable[str] = (), exclude: Iterable[str] = ()) -> None:
+        self.root = Path(os.path.realpath(os.path.expanduser(root)))  # noqa: PTH111 (it never raises)
+        if not os.path.isdir(self.root):  # noqa: PTH112
+            problem = "is not a folder" if os.path.lexists(self.root) else "does not exist"
+            raise InputError(f"{printable(str(root))} {problem}; name a folder of documents.")
+        self.include, self.exclude = tuple(include), tuple(exclude)
+        self.access = Access(self.root, self.include, self.exclude)
+        self.reader: Reader = lambda path, data, digest: formats.read(path, data)
+        self._cache: OrderedDict[str, _Cached] = OrderedDict()
+        self._cached_lines = 0
+        self._lock = threading.Lock()
+
+    def paths(self) -> list[str]:
+        """The files that the rules allow. One may still turn out to be binary or corrupt."""
+        return list(self.access.walk()[0])
+
+    def document(self, path: str) -> Document:
+        """The file as it is now. Raises Unreadable, with the reason."""
+        name = "/".join(part for n, part in enumerate(path.split("/")) if part != "." and (part or not n))
+        try:
+            location, status = self.access.locate(name)
+            stamp = stamp_of(status)
+            known = self._cache.get(name)
+            if known and stamp and known.stamp == stamp:
+                document = known.document
+            else:
+                document = self._load(name, location, status, known and known.document)
+        except (Unreadable, OSError) as error:
+            raise Unreadable(reason_for(error), " ".join(printable(path).split())) from None
+        self._remember(name, _Cached(stamp, document))
+        return document
+
+    def listed(self, path: str, status: os.stat_result) -> Document:
+        """A file that `access.walk` has just listed. Quicker than `document`, for passes over the folder."""
+        location = f"{self.root}/{path}"
+        try:
+            if not os.path.samestat(status, os.lstat(location)):  # a link, or replaced since
+                return self.document(path)
+            return self._load(path, location, status)
+        except (Unreadable, OSError) as error:
+            raise Unreadable(reason_for(error), path) from None
+
+    def _load(
+        self, path: str, location: str, status: os.stat_result, known: Document | None = None
+    ) -> Document:
+        formats.refuse_unread(path, status.st_size)
+        with open(location, "rb", buffering=0, opener=_open_plain_file) as file:
+            data = file.read() or b""
+        digest = hashlib.sha256(data).hexdigest()[:32]
+        if known and known.digest == digest:
+            return known
+        return Document(path, digest, self.reader(path, data, digest))
+
+    def _remember(self, path: str, entry: _Cached) -> None:
+        with self._lock:
+            if replaced := self._cache.pop(path, None):
+                self._cached_lines -= _weight(replaced)
+            self._cache[path] = entry
+            self._cached_lines += _weight(entry)
+            while self._cached_lines > _CACHED_LINES and len(self._cache) > 1:
+                self._cached_lines -= _weight(self._cache.popitem(last=False)[1])
+
+
+def stamp_of(status: os.stat_result) -> str:
+    """Changes when the file does. Empty for a file so fresh that another edit could get the same times."""
+    tick = 100_000_000 if status.st_mtime_ns % 1_000_000_000 else 3_000_000_000  # FAT counts in 2 s steps
+    now = time.time_ns()
+    if abs(now - status.st_ctime_ns) < tick or abs(now - status.st_mtime_ns) < tick:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def _weight(entry: _Cached) -> int:
+    return len(entry.document.lines) + 100
+
+
+def _open_plain_file(location: str, flags: int) -> int:
+    """Neither follow a link nor wait on a FIFO that took the file's place after it was checked."""
+    return os.open(location, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0))

@@ -1,0 +1,103 @@
+"""HTML and notebooks. Both are cited by the file's own lines, and searched without their markup."""
+
+import html
+import json
+import re
+
+from ..lines import Unreadable, split_lines
+from . import markdown
+from .structure import Heading, Structure, Table
+
+_MARKUP = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b(?:[^<>]*/>|.*?(?:</\1\s*>|\Z))|<(/?[a-z!?][a-z0-9]*)[^<>]*>",
+    re.DOTALL | re.IGNORECASE,
+)
+_LEVELS = {"title": 0, **{f"h{level}": level for level in range(1, 7)}}
+_JSON_TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"(\s*:)?|[\[\]{}]')
+_JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
+_CELL_TEXT = {"source", "input", "text", "text/plain", "text/markdown", "evalue"}
+
+
+def read_html(lines: list[str]) -> Structure:
+    text = "\n".join(lines)
+    masked = _MARKUP.sub(lambda tag: _blank(tag[0]), text)
+    found = Structure(lines, masked=masked.split("\n"), unescape=html.unescape)
+    opened: dict[str, tuple[int, int]] = {}  # the line and offset of each element's latest start tag
+    cells: list[str] = []
+    header = ""
+    number = position = 0
+
+    def inner_text(name: str, end: int) -> str:
+        start = opened[name][1]
+        return " ".join(html.unescape(masked[start : min(end, start + 2000)]).split()).rstrip("¶ ")
+
+    for tag in _MARKUP.finditer(text):
+        number += text.count("\n", position, tag.start())
+        position = tag.start()
+        name = (tag[2] or "").lower()
+        if not name.startswith("/"):
+            opened[name] = (number, tag.end())
+            if name == "table":
+                cells, header = [], ""
+        elif (name := name[1:]) in opened:
+            first = opened[name][0]
+            if name in _LEVELS:
+                found.headings.append(Heading(first, _LEVELS[name], inner_text(name, position)))
+            elif name == "th":
+                cells.append(inner_text(name, position))
+            elif name == "tr":
+                header, cells = header or (" | ".join(cells) if len(cells) > 1 else ""), []
+            elif name == "table" and header and first < number:
+                found.tables.append(Table(first, number, header))
+            del opened[name]
+    found.headings.sort(key=lambda heading: heading.line)
+    return found
+
+
+def read_notebook(lines: list[str]) -> Structure:
+    """Keep the cells' sources and text outputs. Images and metadata are masked."""
+    text = "\n".join(lines)
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        raise Unreadable("the notebook is corrupt: it is not valid JSON") from None
+    found = Structure(lines, unescape=_unescape_json)
+    pieces: list[str] = []
+    parents: list[str] = []  # the key of each open object or list
+    source: list[tuple[int, str]] = []  # the current cell's lines, each with its line in the file
+    key = cell_type = ""
+    number = kept = 0
+    for token in _JSON_TOKEN.finditer(text):
+        if token[1]:
+            key = token[0][1 : token.start(1) - token.start() - 1]
+        elif token[0] in "[{":
+            parents.append(key)
+        elif token[0] in "]}":
+            key = parents.pop()
+            if token[0] == "}" and key == "cells":
+                found.headings += _cell_headings(source) if cell_type == "markdown" else []
+                source = []
+        elif key == "cell_type":
+            cell_type = token[0][1:-1]
+        elif key in _CELL_TEXT and "metadata" not in parents:
+            number += text.count("\n", kept, token.start())
+            pieces += _blank(text[kept : token.start() + 1]), token[0][1:-1]
+            kept = token.end() - 1
+            if key == "source":
+                source += [(number, line) for line in split_lines(_unescape_json(token[0][1:-1]))]
+    found.masked = ("".join(pieces) + _blank(text[kept:])).split("\n")
+    return found
+
+
+def _cell_headings(source: list[tuple[int, str]]) -> list[Heading]:
+    headings = markdown.read([line for _, line in source]).headings
+    return [heading._replace(line=source[heading.line][0]) for heading in headings]
+
+
+def _blank(text: str) -> str:
+    return "\n".join(" " * len(line) for line in text.split("\n"))
+
+
+def _unescape_json(text: str) -> str:
+    # The round trip replaces half a surrogate pair, which no later step could encode.
+    return _JSON_ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"').encode(errors="replace").decode(), text)

@@ -1,0 +1,49 @@
+"""reStructuredText, and plain text, whose authors underline headings the same way."""
+
+import re
+
+from .structure import Heading, Structure, Table
+
+# A line of one repeated mark, or a table's border. The line feed lets the search skip ahead quickly.
+_RULE = re.compile(r"""\n(?:([-=~^"'`#*+_.:])\1{2,}|[ \t]*(?:(=+(?: +=+)+)|(\+[-+]{3,}\+)))[ \t]*(?=\n)""")
+
+
+def read(lines: list[str]) -> Structure:
+    found = Structure(lines)
+    text = "\n" + "\n".join(lines) + "\n"
+    styles: list[tuple[str, bool]] = []  # a style's level is the order in which it first appears
+    number = position = 0
+    for rule in _RULE.finditer(text):
+        number += text.count("\n", position, rule.start())
+        position = rule.start()
+        if found.tables and number <= found.tables[-1].last:
+            continue
+        if not rule[1]:
+            found.tables += _table(lines, number, grid=bool(rule[3]))
+        elif number and any(map(str.isalnum, title := lines[number - 1].strip())):
+            above = lines[number - 2].strip() if number > 1 else ""
+            overlined = above == lines[number].strip()
+            if overlined or (not above and not lines[number - 1][0].isspace() and len(title) < 200):
+                style = (rule[1], overlined)
+                if style not in styles:
+                    styles.append(style)
+                found.headings.append(Heading(number - 1 - overlined, styles.index(style) + 1, title))
+    return found
+
+
+def _table(lines: list[str], top: int, grid: bool) -> list[Table]:
+    """The table under this border, if it has a header row."""
+    borders = []
+    number = top
+    for number in range(top + 1, len(lines)):
+        line = lines[number].strip()
+        if grid and not line.startswith(("|", "+")):
+            number -= 1
+            break
+        if line.startswith("+=" if grid else "="):
+            borders.append(number)
+            if not grid and (number + 1 == len(lines) or not lines[number + 1].strip()):
+                break
+    if not borders or borders[0] == number or borders[0] - top > 4:
+        return [Table(top, number, "")]
+    return [Table(top, number, "\n".join(lines[top + 1 : borders[0]]))]
