@@ -58,7 +58,7 @@ def print_result(result: "Result", as_json: bool = False) -> None:
     from ..report.terminal import render_terminal
 
     screen = console(sys.stdout)
-    screen.print(render_terminal(result, screen.width))
+    screen.print(render_terminal(result, screen.width), crop=False)
 
 
 def print_history(result: "Result") -> None:

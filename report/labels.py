@@ -53,7 +53,8 @@ class Labels:
     rests_on: str
     pointer_verified: str
     stored_quote: str
-    keys: str
+    no_lines: str
+    how_to_choose: str
     close: str
     findings: str
     no_findings: str
@@ -147,7 +148,8 @@ ENGLISH = Labels(
     rests_on="It rests on these claims",
     pointer_verified="Code verified that the file holds this text at these lines.",
     stored_quote="The file has changed or cannot be read. This is the stored quote, without its context.",
-    keys="Choose a claim to see its evidence. ↑ and ↓ move between claims.",
+    no_lines="These lines could not be read.",
+    how_to_choose="Choose a claim to see its evidence. ↑ and ↓ move between claims.",
     close="Close",
     findings="Review and revision",
     no_findings="Nothing was flagged or revised.",
@@ -241,7 +243,8 @@ FRENCH = Labels(
     rests_on="Elle repose sur ces affirmations",
     pointer_verified="Le code a vérifié que le fichier contient ce texte à ces lignes.",
     stored_quote="Le fichier a changé ou est illisible. Voici la citation enregistrée, sans son contexte.",
-    keys="Choisissez une affirmation pour voir ses sources. ↑ et ↓ passent de l’une à l’autre.",
+    no_lines="Ces lignes n’ont pas pu être lues.",
+    how_to_choose="Choisissez une affirmation pour voir ses sources. ↑ et ↓ passent de l’une à l’autre.",
     close="Fermer",
     findings="Relecture et révision",
     no_findings="Rien n’a été signalé ni révisé.",
@@ -342,7 +345,8 @@ CHINESE = Labels(
     rests_on="它依据以下结论",
     pointer_verified="代码已核实文件的这些行正是这段文字。",
     stored_quote="文件已更改或无法读取。这里只显示保存的引文，没有上下文。",
-    keys="选择一条结论即可查看证据。用 ↑ 和 ↓ 切换。",
+    no_lines="无法读取这些行。",
+    how_to_choose="选择一条结论即可查看证据。用 ↑ 和 ↓ 切换。",
     close="关闭",
     findings="审查与修订",
     no_findings="没有被标记或修订的内容。",

@@ -82,6 +82,12 @@ def _columns(count: int) -> Table:
     return table
 
 
+def _unbroken(line: Text) -> Text:
+    """Leave a long line for the terminal to wrap, so that a path in it can still be clicked and copied."""
+    line.no_wrap, line.overflow = True, "ignore"
+    return line
+
+
 class _Screen:
     def __init__(self, result: Result, width: int) -> None:
         self.result = result
@@ -185,7 +191,8 @@ class _Screen:
         places = [self.citation(passage, from_here=True) for passage in claim.citations]
         reasons = [Text(reason, "red") for reason in wording.reasons(claim)]
         return Group(
-            Wrapped(Text("  ").join([self.mark(claim), *places, *reasons])),
+            _unbroken(Text("  ").join([self.mark(claim), *places])),
+            *map(Wrapped, reasons),
             Wrapped(Text(plain(claim.text)), margin=Text("│ ", "dim")),
         )
 
@@ -195,7 +202,7 @@ class _Screen:
         cited = {(p.path, p.start, p.end, p.columns): p for claim in claims for p in claim.citations}
         lines: list[RenderableType] = [Text(self.words.sources, "bold")]
         for passage in cited.values():
-            lines.append(Wrapped(self.citation(passage, from_here=True)))
+            lines.append(_unbroken(self.citation(passage, from_here=True)))
             lines.append(Wrapped(Text(one_line(passage.quote, 1000)), margin=Text("│ ", "dim"), max_lines=2))
         if cited:
             yield Group(*lines)

@@ -1,0 +1,75 @@
+"""A cited passage in its context, as the file has it now."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..corpus.folder import Folder
+from ..errors import InputError
+from ..state import Passage
+
+CONTEXT_LINES = 6
+CONTEXT_WIDTH = 400  # characters of a line that was not cited
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    cited: str | None = None  # None in a line of context
+    before: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    lines: list[Line]
+    verified: bool  # the file holds the quote at these lines
+
+
+class Excerpts:
+    """Reads each cited file once."""
+
+    def __init__(self, docs: str | None) -> None:
+        self._docs = docs
+        self._files: dict[str, Sequence[str]] = {}
+
+    def of(self, passage: Passage) -> Excerpt:
+        lines = self._lines(passage.path)
+        cited = _cited_lines(passage, lines)
+        if cited is None:
+            stored = passage.quote.split("\n") if passage.quote else []
+            return Excerpt([Line(number, text) for number, text in enumerate(stored, passage.start)], False)
+
+        def context(first: int, last: int) -> list[Line]:
+            numbers = range(max(first, 1), min(last, len(lines)) + 1)
+            return [Line(number, after=_head(lines[number - 1])) for number in numbers]
+
+        above = context(passage.start - CONTEXT_LINES, passage.start - 1)
+        return Excerpt(above + cited + context(passage.end + 1, passage.end + CONTEXT_LINES), True)
+
+    def _lines(self, path: str) -> Sequence[str]:
+        if path not in self._files:
+            try:
+                self._files[path] = Folder(Path(self._docs)).document(path).lines if self._docs else []
+            except (InputError, OSError):
+                self._files[path] = []
+        return self._files[path]
+
+
+def _cited_lines(passage: Passage, lines: Sequence[str]) -> list[Line] | None:
+    """The passage's lines, or None if they no longer hold its quote."""
+    if not 1 <= passage.start <= passage.end <= len(lines):
+        return None
+    found = lines[passage.start - 1 : passage.end]
+    if passage.columns:
+        first, last = passage.columns
+        before, part, after = found[0][: first - 1], found[0][first - 1 : last], found[0][last:]
+        line = Line(passage.start, part, _head(before[::-1])[::-1], _head(after))
+        return [line] if part == passage.quote else None
+    if "\n".join(found) != passage.quote:
+        return None
+    return [Line(number, text) for number, text in enumerate(found, passage.start)]
+
+
+def _head(text: str) -> str:
+    return text if len(text) <= CONTEXT_WIDTH else text[:CONTEXT_WIDTH] + "…"

@@ -1,0 +1,82 @@
+"""A result as one HTML file that needs no network: the answer beside its evidence."""
+
+import base64
+import difflib
+import hashlib
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import regex
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from . import wording
+from .excerpt import Excerpts
+from .labels import labels
+from .layout import arrange
+from .result import Result
+from .text import exact, plain
+
+_WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|.", regex.DOTALL)
+
+
+def render_html(result: Result) -> str:
+    words = labels(result.language)
+    headline, sections = arrange(result)
+    # Claims are numbered as they are read, which in a table is row by row.
+    ordered = [headline] if headline else []
+    for section in sections:
+        rows = section.grid.rows if section.grid else []
+        ordered += [claim for _, cells in rows for cell in cells for claim in cell] + section.claims
+    numbers = {id(claim): number for number, claim in enumerate(ordered, 1)}
+    style, script = (
+        files(__package__).joinpath(name).read_text(encoding="utf-8") for name in ("report.css", "report.js")
+    )
+    environment = Environment(
+        loader=PackageLoader(__name__.rpartition(".")[0], "."),
+        autoescape=True,
+        finalize=_shown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        result=result,
+        words=words,
+        wording=wording,
+        exact=exact,
+        difference=_difference,
+        excerpt=Excerpts(result.docs).of,
+        number=lambda claim: numbers[id(claim)],
+        by_id={claim.id: claim for claim in ordered if claim.id},
+        partly_reviewed=wording.partly_reviewed(result),
+    )
+    return environment.get_template("report.html.jinja").render(
+        headline=headline,
+        sections=sections,
+        claims=ordered,
+        folder=Path(result.docs).name if result.docs else "",  # its full path is no business of a reader's
+        style=Markup(style),
+        script=Markup(script),
+        policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
+    )
+
+
+def _shown(value: Any) -> Any:
+    """Every value in the templates passes through here, and is then escaped."""
+    return plain(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _difference(before: str, after: str) -> tuple[list[tuple[str, bool]], list[tuple[str, bool]]]:
+    """Both texts in pieces, each with whether the revision changed it."""
+    old, new = _WORD.findall(plain(before)), _WORD.findall(plain(after))
+    steps = difflib.SequenceMatcher(str.isspace, old, new, autojunk=False).get_opcodes()
+    return (
+        [("".join(old[start:end]), step != "equal") for step, start, end, _, _ in steps if start < end],
+        [("".join(new[start:end]), step != "equal") for step, _, _, start, end in steps if start < end],
+    )

@@ -1,0 +1,84 @@
+import pytest
+
+from chapterverse.report.result import Citation, CitedClaim, Pending, Result
+from chapterverse.state import Absence, Cost, Event, Issue, Layout, Skipped, ToolResult, Usage
+
+
+@pytest.fixture
+def answer(tmp_path):
+    """A finished comparison, with a claim of each kind, over a real folder."""
+    docs = tmp_path / "docs"
+    docs.mkdir()
+    lines = [f"Filler {number}." for number in range(1, 61)]
+    lines[19:21] = ["Staff get 25 days of leave.", "Five carry over."]
+    lines[49] = "Staff are paid monthly."
+    (docs / "leave.md").write_text("\n".join(lines) + "\n")
+
+    def claim(id, text, support, *spans, review="passed", **more):
+        cited = [
+            Citation(path="leave.md", start=a, end=b, quote="\n".join(lines[a - 1 : b])) for a, b in spans
+        ]
+        return CitedClaim(id=id, text=text, support=support, review=review, citations=cited, **more)
+
+    wrong = {"review": "failed", "issues": [Issue(kind="unsupported", reason="It says monthly.")]}
+    searched = [Absence(tool="search", query="intern leave")]
+    return Result(
+        status="done",
+        question="Compare staff and interns.",
+        docs=str(docs),
+        model="scripted",
+        layout=Layout(rows=["Leave", "Pay"], columns=["Staff", "Interns"]),
+        claims=[
+            claim("headline", "Only staff are covered.", "inferred", (20, 21), rests_on=["c1", "c2"]),
+            claim("c3", "Paid weekly.", "stated", (50, 50), row="Pay", column="Staff", **wrong),
+            claim("c1", "25 days.", "stated", (20, 21), row="Leave", column="Staff"),
+            claim("c2", "Not given.", "not_found", row="Leave", column="Interns", searches=searched),
+        ],
+        todos=[
+            {"id": "t1", "content": "Find the leave", "status": "completed", "depends_on": []},
+            {"id": "t2", "content": "Find the pay", "status": "completed", "depends_on": ["t1"]},
+        ],
+        history=[
+            Event(kind="search", text="annual leave", todos=["t1"]),
+            Event(kind="change", text="Added t2."),
+            Event(kind="issue", text="30 is not in the text.", claim="c1"),
+            Event(kind="revision", text="25 days.", before="30 days.", claim="c1"),
+        ],
+        skipped=[Skipped(path="scan.png", reason="not text")],
+        usage=Usage(model_calls=2, input_tokens=1200, by_node={"plan": Cost(input_tokens=1200)}),
+    )
+
+
+@pytest.fixture(scope="session")
+def saying():
+    """Builds a result with one text in every place that a document, a user or a model can fill."""
+
+    def build(text):
+        evidence = {
+            "citations": [Citation(path=f"{text}.docx", start=1, end=1, quote=text, heading=text)],
+            "searches": [Absence(tool="grep", query=text, within=text)],
+            "calls": [ToolResult(tool=text, args={text: text}, quote=text)],
+            "issues": [Issue(kind="other", reason=text)],
+        }
+        claim = CitedClaim(id="c1", text=text, support="not_found", review="failed", section=text, **evidence)
+        return Result(
+            status="partial",
+            question=text,
+            stopped=text,
+            model=text,
+            claims=[
+                CitedClaim(id="headline", text=text, support="stated", review="passed", rests_on=["c1"]),
+                claim.but(row=text, column=text),
+                claim.but(id="c2"),
+                claim.but(id="c3"),
+                claim.but(id="c4", support="quoted", section=f"{text}?"),
+            ],
+            todos=[{"id": text, "content": text, "status": "failed", "depends_on": [text]}],
+            pending=[Pending(id=text, kind="action", tool=text, args={text: text})],
+            skipped=[Skipped(path=text, reason=text)],
+            history=[
+                Event(kind=kind, text=text, todos=[text], before=text) for kind in ("notice", "revision")
+            ],
+        )
+
+    return build
