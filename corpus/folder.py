@@ -61,14 +61,11 @@ class Folder:
         return document
 
     def listed(self, path: str, status: os.stat_result) -> Document:
-        """A file that `access.walk` has just listed. Quicker than `document`, for passes over the folder."""
+        """A file that `access.walk` has just listed. Quicker than `document`, and may raise OSError."""
         location = f"{self.root}/{path}"
-        try:
-            if not os.path.samestat(status, os.lstat(location)):  # a link, or replaced since
-                return self.document(path)
-            return self._load(path, location, status)
-        except (Unreadable, OSError) as error:
-            raise Unreadable(reason_for(error), path) from None
+        if not os.path.samestat(status, os.lstat(location)):  # a link, or replaced since
+            location, status = self.access.locate(path)
+        return self._load(path, location, status)
 
     def _load(
         self, path: str, location: str, status: os.stat_result, known: Document | None = None

@@ -1,0 +1,187 @@
+"""Text to search terms: stems, the parts of identifiers, and character pairs for scripts without spaces."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+from zlib import crc32
+
+import regex
+from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+ENGLISH = "english"
+UNSTEMMED = "other"  # Chinese, Japanese, Korean and any other language that has no stemmer here
+_MARKERS = {  # frequent words that tell a language from its neighbours
+    ENGLISH: "the of and to is that for with this are be you",
+    "french": "le les des est une et pour dans vous du qui sur pas",
+    "german": "der und das ist nicht mit ein eine zu den für sie wird",
+    "spanish": "el los las y una por con para es del se como",
+    "italian": "il di che è della per non sono una gli con nel",
+    "portuguese": "não uma os é em para com da são você ao pelo",
+    "dutch": "het een van niet voor zijn op wordt met dat",
+    "swedish": "och att är som för på inte med av till",
+    "russian": "и в не на что с для это по как",
+}
+_MARKER_SETS = {language: frozenset(words.split()) for language, words in _MARKERS.items()}
+# The library's English list has 33 words and none that asks a question.
+_ENGLISH_FILLER = frozenset(
+    """about am any been being can could did do does doing from had has have he her him his how i its me my
+    our please she should so some than them those us we were what when where whether which who whom whose why
+    would you your s t d ll m re ve don doesn isn""".split()  # noqa: SIM905
+)
+_UNSPACED_FILLER = re.compile(
+    "为什么|什么|怎么样|怎么|怎样|如何|哪些|哪个|哪里|多少|是否|请问|[的了吗呢是哪谁]|[\u3041-\u309f]+"
+)
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_RUN = regex.compile(rf"([{_UNSPACED}]+)|([\w--[{_UNSPACED}]]+)", regex.V1)
+_FOREIGN_LETTERS = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PUNCTUATION_TO_SPACE = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
+_MAX_WORD = 80
+_MAX_REMEMBERED = 400_000
+_MAX_QUERY_WORDS = 400
+
+
+class Word(NamedTuple):
+    """One word of a query. A passage holds it if it holds any of its terms."""
+
+    terms: tuple[int, ...]
+    required: bool  # a content word as it was typed, rather than a guess at its parts
+
+
+class Terms(dict[bytes, bytes]):
+    """A language's terms, as four bytes each. Every distinct word is analysed once."""
+
+    def __init__(self, language: str) -> None:
+        # Technical writing in Chinese or Japanese is full of English words.
+        self._stemmer = _analyzer(Filter.stemmer(ENGLISH if language == UNSTEMMED else language))
+
+    def of(self, text: str) -> bytes:
+        return b"".join(map(self.__getitem__, text.encode().translate(_PUNCTUATION_TO_SPACE).split()))
+
+    def __missing__(self, chunk: bytes) -> bytes:
+        if chunk.isascii():
+            terms = self._of_word(chunk.decode())
+        else:
+            runs = _RUN.findall(unicodedata.normalize("NFKC", chunk.decode()))
+            terms = b"".join(
+                self._of_word(word) if word else _pack([*run, *_pairs(run)]) for run, word in runs
+            )
+        if len(self) > _MAX_REMEMBERED:
+            self.clear()
+        if len(chunk) <= _MAX_WORD:
+            self[chunk] = terms
+        return terms
+
+    def _of_word(self, word: str) -> bytes:
+        whole = _pack(self.stems(word))
+        return whole + b"".join([self[part.encode()] for part in _parts(word)])
+
+    def stems(self, word: str) -> set[str]:
+        """Usually one. An accented word also has the stem that it would have if typed without accents."""
+        word = word.casefold().strip("_")[:_MAX_WORD]
+        if word.isascii():
+            return set(self._stemmer.analyze(word) if word.isalpha() else filter(None, [word]))
+        spellings = (word, _unaccented(word))
+        return {_unaccented("".join(self._stemmer.analyze(spelling))) for spelling in spellings}
+
+
+def language_of(text: str) -> str:
+    sample = text if len(text) < 3000 else text[:1000] + text[len(text) // 2 :][:2000]
+    counts = Counter(sample.lower().split())
+    scores = {language: sum(map(counts.__getitem__, words)) for language, words in _MARKER_SETS.items()}
+    best = max(scores, key=scores.__getitem__)
+    if not sample.isascii() and best != "russian":
+        foreign = len(_FOREIGN_LETTERS.findall(sample))
+        if foreign > max(5 * scores[best], len(sample) / 50):
+            return UNSTEMMED
+    return best if scores[best] > 1 else ENGLISH
+
+
+class Query(NamedTuple):
+    words: list[Word]
+    language: str
+
+
+def parse(query: str, languages: list[str]) -> Query:
+    """The content words of any text, as each of the folder's languages (commonest first) would index them."""
+    runs = _RUN.findall(unicodedata.normalize("NFKC", query))[:_MAX_QUERY_WORDS]
+    spaced = [word for _, word in runs if word]
+    language = _query_language(spaced, languages)
+    content = [word for word in spaced if not _is_filler(word, language)]
+    pieces = [piece for run, _ in runs for piece in _UNSPACED_FILLER.split(run[:_MAX_QUERY_WORDS]) if piece]
+    if not content and not pieces:
+        content, pieces = spaced, [run for run, _ in runs if run]
+    stemmers = [_query_terms(each) for each in languages]
+    words: dict[tuple[int, ...], bool] = {}
+
+    def add(terms: Iterable[str], required: bool) -> None:
+        if key := tuple(sorted({crc32(term.encode()) for term in terms})):
+            words[key] = words.get(key, False) or required
+
+    for word in content:
+        for each in (word, *_parts(word)):
+            add((stem for stemmer in stemmers for stem in stemmer.stems(each)), each is word)
+    # Where such words end is unknown, so a pair is required only when it was typed alone.
+    for piece in pieces:
+        for character in piece:
+            add([character], True)
+        if len(piece) == 2:
+            add([piece], True)
+    for run, _ in runs:
+        for pair in _pairs(run[:_MAX_QUERY_WORDS]):
+            add([pair], False)
+    return Query([Word(*item) for item in words.items()], UNSTEMMED if pieces else language)
+
+
+def _query_language(words: list[str], languages: list[str]) -> str:
+    """Another language than the folder's needs two of its markers: "die" and "van" are English too."""
+    typed = {word.lower() for word in words}
+    scores = {language: len(typed & markers) for language, markers in _MARKER_SETS.items()}
+    main = languages[0] if languages[0] in scores else ENGLISH
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] > max(scores[main], best != ENGLISH) else main
+
+
+def _is_filler(word: str, language: str) -> bool:
+    if len(word) > 1 and word.isupper():  # IT, US, WHO, NOT
+        return False
+    word = word.lower()
+    return (language == ENGLISH and word in _ENGLISH_FILLER) or not _stop_words(language).analyze(word)
+
+
+def _parts(word: str) -> list[str]:
+    """`max_retries`, `AsyncClient` and `http2` are also found by their parts."""
+    if not word.isascii() or len(word) > _MAX_WORD or (word.isalpha() and word[1:].islower()):
+        return []
+    parts = _PART.findall(word)
+    return parts if len(parts) > 1 else []
+
+
+def _pairs(run: str) -> Iterable[str]:
+    return map(str.__add__, run, run[1:])
+
+
+def _pack(terms: Iterable[str]) -> bytes:
+    return b"".join([crc32(term.encode()).to_bytes(4, "little") for term in terms])
+
+
+def _unaccented(word: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", word))
+
+
+def _analyzer(step: Filter) -> TextAnalyzer:
+    return TextAnalyzerBuilder(Tokenizer.raw()).filter(step).build()
+
+
+@cache
+def _stop_words(language: str) -> TextAnalyzer:
+    return _analyzer(Filter.stopword(language))
+
+
+@cache
+def _query_terms(language: str) -> Terms:
+    return Terms(language)
