@@ -8,7 +8,7 @@ from ..corpus.folder import Folder
 from ..errors import InputError
 from ..state import Passage
 
-CONTEXT_LINES = 6
+CONTEXT_LINES = 5
 CONTEXT_WIDTH = 400  # characters of a line that was not cited
 
 
@@ -27,11 +27,11 @@ class Excerpt:
 
 
 class Excerpts:
-    """Reads each cited file once."""
-
     def __init__(self, docs: str | None) -> None:
-        self._docs = docs
-        self._files: dict[str, Sequence[str]] = {}
+        try:
+            self._folder = Folder(Path(docs)) if docs else None
+        except InputError:  # the folder has gone since the run
+            self._folder = None
 
     def of(self, passage: Passage) -> Excerpt:
         lines = self._lines(passage.path)
@@ -48,12 +48,10 @@ class Excerpts:
         return Excerpt(above + cited + context(passage.end + 1, passage.end + CONTEXT_LINES), True)
 
     def _lines(self, path: str) -> Sequence[str]:
-        if path not in self._files:
-            try:
-                self._files[path] = Folder(Path(self._docs)).document(path).lines if self._docs else []
-            except (InputError, OSError):
-                self._files[path] = []
-        return self._files[path]
+        try:
+            return self._folder.document(path).lines if self._folder else []
+        except InputError:
+            return []
 
 
 def _cited_lines(passage: Passage, lines: Sequence[str]) -> list[Line] | None:

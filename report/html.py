@@ -18,6 +18,7 @@ from .layout import arrange
 from .result import Result
 from .text import exact, plain
 
+_PACKAGE = "chapterverse.report"
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|.", regex.DOTALL)
 
 
@@ -31,10 +32,10 @@ def render_html(result: Result) -> str:
         ordered += [claim for _, cells in rows for cell in cells for claim in cell] + section.claims
     numbers = {id(claim): number for number, claim in enumerate(ordered, 1)}
     style, script = (
-        files(__package__).joinpath(name).read_text(encoding="utf-8") for name in ("report.css", "report.js")
+        files(_PACKAGE).joinpath(name).read_text(encoding="utf-8") for name in ("report.css", "report.js")
     )
     environment = Environment(
-        loader=PackageLoader(__name__.rpartition(".")[0], "."),
+        loader=PackageLoader(_PACKAGE, "."),
         autoescape=True,
         finalize=_shown,
         undefined=StrictUndefined,

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 class Labels:
     code: str
     colon: str
+    comma: str
     support: dict[str, str]
     support_meaning: dict[str, str]
     review: dict[str, str]
@@ -66,6 +67,7 @@ class Labels:
 ENGLISH = Labels(
     code="en",
     colon=": ",
+    comma=", ",
     support={
         "stated": "stated",
         "inferred": "inferred",
@@ -83,7 +85,7 @@ ENGLISH = Labels(
     review={"passed": "passed review", "rules_only": "not reviewed", "failed": "failed review"},
     review_meaning={
         "passed": "A model judged that the evidence supports this claim.",
-        "rules_only": "Rules found no fault. No model judged whether the evidence supports this claim.",
+        "rules_only": "Only rules checked this claim. No model judged whether the evidence supports it.",
         "failed": "Do not rely on this claim.",
     },
     status={
@@ -161,6 +163,7 @@ ENGLISH = Labels(
 FRENCH = Labels(
     code="fr",
     colon="\u00a0: ",
+    comma=", ",
     support={
         "stated": "énoncé",
         "inferred": "déduit",
@@ -178,7 +181,7 @@ FRENCH = Labels(
     review={"passed": "validé", "rules_only": "non relu", "failed": "refusé à la relecture"},
     review_meaning={
         "passed": "Un modèle a jugé que les sources étayent cette affirmation.",
-        "rules_only": "Les règles n’ont rien relevé. Aucun modèle n’a jugé si les sources l’étayent.",
+        "rules_only": "Seules des règles l’ont vérifiée. Aucun modèle n’a jugé si les sources l’étayent.",
         "failed": "Ne vous fiez pas à cette affirmation.",
     },
     status={
@@ -264,6 +267,7 @@ FRENCH = Labels(
 CHINESE = Labels(
     code="zh",
     colon="：",
+    comma="，",
     support={
         "stated": "明文",
         "inferred": "推断",
@@ -281,7 +285,7 @@ CHINESE = Labels(
     review={"passed": "通过审查", "rules_only": "未经审查", "failed": "未通过审查"},
     review_meaning={
         "passed": "模型判断证据支持这条结论。",
-        "rules_only": "规则检查未发现问题。没有模型判断过证据是否支持这条结论。",
+        "rules_only": "只经过规则检查。没有模型判断过证据是否支持这条结论。",
         "failed": "请勿采信这条结论。",
     },
     status={

@@ -113,11 +113,11 @@ class _Writer:
         if with_evidence:
             others = [escape(line) for line in wording.other_evidence(claim, words)]
             parts.append("; ".join([*map(self.citation, claim.citations), *others]))
-        if claim.review == "failed":
-            reasons = "; ".join(map(escape, wording.reasons(claim)))
-            parts.append(
-                f"**{wording.FAILED_MARK} {words.review['failed']}**{reasons and words.colon}{reasons}"
-            )
+        reasons = " ".join(map(escape, wording.reasons(claim)))
+        if claim.review == "failed" or reasons:
+            title = f"{wording.FAILED_MARK} {words.review['failed']}"
+            title = title if claim.review == "failed" else words.event["notice"]
+            parts.append(f"**{title}**{reasons and words.colon}{reasons}")
         return " ".join(filter(None, parts))
 
     def citation(self, passage: Passage) -> str:

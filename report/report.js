@@ -6,7 +6,7 @@ const linkOf = (claim) => claim.querySelector("a.number");
 const claimFor = (hash) => claims.find((claim) => linkOf(claim).hash === hash);
 let chosen;
 
-function choose(claim) {
+function choose(claim, figure = 0) {
   chosen = claim;
   for (const other of claims) {
     const link = linkOf(other);
@@ -16,14 +16,14 @@ function choose(claim) {
   }
   // The cited lines must be in sight, however much text comes before them.
   pane.scrollTop = 0;
-  const cited = pane.querySelector(".chosen .cited");
+  const cited = pane.querySelectorAll(".chosen figure")[figure]?.querySelector(".cited");
   const depth = cited ? cited.getBoundingClientRect().top - pane.getBoundingClientRect().top : 0;
   if (depth > pane.clientHeight * 0.7) pane.scrollTop = depth - pane.clientHeight * 0.35;
 }
 
-function reveal(claim) {
+function reveal(claim, figure) {
   document.body.classList.add("sheet-open");
-  choose(claim);
+  choose(claim, figure);
   linkOf(claim).focus({ preventScroll: true });
   claim.scrollIntoView({ block: phone.matches ? "start" : "nearest" });
 }
@@ -50,7 +50,7 @@ if (pane) {
     const claim = link ? claimFor(link.hash) : event.target.closest(".claim");
     if (!claim || (!link && !getSelection().isCollapsed)) return; // selecting text is not choosing
     event.preventDefault();
-    reveal(claim);
+    reveal(claim, event.target.dataset.figure);
     if (link && event.detail === 0) pane.focus({ preventScroll: true }); // Enter: go and read it
   });
 

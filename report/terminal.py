@@ -15,7 +15,7 @@ from . import wording
 from .labels import Labels, labels
 from .layout import Grid, Section, arrange
 from .result import CitedClaim, Pending, Result
-from .text import exact, one_line, plain
+from .text import exact, gist, one_line, plain
 from .wrapping import Wrapped
 
 SUPPORT_STYLES = {
@@ -108,7 +108,7 @@ class _Screen:
             yield self.claim(headline, headline=True)
         for section in sections:
             yield from self.section(section)
-        yield from self.sources()
+        yield from self.sources(headline)
         title, todos = wording.shown_todos(result, words)
         if todos:
             yield Group(Text(title, "bold"), todo_list(todos, words))
@@ -166,8 +166,7 @@ class _Screen:
         lines.append(Text("  ").join(part for part in backing if part))
         if not headline:
             lines += [Text(line, "dim") for line in wording.other_evidence(claim, self.words)]
-        if failed:
-            lines += [Text(reason, "red") for reason in wording.reasons(claim)]
+        lines += [Text(reason, "red") for reason in wording.reasons(claim)]
         return Wrapped(Text("\n").join(line for line in lines if line))
 
     def mark(self, claim: CitedClaim) -> Text:
@@ -196,14 +195,25 @@ class _Screen:
             Wrapped(Text(plain(claim.text)), margin=Text("│ ", "dim")),
         )
 
-    def sources(self) -> Iterator[RenderableType]:
-        """Each cited place once, with the start of its text, so that most claims are verified at a glance."""
-        claims = [claim for claim in self.result.claims if claim.support != "quoted"]
-        cited = {(p.path, p.start, p.end, p.columns): p for claim in claims for p in claim.citations}
+    def sources(self, headline: CitedClaim | None) -> Iterator[RenderableType]:
+        """Each cited place once, with a little of its text, so that most claims are verified at a glance."""
+        claims = [
+            claim for claim in self.result.claims if claim.support != "quoted" and claim is not headline
+        ]
+        cited: dict[Passage, str] = {}
+        for claim in claims:
+            for passage in claim.citations:
+                cited[passage] = f"{cited.get(passage, '')} {claim.row} {claim.text}"
         lines: list[RenderableType] = [Text(self.words.sources, "bold")]
-        for passage in cited.values():
+        for passage, claimed in cited.items():
             lines.append(_unbroken(self.citation(passage, from_here=True)))
-            lines.append(Wrapped(Text(one_line(passage.quote, 1000)), margin=Text("│ ", "dim"), max_lines=2))
+            lines.append(
+                Wrapped(
+                    Text(gist(passage.quote, claimed, room=2 * (self.width - 10))),
+                    margin=Text("│ ", "dim"),
+                    max_lines=2,
+                )
+            )
         if cited:
             yield Group(*lines)
 

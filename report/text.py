@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 import regex
+from rich.cells import cell_len
 
 _SEQUENCE = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"  # colours and cursor moves
@@ -14,6 +15,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u2
 _ODD_BREAK = re.compile(r"[\r\x0b\x0c\u2028\u2029]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")  # what undecodable bytes in a file name become
 _INVISIBLE = regex.compile(r"(?!\n)[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n(?=\s*[-*|`#\d\n])")
+_WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+")
 
 
 def plain(text: str) -> str:
@@ -25,6 +28,17 @@ def plain(text: str) -> str:
 def one_line(text: str, limit: int | None = None) -> str:
     line = re.sub(r"[ \t\n]+", " ", plain(text)).strip()
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def gist(quote: str, claim: str, room: int) -> str:
+    """The quote on one line. If it exceeds `room`, it starts at the sentence most like the claim."""
+    if cell_len(whole := one_line(quote)) <= room:
+        return whole
+    wanted = set(_WORD.findall(claim.casefold()))
+    sentences = _SENTENCE_END.split(quote)
+    likeness = [sum(map(len, wanted.intersection(_WORD.findall(one.casefold())))) for one in sentences]
+    first = likeness.index(max(likeness))
+    return one_line(("… " if first else "") + " ".join(sentences[first:]), 2 * room)
 
 
 def visible_json(encoded: str) -> str:

@@ -53,7 +53,7 @@ def mark(claim: CitedClaim, words: Labels, partly_reviewed: bool) -> str:
     if claim.review == "failed":
         return support and words.claimed.format(support=support)
     unreviewed = words.review["rules_only"] if partly_reviewed and claim.review == "rules_only" else ""
-    return ", ".join(filter(None, [support, unreviewed]))
+    return words.comma.join(filter(None, [support, unreviewed]))
 
 
 def partly_reviewed(result: Result) -> bool:
@@ -92,7 +92,7 @@ def notes(result: Result, words: Labels) -> list[str]:
     ]
     if result.skipped and any(claim.support == "not_found" for claim in result.claims):
         files = [f"{one_line(file.path)} ({one_line(file.reason)})" for file in result.skipped]
-        lines.append(words.skipped + words.colon + ", ".join(_bounded(files, SKIPPED_SHOWN, words)))
+        lines.append(words.skipped + words.colon + words.comma.join(_bounded(files, SKIPPED_SHOWN, words)))
     return list(dict.fromkeys(lines))
 
 

@@ -57,6 +57,13 @@ def test_clicking_a_claim_shows_its_lines_in_context(show, answer):
     assert "passed" not in evidence
 
 
+def test_clicking_a_citation_brings_its_lines_into_view(show, answer):
+    leave, pay = answer.claims[2].citations[0], answer.claims[1].citations[0]
+    page = show(answer.but(claims=[answer.claims[2].but(citations=[leave] * 4 + [pay])]))
+    page.locator("#answer").get_by_text("leave.md:50").click()
+    assert 0 < page.locator("mark").last.bounding_box()["y"] < 780
+
+
 def test_keyboard(show, answer):
     page = show(answer)
     page.keyboard.press("Tab")

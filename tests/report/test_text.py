@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chapterverse.report.labels import labels
-from chapterverse.report.text import exact, one_line, plain
+from chapterverse.report.text import exact, gist, one_line, plain
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,12 @@ def test_plain(text, shown):
 @given(st.text(st.characters(max_codepoint=0xA0)))
 def test_one_line_holds_no_control_character(text):
     assert not [c for c in one_line(text) if unicodedata.category(c) == "Cc"]
+
+
+def test_the_gist_of_a_long_quote_starts_where_the_claim_is_borne_out():
+    table = "| Oslo | 190 |\n| Lisbon | 140 |\n| Tokyo | 210 |"
+    assert gist(table, "Lisbon hotels may cost 140.", room=30) == "… | Lisbon | 140 | | Tokyo | 210 |"
+    assert gist(table, "Lisbon hotels may cost 140.", room=80).startswith("| Oslo")
 
 
 def test_exact_arguments_show_what_is_invisible():
