@@ -26,7 +26,7 @@ _ROUGHLY = regex.compile(
 # A number that names something: HTTP/2, UTF-8, v3, "step 4", "第 2".
 _LABEL = regex.compile(
     r"(?r)(?:[\p{Latin}_][-/.]?|[#§第\[]\s?"
-    r"|\b(?:lines?|lignes?|steps?|étape|section|chapter|page|table|figure|item|option|rfc|pep|iso) )$",
+    r"|\b(?:lines?|lignes?|steps?|étape|section|chapter|page|table|figure|item|option|rule|article|rfc|pep|iso) )$",
     regex.IGNORECASE,
 )
 _SUFFIX = regex.compile(r"[\p{Latin}_]|\s?[行月日号]")
@@ -63,6 +63,18 @@ def wrong_figures(claim: str, sources: Sequence[str], context: str) -> Iterator[
         if not _is_computed(figure, claim, given, echoed + asked, len(sources) > 1):
             instead = f"; it has {' '.join(rivals[0].text.split())}" if rivals else ""
             yield f"The cited text does not have {figure.text}{instead}."
+
+
+def borrowed_figure(claim: str, own: str, cited: str) -> Figure | None:
+    """The claim's only figure, when `own` gives another and it is elsewhere in a list or table."""
+    claimed = [each for each in figures(claim) if each.digits and not _is_label(each, claim)]
+    given = [each for each in figures(own) if not _is_label(each, own)]
+    if len(claimed) != 1 or _among(claimed[0], given) or set_aside(claim, claimed[0].start):
+        return None
+    lead_in = regex.split(r"(?m)^\s*(?:[-*+] |\|)", cited)[0]
+    shared = _among(claimed[0], list(figures(lead_in))) or _COMPUTED.search(claim)
+    listed = _among(claimed[0], list(figures(cited)))
+    return claimed[0] if listed and not shared and any(each.digits for each in given) else None
 
 
 def _among(figure: Figure, others: Sequence[Figure]) -> bool:

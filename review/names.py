@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 from rapidfuzz import fuzz
@@ -25,7 +26,12 @@ class Name:
     needed: bool  # when false, its absence counts only if the evidence has a look-alike in its place
 
 
-def names(claim: str) -> Iterator[Name]:
+@lru_cache(maxsize=64)
+def names(claim: str) -> tuple[Name, ...]:
+    return tuple(_names(claim))
+
+
+def _names(claim: str) -> Iterator[Name]:
     for span in CODE_SPAN.finditer(claim):
         code = _PLACEHOLDER.sub(lambda found: " " * len(found[0]), span[2])
         tokens = [token for token in _TOKEN.finditer(code) if token[0].lower() not in _LITERALS]
@@ -45,48 +51,54 @@ def names(claim: str) -> Iterator[Name]:
     for token in _TOKEN.finditer(_PLACEHOLDER.sub(lambda found: " " * len(found[0]), prose)):
         if _SURELY_CODE.fullmatch(token[0]):
             yield Name(token[0].strip("_"), token.start(), True)
-        elif _CAMEL.fullmatch(token[0]):
+        elif _CAMEL.fullmatch(token[0]) or token[0].istitle():
             yield Name(token[0], token.start(), False)
 
 
-def wrong_names(claim: str, cited: str, around: str, context: str) -> Iterator[tuple[str, str]]:
-    """Each identifier that is surely missing, with the reason. `around` is headings, headers and paths."""
-    claimed = [name for name in names(claim) if not set_aside(claim, name.at)]
-    if not claimed:
-        return
+def wrong_names(claim: str, cited: str, around: str, context: str) -> Iterator[str]:
+    """A reason for each identifier that is surely missing. `around` is headings, headers and paths."""
     cited = cited.replace("\\_", "_")
-    present = _tokens(cited)
-    nearby = _tokens(around)
-    mine = _tokens(claim)
-    code = _code_in(cited)
-    loose = f" {' '.join(stem(word) for word in words(f'{cited} {around}'))} "
+    claimed = names(claim)
     for name in claimed:
-        keyword = f"{name.text}=" in claim
-        if name.text in present or (name.text in nearby and not keyword):
-            continue
-        alike = [other for other in code if _alike(name.text, other)]
-        rivals = [other for other in alike if other not in mine]
-        if not name.needed:
-            rivals = [other for other in rivals if not other.islower() or not name.text.islower()] or [
-                other for other in rivals if fuzz.ratio(name.text, other) >= 70
-            ]
-        if _spelled_out(name.text, loose) and not any(
-            _sure_rival(name.text, other, cited) for other in rivals
-        ):
+        if _found(name, claim, cited, around) or set_aside(claim, name.at):
             continue
         asked = name.text in _tokens(context)
-        if rivals or (alike and (asked or not name.text.islower())) or (name.needed and not asked):
+        alike = _look_alikes(name, claim, cited, asked)
+        rivals = [other for other in alike if all(other != each.text for each in claimed)]
+        if not (rivals or (alike and (asked or not name.text.islower())) or (name.needed and not asked)):
+            continue
+        outweighed = any(_sure_rival(name.text, other, claim, cited) for other in rivals)
+        if outweighed or not _spelled_out(name.text, f"{cited} {around}"):
             best = max(rivals or alike, key=lambda other: fuzz.ratio(name.text, other), default="")
             instead = f"; it has `{best}`" if best else ""
-            yield name.text, f"The cited text does not have `{name.text}`{instead}."
+            yield f"The cited text does not have `{name.text}`{instead}."
 
 
+def _found(name: Name, claim: str, cited: str, around: str) -> bool:
+    if name.text.islower() and (f"{name.text}(" in claim or f"{name.text}=" in claim):
+        return name.text in _code_in(cited)  # the prose's "close" does not vouch for `close()`
+    return any(name.text in text and name.text in _tokens(text) for text in (cited, around))
+
+
+def _look_alikes(name: Name, claim: str, cited: str, asked: bool) -> list[str]:
+    if name.text.istitle() and not name.needed:  # a plain "Client" is a name only beside `AsyncClient`
+        if name.text not in cited or not (asked or claim[: name.at].rstrip()[-1:].isalnum()):
+            return []
+        return [
+            each for each in _code_in(cited) if each.endswith(name.text) and _written_as_code(each, cited)
+        ]
+    alike = [other for other in _code_in(cited) if _alike(name.text, other)]
+    return [each for each in alike if name.needed or not each.islower() or fuzz.ratio(name.text, each) >= 70]
+
+
+@lru_cache(maxsize=64)
 def _tokens(text: str) -> set[str]:
     found = set(_TOKEN.findall(text))
     pieces = {piece for token in found if token[0] != "-" for piece in token.split("-")}
     return found | pieces | {token.strip("_-") for token in found}
 
 
+@lru_cache(maxsize=64)
 def _code_in(text: str) -> list[str]:
     """The tokens of `text` that are code, by their shape or by what stands beside them."""
     spans = " ".join(span[2] for span in CODE_SPAN.finditer(text))
@@ -121,12 +133,31 @@ def _alike(name: str, other: str) -> bool:
     return len(shared) * 2 >= max(len(mine), len(theirs))
 
 
-def _spelled_out(name: str, loose: str) -> bool:
+def _spelled_out(name: str, text: str) -> bool:
     """Whether the text has the name as ordinary words: "the async client", "Timeouts"."""
+    loose = f" {' '.join(map(stem, words(text)))} "
     spellings = (_parts(name), words(name))
     return any(f" {' '.join(map(stem, parts))} " in loose for parts in spellings)
 
 
-def _sure_rival(name: str, other: str, cited: str) -> bool:
+def _sure_rival(name: str, other: str, claim: str, cited: str) -> bool:
     """A look-alike that outweighs the name's appearing as a plain word."""
-    return f"{other}=" in cited if name.islower() else len(_parts(other)) > len(_parts(name))
+    if name.islower():
+        return any(name + sign in claim and other + sign in cited for sign in "=(")
+    return len(_parts(other)) > len(_parts(name))
+
+
+def _written_as_code(name: str, text: str) -> bool:
+    return any(form in text for form in (f"`{name}", f".{name}", f"{name}("))
+
+
+def item_about(claim: str, cited: str) -> tuple[str, str] | None:
+    """The claim's only identifier, and the one list item or table row of several that begins with it."""
+    named = {name.text for name in names(claim) if name.needed}
+    items = regex.split(r"(?m)^\s*(?:[-*+] |\|)", cited)[1:]
+    if len(named) != 1 or len(items) < 2:
+        return None
+    (name,) = named
+    holding = [item for item in items if name in _tokens(item)]
+    leads = len(holding) == 1 and regex.match(rf"\W*{regex.escape(name)}\b", holding[0])
+    return (name, holding[0]) if leads else None

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import regex
 
 from ..state import Absence, Evidence, Issue, Passage, Support, ToolResult
-from .figures import wrong_figures
+from .figures import borrowed_figure, wrong_figures
 from .language import detect
-from .names import wrong_names
+from .names import item_about, wrong_names
 from .quotes import Haystack, Quotation, quotations, rendered
+from .reversals import reversed_sentence
 
 _NOT_SAID = regex.compile(
     r"(?r)(?:\b(?:not|never|nowhere|no \w+)|n['’]t) (?:say|state|mention|contain|use|promise)s?(?: \w+){0,2} $"
@@ -48,7 +49,7 @@ def missing_quotes(text: str, evidence: Sequence[Evidence], context: str = "") -
 
 
 def check_terms(text: str, evidence: Sequence[Evidence], context: str = "") -> list[Issue]:
-    """The rules on figures and identifiers."""
+    """The rules on what a claim says in its own words."""
     claim = regex.sub(r"(?<=\])\([^()\s]*\)|https?://[^\s`]+", " ", text)
     cited = [_cited(each) for each in evidence]
     around = [_around(each) for each in evidence]
@@ -56,9 +57,20 @@ def check_terms(text: str, evidence: Sequence[Evidence], context: str = "") -> l
     issues = [Issue(kind="number", reason=reason) for reason in wrong_figures(claim, sources, context)]
     issues += [
         Issue(kind="identifier", reason=reason)
-        for _, reason in wrong_names(claim, "\n".join(cited), "\n".join(around), context)
+        for reason in wrong_names(claim, "\n".join(cited), "\n".join(around), context)
     ]
-    return list(dict.fromkeys(issues))
+    if issues or len(evidence) > 1:
+        return list(dict.fromkeys(issues))
+    own_words = without(claim, quotations(claim))
+    if (item := item_about(own_words, cited[0])) and (
+        figure := borrowed_figure(own_words, item[1], cited[0])
+    ):
+        return [Issue(kind="number", reason=f"The cited text does not give {figure.text} for `{item[0]}`.")]
+    if sentence := reversed_sentence(own_words, cited[0]):
+        return [
+            Issue(kind="contradicted", reason=f"The cited text says the opposite: {shown(sentence, 200)}")
+        ]
+    return []
 
 
 def without(text: str, quoted: Sequence[Quotation]) -> str:
@@ -68,9 +80,9 @@ def without(text: str, quoted: Sequence[Quotation]) -> str:
     return text
 
 
-def shown(quote: str) -> str:
+def shown(quote: str, limit: int = 70) -> str:
     quote = " ".join(rendered(quote).split())
-    return f"“{quote if len(quote) <= 70 else quote[:69].rstrip() + '…'}”"
+    return f"“{quote if len(quote) <= limit else quote[: limit - 1].rstrip() + '…'}”"
 
 
 def _cited(evidence: Evidence) -> str:

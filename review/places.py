@@ -1,0 +1,72 @@
+"""From a path as somebody wrote it to a file of the folder."""
+
+import os
+import posixpath
+import unicodedata
+from collections import defaultdict
+from pathlib import Path, PurePosixPath
+
+import regex
+from rapidfuzz import fuzz, process
+
+from ..corpus.folder import Folder
+
+
+class Places:
+    """The folder's files by name. `base` is where the citing file lies, which its links start from."""
+
+    def __init__(self, folder: Folder, base: Path | None = None) -> None:
+        self.root = Path(folder.root).resolve()
+        self.base = base
+        self.paths = {_canonical(path): path for path in folder.paths()}
+        self.by_name: defaultdict[str, list[str]] = defaultdict(list)
+        for canonical, path in self.paths.items():
+            self.by_name[posixpath.basename(canonical)].append(path)
+        self.suffixes = {PurePosixPath(name).suffix.lower() for name in self.by_name} - {""}
+        self.spaced = any(
+            regex.search(r"[^\w./-]", path) for path in self.paths
+        )  # or otherwise unlike a word
+        self._found: dict[tuple[str, bool], list[str]] = {}
+
+    def has_name(self, written: str) -> bool:
+        return posixpath.basename(_canonical(written)) in self.by_name
+
+    def find(self, written: str, link: bool = False) -> list[str]:
+        """The files that it may mean: one, none, or several for a bare name that is not unique."""
+        if (written, link) not in self._found:
+            self._found[written, link] = self._find(_canonical(written), link)
+        return self._found[written, link]
+
+    def nearest(self, written: str) -> str | None:
+        """The file that a wrong path was probably meant to be."""
+        path = _canonical(written).lower()
+        name = posixpath.basename(path)
+        names = process.extractOne(name, list(self.by_name), scorer=fuzz.ratio, processor=str.lower)
+        if not names or names[1] < 80:
+            return None
+        return max(self.by_name[names[0]], key=lambda other: fuzz.ratio(path, other))
+
+    def _find(self, path: str, link: bool) -> list[str]:
+        if not self.has_name(path):
+            return []
+        beside = self._inside(self.base / path) if self.base else None
+        parts = path.lstrip("/").split("/")
+        # `docs/a.md` names `a.md` when the folder itself is called `docs`.
+        trimmed = [
+            "/".join(parts[n:]) for n in range(1, len(parts)) if self.root.parts[-n:] == tuple(parts[:n])
+        ]
+        tries = [beside if link else None, path, beside, self._inside(Path(path)), *trimmed, path.lstrip("/")]
+        exact = next((self.paths[each] for each in tries if each in self.paths), None)
+        return [exact] if exact else [] if "/" in path else self.by_name[path]
+
+    def _inside(self, file: Path) -> str | None:
+        try:
+            return _canonical(
+                Path(os.path.realpath(file.parent), file.name).relative_to(self.root).as_posix()
+            )
+        except ValueError:
+            return None
+
+
+def _canonical(path: str) -> str:
+    return posixpath.normpath(unicodedata.normalize("NFC", path).replace("\\", "/"))
