@@ -1,6 +1,7 @@
 """Finding citations in text, written the ways people write them."""
 
 import html
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
@@ -42,8 +43,8 @@ _TOKEN = regex.compile(r"(?r)(?:[A-Za-z]:(?=[\\/]))?[\w\p{M}./\\@+%~-]+")
 _IN_URL = regex.compile(r"(?r)(?:(?<!file)://|\bwww\.)[^\s<>()\[\]`\"，。；（]*")
 _STARTS = regex.compile(rf"(?<=^|[\s(\[`\"'“（*:：，]|\b_+)\S|(?<=[{CJK}])[^/\\.]")
 _ESCAPE = regex.compile(r"\\([_*\[\]`|~#$&])")
-_SUFFIXES = """md markdown mdx rst txt text adoc asciidoc html htm pdf docx tex csv tsv json jsonl yaml yml toml
-    ini cfg conf xml log ipynb py js jsx ts tsx vue go java rb c h cpp hpp cs php sql css rs sh"""
+_SUFFIXES = """md markdown mdx rst txt text adoc asciidoc html htm pdf docx tex csv tsv json jsonl yaml yml
+    toml ini cfg conf xml log ipynb py js jsx ts tsx vue go java rb c h cpp hpp cs php sql css rs sh"""
 _FILE_SUFFIXES = {f".{suffix}" for suffix in _SUFFIXES.split()}
 _NOT_A_FILE = regex.compile(r"(?:[A-Z]\w+|node)\.js:\d+|[\w.-]+\.(?:rs|sh|py|org):(?:443|8\d\d\d)")
 _EMPHASIS = {"`": "`", "*": "*", '"': '"', "”": "“", "'": "'"}
@@ -146,7 +147,7 @@ def _cited(written: str, match: regex.Match[str], places: Places, link: bool = F
     paths = tuple(places.find(written, link))
     citations = []
     for numbers, span in zip(match.captures("range"), match.spans("range"), strict=True):
-        ends = regex.findall(r"(?<![C\d])\d+", numbers)
+        ends = re.findall(r"(?<![C\d])\d+", numbers)
         citations.append(Citation(written, paths, int(ends[0]), int(ends[-1]), (span,)))
     return tuple(citations)
 
@@ -157,7 +158,7 @@ def _linked(text: str, link: regex.Match[str], end: int, places: Places) -> Ment
     aimed = [
         each for mention in _plain(text, *link.span("target"), places, True) for each in mention.citations
     ]
-    file = _decoded(regex.split(r"[#?]", link["target"])[0])
+    file = _decoded(re.split(r"[#?]", link["target"])[0])
     local = "://" not in file and _is_file(file, places)
     stop, label = link.end(), "" if shown or _is_file(link["label"].strip("`*"), places) else link["label"]
     if local and not shown:

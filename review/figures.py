@@ -1,5 +1,6 @@
 """The rule on figures: a claim's numbers are in its evidence, or follow from those that are."""
 
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
@@ -12,8 +13,8 @@ from .wording import content_words, set_aside
 
 _COUNTABLE = 12  # up to here, a bare number may be the writer's own count of things in the text
 _COMPUTED = regex.compile(
-    r"\b(?:total\w*|sum|altogether|in all|combined|together|difference|average|mean|cheaper|dearer|saves?"
-    r"|leaves|leaving|remaining|twice|double|half|somme|moyenne|différence|insgesamt|summe)\b"
+    r"\b(?:total\w*|sum|altogether|in all|combined|together|difference|average|mean"
+    r"|cheaper|dearer|saves?|leaves|leaving|remaining|twice|double|half|somme|moyenne|différence|insgesamt|summe)\b"
     r"|\d[^.\d]{0,12}\b(?:more|less|fewer|longer|shorter|higher|lower|larger|smaller)\b(?<!or \w+)"
     r"|\d\s*[×*+÷]\s*\p{Sc}?\d|\d = |总共|总计|合计|共计|一共|相差|平均|倍",
     regex.IGNORECASE,
@@ -26,9 +27,11 @@ _ROUGHLY = regex.compile(
 # A number that names something: HTTP/2, UTF-8, v3, "step 4", "第 2".
 _LABEL = regex.compile(
     r"(?r)(?:[\p{Latin}_][-/.]?|[#§第\[]\s?"
-    r"|\b(?:lines?|lignes?|steps?|étape|section|chapter|page|table|figure|item|option|rule|article|rfc|pep|iso) )$",
+    r"|\b(?:lines?|lignes?|steps?|étape|section|chapter|page|table|figure|item|option|rule|article) )$",
     regex.IGNORECASE,
 )
+_NUMBERED = regex.compile(r"(?r)\b(code|status|version|level|port|age|(?<=\S ?)[A-Z]\w+) (?:of )?[*_`]*")
+_STANDARD = regex.compile(r"(?r)\b(?:RFC|PEP|ISO) ")  # a name that a writer may know from elsewhere
 _SUFFIX = regex.compile(r"[\p{Latin}_]|\s?[行月日号]")
 _IMPLIED = {
     1: r"\b(?:an?|single|once|first|per|each|every|\w+ly)\b|[每半]",
@@ -45,20 +48,26 @@ def wrong_figures(claim: str, sources: Sequence[str], context: str) -> Iterator[
     source = "\n".join(sources)
     given = list(figures(source))
     asked = list(figures(context))
-    echoed = [figure for figure in claimed if _among(figure, given + asked)]
+    measures = [each for each in given if not _is_label(each, source)]  # HTTP/2 is no proof of 2 seconds
+    echoed = [each for each in claimed if _among(each, (measures if each.dimension else given) + asked)]
     code = [span.span() for span in CODE_SPAN.finditer(claim)]
     for figure in claimed:
         if figure in echoed or set_aside(claim, figure.start) or _is_label(figure, claim):
             continue
         rivals = [
             other
-            for other in given
-            if not _among(other, claimed)
-            and not _is_label(other, source)
-            and _same_role(figure, claim, other, source)
+            for other in measures
+            if not _among(other, claimed) and _same_role(figure, claim, other, source)
         ]
+        if any(_is_bound(figure, other, source) for other in given):
+            continue
         in_code = any(start <= figure.start < end for start, end in code)
-        if not rivals and (in_code or _is_count(figure) or _is_implied(figure, source)):
+        if not rivals and (
+            in_code
+            or _is_count(figure)
+            or _STANDARD.match(claim, endpos=figure.start)
+            or _is_implied(figure, source)
+        ):
             continue
         if not _is_computed(figure, claim, given, echoed + asked, len(sources) > 1):
             instead = f"; it has {' '.join(rivals[0].text.split())}" if rivals else ""
@@ -71,8 +80,8 @@ def borrowed_figure(claim: str, own: str, cited: str) -> Figure | None:
     given = [each for each in figures(own) if not _is_label(each, own)]
     if len(claimed) != 1 or _among(claimed[0], given) or set_aside(claim, claimed[0].start):
         return None
-    lead_in = regex.split(r"(?m)^\s*(?:[-*+] |\|)", cited)[0]
-    shared = _among(claimed[0], list(figures(lead_in))) or _COMPUTED.search(claim)
+    lead_in = re.split(r"(?m)^\s*(?:[-*+] |\|)", cited)[0]
+    shared = _among(claimed[0], list(figures(lead_in))) or _COMPUTED.search(CODE_SPAN.sub(" ", claim))
     listed = _among(claimed[0], list(figures(cited)))
     return claimed[0] if listed and not shared and any(each.digits for each in given) else None
 
@@ -89,8 +98,9 @@ def _same(figure: Figure, other: Figure) -> bool:
     if figure.dimension and figure.dimension == other.dimension:
         return bool(figure.amounts & other.amounts)
     if "." in figure.digits + other.digits and figure.digits and other.digits:
-        mine, theirs = (regex.sub(r"(\.0)+$", "", each.digits) + "." for each in (figure, other))
-        if theirs.startswith(mine) and ("." in figure.digits or theirs.count(".") > 2):
+        mine, theirs = (re.sub(r"(\.0)+$", "", each.digits) for each in (figure, other))
+        specific = "." in figure.digits or other.digits.count(".") > 1
+        if mine == theirs or (specific and other.digits.startswith(f"{figure.digits}.")):
             return True  # 3.9 is a fair name for 3.9.1
     if figure.values & (other.values | other.parts):
         return True
@@ -107,27 +117,34 @@ def _is_label(figure: Figure, text: str) -> bool:
     return bool((_LABEL.search(text, endpos=figure.start) and not version) or _SUFFIX.match(text, figure.end))
 
 
+def _is_bound(figure: Figure, other: Figure, source: str) -> bool:
+    """Whether `figure` says a strict limit another way: "under 18" is "up to 17"."""
+    before = source[max(0, other.start - 11) : other.start]
+    step = before.endswith(("over ", "more than ")) - before.endswith(("under ", "less than ", "fewer than "))
+    return bool(step) and any(value + step in figure.values for value in other.values)
+
+
 def _is_count(figure: Figure) -> bool:
     """A number that the writer may have counted, or a word that may be no number: "one", "un", "一"."""
     if not figure.digits and (figure.values <= {0, 1} or len(figure.text) == 1):
         return True
-    if figure.dimension or not regex.fullmatch(r"\d*", figure.digits):
+    if figure.dimension or not re.fullmatch(r"\d*", figure.digits):
         return False
     return max(figure.values) <= _COUNTABLE or figure.text.lower() in ("seize", "cent", "cents", "dozen")
 
 
 def _is_implied(figure: Figure, source: str) -> bool:
     """ "1 hour" may be "an hour" or "hourly", and "60 minutes" too."""
-    spoken = regex.sub(r"(?i)\b(?:an?|per|each|every|half an?)\b|[每半]", "1", source)
+    spoken = re.sub(r"(?i)\b(?:an?|per|each|every|half an?)\b|[每半]", "1", source)
     if figure.dimension and any(
         other.dimension == figure.dimension
         and {*other.amounts, *(a / 2 for a in other.amounts)} & figure.amounts
         for other in figures(spoken)
     ):
         return True
-    if figure.dimension == "time" and regex.search(r"(?i)\b(?:hourly|daily|weekly|monthly|annual)", source):
+    if figure.dimension == "time" and re.search(r"(?i)\b(?:hourly|daily|weekly|monthly|annual)", source):
         return True
-    return any(value in figure.values and regex.search(words, source) for value, words in _IMPLIED.items())
+    return any(value in figure.values and re.search(words, source) for value, words in _IMPLIED.items())
 
 
 def _same_role(figure: Figure, claim: str, other: Figure, source: str) -> bool:
@@ -143,11 +160,13 @@ def _same_role(figure: Figure, claim: str, other: Figure, source: str) -> bool:
 
 
 def _neighbours(figure: Figure, text: str) -> set[str]:
-    """What a number counts (the words after it) or sets (`name=` or "defaults to" before it)."""
+    """What a number counts (the words after it) or numbers or sets ("code", `name=`, "defaults to")."""
     after = regex.match(rf"[*_`]*((?:[\s-]\p{{Latin}}+){{1,2}}|\s?[{CJK}]{{2,3}})", text, pos=figure.end)
     before = regex.search(r"(?r)(\w+)[`\"']*\s?[=:]\s?[`\"']*$", text, endpos=figure.start)
     default = regex.search(r"(?ri)(?:default|défaut|默认)[^.,;\d]{0,12}$", text, endpos=figure.start)
     counted = content_words(after[1]) if after else set()
+    if named := _NUMBERED.match(text, endpos=figure.start):
+        counted.add(f"{named[1].lower()} #")
     return counted | {f"{before[1]}=" if before else "", "default=" if default else ""} - {""}
 
 
@@ -161,7 +180,7 @@ def _is_computed(
         for other in each.amounts
     ):
         return True
-    if _COMPUTED.search(claim) and (len(given) > 1 or shown):
+    if _COMPUTED.search(CODE_SPAN.sub(" ", claim)) and (len(given) > 1 or shown):
         return True
     # With no word of arithmetic, a chance sum must not excuse a wrong figure: only a few operands count.
     prices = [each for each in given if each.dimension == "money" or (several_sources and figure.dimension)]

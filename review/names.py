@@ -1,5 +1,6 @@
 """The rule on code identifiers: those that a claim names are in its evidence."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +15,7 @@ _TOKEN = regex.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[A-Za-z_]\w*(?:-[A-Za-z]\w*
 # Outside backticks, only these shapes are surely code. "GitHub" is not, so CamelCase needs a look-alike.
 _SURELY_CODE = regex.compile(r"--[a-z][\w-]+|_*[A-Za-z0-9]+(?:_+[A-Za-z0-9]+)+_*")
 _CAMEL = regex.compile(r"[A-Za-z][a-z0-9]+(?:[A-Z][a-z0-9]+)+|[A-Z]{2,}[a-z]{2,}\w*")
+_COMMAND = regex.compile(r"[a-z]+(?: [a-z]+){1,2}")  # its last word tells it from its siblings
 _PART = regex.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _PLACEHOLDER = regex.compile(r"<[\w -]+>(?<=[\s=/].*)|\{\w+\}|\w+://\S+")
 _LITERALS = {"true", "false", "none", "null", "await", "async", "import", "from", "def", "self", "with", "as"}
@@ -24,6 +26,7 @@ class Name:
     text: str
     at: int
     needed: bool  # when false, its absence counts only if the evidence has a look-alike in its place
+    slot: str = ""  # what leads up to it, if it is one of several choices: `uv cache ` or `scope="`
 
 
 @lru_cache(maxsize=64)
@@ -31,22 +34,25 @@ def names(claim: str) -> tuple[Name, ...]:
     return tuple(_names(claim))
 
 
+def _in_code(code: str, at: int) -> Iterator[Name]:
+    tokens = [token for token in _TOKEN.finditer(code) if token[0].lower() not in _LITERALS]
+    for token in tokens:
+        before, after = code[: token.start()], code[token.end() :]
+        file = re.fullmatch(r"\.(?:toml|txt|py|json|lock|ya?ml|cfg|ini)", after)
+        if (re.match(r"\.[A-Za-z_]|/", after) and not file) or len(token[0]) < 2 or before[-1:].isdigit():
+            continue  # a qualifier, as in `httpx.Client`, or a unit
+        called = after.startswith(("=", "("))
+        value = re.search(r"(?:[=(,:]\s*|[\"'][^\"']*)$", before) and not called
+        shaped = len(_PART.findall(token[0])) > 1 or token[0][0] == "-" or called or file
+        member = before.endswith(".") or (not after and _COMMAND.fullmatch(code))
+        slot = re.search(r"^(?:[a-z]+ ){1,2}$|\w+=[\"']$", before) if token[0].isalpha() else None
+        needed = len(tokens) == 1 or ((shaped or member) and not value)
+        yield Name(token[0], at, bool(needed), slot[0] if slot else "")
+
+
 def _names(claim: str) -> Iterator[Name]:
     for span in CODE_SPAN.finditer(claim):
-        code = _PLACEHOLDER.sub(lambda found: " " * len(found[0]), span[2])
-        tokens = [token for token in _TOKEN.finditer(code) if token[0].lower() not in _LITERALS]
-        for token in tokens:
-            before, after = code[: token.start()], code[token.end() :]
-            if regex.match(r"\.[A-Za-z_]|/", after) and not regex.fullmatch(
-                r"\.(?:toml|txt|py|json|lock)", after
-            ):
-                continue  # a qualifier: the `httpx` of `httpx.Client`
-            if len(token[0]) < 2 or before[-1:].isdigit():
-                continue
-            value = regex.search(r"(?:[=(,:]\s*|[\"'][^\"']*)$", before) and not after.startswith(("=", "("))
-            shaped = len(_PART.findall(token[0])) > 1 or token[0][0] == "-" or after.startswith(("=", "("))
-            member = before.endswith(".") or len(tokens) == 1
-            yield Name(token[0], span.start(), bool((shaped or member) and not (value and len(tokens) > 1)))
+        yield from _in_code(_PLACEHOLDER.sub(lambda found: " " * len(found[0]), span[2]), span.start())
     prose = CODE_SPAN.sub(lambda span: " " * len(span[0]), claim)
     for token in _TOKEN.finditer(_PLACEHOLDER.sub(lambda found: " " * len(found[0]), prose)):
         if _SURELY_CODE.fullmatch(token[0]):
@@ -87,6 +93,8 @@ def _look_alikes(name: Name, claim: str, cited: str, asked: bool) -> list[str]:
         return [
             each for each in _code_in(cited) if each.endswith(name.text) and _written_as_code(each, cited)
         ]
+    if name.slot and (choices := re.findall(rf"(?:[`(]|[$,] ){re.escape(name.slot)}([a-z]+)\b", cited)):
+        return choices
     alike = [other for other in _code_in(cited) if _alike(name.text, other)]
     return [each for each in alike if name.needed or not each.islower() or fuzz.ratio(name.text, each) >= 70]
 
@@ -136,7 +144,7 @@ def _alike(name: str, other: str) -> bool:
 def _spelled_out(name: str, text: str) -> bool:
     """Whether the text has the name as ordinary words: "the async client", "Timeouts"."""
     loose = f" {' '.join(map(stem, words(text)))} "
-    spellings = (_parts(name), words(name))
+    spellings = (_parts(name), ["".join(_parts(name))])
     return any(f" {' '.join(map(stem, parts))} " in loose for parts in spellings)
 
 
@@ -154,10 +162,10 @@ def _written_as_code(name: str, text: str) -> bool:
 def item_about(claim: str, cited: str) -> tuple[str, str] | None:
     """The claim's only identifier, and the one list item or table row of several that begins with it."""
     named = {name.text for name in names(claim) if name.needed}
-    items = regex.split(r"(?m)^\s*(?:[-*+] |\|)", cited)[1:]
+    items = re.split(r"(?m)^\s*(?:[-*+] |\|)", cited)[1:]
     if len(named) != 1 or len(items) < 2:
         return None
     (name,) = named
     holding = [item for item in items if name in _tokens(item)]
-    leads = len(holding) == 1 and regex.match(rf"\W*{regex.escape(name)}\b", holding[0])
+    leads = len(holding) == 1 and re.match(rf"\W*{regex.escape(name)}\b", holding[0])
     return (name, holding[0]) if leads else None

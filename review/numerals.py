@@ -1,5 +1,6 @@
 """Reading figures as people write them: 5,000, 5 000, 5k, five thousand, cinq mille, 五千."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,7 +10,8 @@ import regex
 _SMALL = [
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty""",
-    "zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize - - - vingt",
+    """zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize - - -
+    vingt""",
     "- eins zwei drei vier fünf sechs sieben acht neun zehn - zwölf - - fünfzehn - - - - zwanzig",
     "cero uno dos tres cuatro cinco seis siete ocho nueve diez - doce - - - - - - - veinte",
     "- - dois três quatro cinco seis sete oito nove dez - - - - - - - - - vinte",
@@ -50,6 +52,7 @@ _UNIT = regex.compile(
     rf"(?:{'|'.join(f'({spellings})' for _, _, spellings in _UNITS)})(?:(?<!\p{{Latin}})|(?!\p{{Latin}}))",
     regex.IGNORECASE,
 )
+_VERSION = regex.compile(r"(?<=\w (?:[A-Z][a-z]+|version) |\bv)\d+\.\d+0\b")
 _SPELLED = "|".join(sorted([*_WORDS, *(word for word in _SCALES if len(word) > 1)], key=len, reverse=True))
 _NUMERAL = regex.compile(
     r"(?<digits>(?:\d{1,3}(?:[ \u00a0\u202f\u2009_'’]\d{3}(?!\d))+|\d{1,30})(?:[.,]\d{1,30}){0,9})"
@@ -86,11 +89,13 @@ def figures(text: str) -> Iterator[Figure]:
         if digits := found["digits"] or "":
             scale = _SCALES.get((found["scale"] or "").strip().lower(), 1)
             values = {value * scale for value in _readings(digits)}
-            members = regex.split(r"[ ,]", digits)
-            if len(members) > 1 and all(regex.fullmatch(r"0|[1-9]\d*(\.\d+)?", part) for part in members):
+            if _VERSION.match(text, start):
+                values = set()  # 3.10 is not 3.1
+            members = re.split(r"[ ,]", digits)
+            if len(members) > 1 and all(re.fullmatch(r"0|[1-9]\d*(\.\d+)?", part) for part in members):
                 parts = {Fraction(member) for member in members}
         else:
-            spelled = list(found["han"] or regex.findall(r"\w+", found["spelled"].lower()))
+            spelled = list(found["han"] or re.findall(r"\w+", found["spelled"].lower()))
             values = {Fraction(_spelled(spelled))}
         dimension, sizes = "", (1,)
         if unit := _UNIT.match(text, end):
@@ -108,13 +113,13 @@ def sizes_of(dimension: str) -> set[Fraction | int]:
 
 
 def _readings(digits: str) -> set[Fraction]:
-    digits = regex.sub(r"[^\d.,]", "", digits)
+    digits = re.sub(r"[^\d.,]", "", digits)
     readings = set()
     for group, point in (",.", ".,"):
         grouped = regex.fullmatch(
             rf"[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}([{point}]\d+)?", digits
         )
-        if grouped or regex.fullmatch(rf"\d+(?:[{point}](?!000$)\d+)?|0[{point}]0+", digits):
+        if grouped or re.fullmatch(rf"\d+(?:[{point}](?!000$)\d+)?|0[{point}]0+", digits):
             readings.add(Fraction(digits.replace(group, "").replace(point, ".")))
     return readings
 

@@ -1,6 +1,7 @@
 """Quotations: finding them in a claim, and finding their words in a text."""
 
 import html
+import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ import regex
 
 CJK = r"\p{Han}\p{Hiragana}\p{Katakana}"
 CODE_SPAN = regex.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)", regex.DOTALL)
+_ASCII_WORD = re.compile("[a-z0-9]+")  # several times quicker
 _WORD = regex.compile(rf"[{CJK}]|[[\p{{L}}\p{{N}}\p{{M}}]--[{CJK}]]+", regex.V1)
 # What a reader of the rendered page does not see, and so does not copy.
 _MARKUP = regex.compile(
@@ -21,6 +23,7 @@ _MARKUP = regex.compile(
 _GAP = regex.compile(r"\.{3,}|…+|(?<![\w\]])\[[^\[\]]*\](?![(\[])\p{Ll}*|\w+\[\p{Ll}{1,3}\]")
 _CLOSERS = {"“": "”", "«": "»", "「": "」", "『": "』", "„": "“”", '"': '"'}
 _MARK = regex.compile(r'[“”«»「」『』„"]')
+_ANY_MARK = regex.compile(r"[“«「『„\"'‘]")
 _SINGLE = regex.compile(r"(?<![^\s(])['‘](?=\S)(?:[^'‘’]|(?<=\w)['’](?=\w))+(?<=\S)['’](?!\w)")
 _STANDS_ALONE = regex.compile(r"(?r)(?:^|[.:!?。：！？—–])\s*[(*_]*$")
 
@@ -35,6 +38,8 @@ class Quotation:
 
 def quotations(text: str) -> list[Quotation]:
     """The outermost quotations in `text`, in order. Marks inside code spans belong to the code."""
+    if not _ANY_MARK.search(text):
+        return []
     masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)
     spans = list(_double_quoted(masked))
     for single in _SINGLE.finditer(masked):
@@ -43,7 +48,7 @@ def quotations(text: str) -> list[Quotation]:
     found = []
     for start, end in sorted(spans):
         inner = text[start + 1 : end - 1].strip().replace('\\"', '"')
-        size = sum(0.6 if regex.match(f"[{CJK}]", word) else 1 for word in words(inner))
+        size = sum(0.6 if len(word) == 1 and not word.isascii() else 1 for word in words(inner))
         alone = _STANDS_ALONE.search(text, 0, start) and not regex.match(r"\s*\p{L}", text, pos=end)
         found.append(Quotation(start, end, inner, size >= (2 if alone else 4)))
     return found
@@ -74,6 +79,8 @@ def _opens_nested(before: str, after: str) -> bool:
 
 def words(text: str) -> list[str]:
     """Lower-case words, without punctuation. A Chinese or Japanese character counts as one."""
+    if text.isascii() and "&" not in text:
+        return _ASCII_WORD.findall(text.lower())
     return _WORD.findall(unicodedata.normalize("NFKC", html.unescape(text)).casefold())
 
 
@@ -96,6 +103,9 @@ class Haystack:
     def _as_rendered(self) -> tuple[str, list[int]]:
         return _joined(rendered("\n".join(self._lines)).split("\n"))
 
+    def holds(self, quote: str) -> bool:
+        return any(_places([quote], *self._as_written)) or bool(self.find(quote))
+
     def find(self, quote: str) -> list[tuple[int, int]]:
         """The first and last line, from 1, of each place. `…` and `[insertions]` stand for any words."""
         for pieces in ([quote], _GAP.split(quote)):
@@ -109,7 +119,7 @@ class Haystack:
 
 
 def _joined(lines: Sequence[str]) -> tuple[str, list[int]]:
-    parts = ["".join(f" {word}" for word in words(line)) for line in lines]
+    parts = [" ".join(["", *words(line)]) for line in lines]
     return "".join(parts) + " ", list(accumulate(map(len, parts)))
 
 

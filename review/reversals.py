@@ -1,5 +1,6 @@
 """The one kind of negation that needs no model: the source's own sentence, turned around."""
 
+import re
 from itertools import permutations
 
 import regex
@@ -8,8 +9,9 @@ from .quotes import words
 from .wording import content_words
 
 _NOT = regex.compile(
-    r"\b(?:(?:is|are|was|were|do|does|did|will|would|may|must|should|can|could)[\s*_]+(?:not|never)(?! only| just)"
-    r"|cannot|\w+n['’]t)(?![^\W_])|\bn(?:e\s|['’])(?=\w+\s[*_]*(?:pas|jamais)\b)|不(?=[会能支可需应是再])|无法",
+    r"\b(?:(?:is|are|was|were|do|does|did|will|would|may|must|should|can|could)[\s*_]+(?:not|never)"
+    r"(?! only| just)|cannot|\w+n['’]t)(?![^\W_])"
+    r"|\bn(?:e\s|['’])(?=\w+\s[*_]*(?:pas|jamais)\b)|不(?=[会能支可需应是再])|无法",
     regex.IGNORECASE,
 )
 # Any of these may carry a negation, or limit one, in a way that counting cannot follow.
@@ -33,10 +35,10 @@ _SENTENCE_END = regex.compile(r"(?<=[.!?;])\s+|[。！？；]|\n\s*\n|\n(?=\s*[-
 def reversed_sentence(claim: str, cited: str) -> str | None:
     """The cited sentence that `claim` repeats with the opposite sense, if there plainly is one."""
     for word, opposite in _opposites(claim, cited):
-        rest = regex.sub(rf"(?i)\b{word}\b", " ", claim)
+        rest = re.sub(rf"(?i)\b{word}\b", " ", claim)
         sentence = _mirror(rest, cited)
-        if sentence and regex.search(rf"(?i)\b{opposite}\b", sentence):
-            theirs = regex.sub(rf"(?i)\b{opposite}\b", " ", sentence)
+        if sentence and re.search(rf"(?i)\b{opposite}\b", sentence):
+            theirs = re.sub(rf"(?i)\b{opposite}\b", " ", sentence)
             if not _SUBTLE.search(f"{rest} {theirs}") and content_words(rest) <= content_words(theirs):
                 return sentence
     denials = list(_NOT.finditer(claim))

@@ -1,6 +1,7 @@
 """The free rules on one claim. They report only what they are sure of, and leave the rest to the model."""
 
 import json
+import re
 from collections.abc import Sequence
 
 import regex
@@ -13,7 +14,7 @@ from .quotes import Haystack, Quotation, quotations, rendered
 from .reversals import reversed_sentence
 
 _NOT_SAID = regex.compile(
-    r"(?r)(?:\b(?:not|never|nowhere|no \w+)|n['’]t) (?:say|state|mention|contain|use|promise)s?(?: \w+){0,2} $"
+    r"(?r)(?:\b(?:not|never|nowhere|no \w+)|n['’]t) (?:say|state|mention|contain|promise)s?(?: \w+){0,2} $"
     r"|\b(?:searching|search(?:ed|es)? for|rather than|instead of) $",
     regex.IGNORECASE,
 )
@@ -42,7 +43,7 @@ def missing_quotes(text: str, evidence: Sequence[Evidence], context: str = "") -
         return []
     cited = [_cited(each) for each in evidence]
     haystack = Haystack("\n".join([*cited, *map(_around, evidence), context]).split("\n"))
-    missing = [each for each in quoted if not haystack.find(each.text)]
+    missing = [each for each in quoted if not haystack.holds(each.text)]
     if missing and (language := detect(text)) and detect("\n".join(cited)) not in (None, language):
         return [each for each in missing if detect(each.text) != language]  # the rest may be translations
     return missing
@@ -50,7 +51,7 @@ def missing_quotes(text: str, evidence: Sequence[Evidence], context: str = "") -
 
 def check_terms(text: str, evidence: Sequence[Evidence], context: str = "") -> list[Issue]:
     """The rules on what a claim says in its own words."""
-    claim = regex.sub(r"(?<=\])\([^()\s]*\)|https?://[^\s`]+", " ", text)
+    claim = re.sub(r"(?<=\])\([^()\s]*\)|https?://[^\s`]+", " ", text)
     cited = [_cited(each) for each in evidence]
     around = [_around(each) for each in evidence]
     sources = [f"{quote}\n{more}" for quote, more in zip(cited, around, strict=True)]

@@ -1,5 +1,6 @@
 """Cutting a block of prose into the sentences that its citations belong to."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -83,11 +84,11 @@ class Prose:
             outline = outline[:start] + ("x" * len(label) or CITED) + outline[end:]
         for found in reversed(list(_REMOVED.finditer(outline))):
             text = text[: found.start()] + text[found.end() :]
-        text = regex.sub(rf"`?{CITED}`?", "[…]", text) if CITED in text else text
+        text = re.sub(rf"`?{CITED}`?", "[…]", text) if CITED in text else text
         return " ".join(unescaped(text).replace("<br>", " ").split())
 
     def claims(self, whole: bool) -> list["Prose"]:
-        """The parts that cite. With `whole`, as in a list item, each takes in the uncited sentences before it."""
+        """The parts that cite. With `whole`, as in a list item, uncited sentences join the next."""
         cuts = sorted({0, *(found.end() for found in _BREAK.finditer(self.outline)), len(self.outline)})
         spans: list[tuple[int, int]] = []
         for start, end in pairwise(cuts):
@@ -110,7 +111,7 @@ def unescaped(text: str) -> str:
     """Without Markdown's backslashes, which code spans do not have."""
     if "\\" not in text and "&lt;" not in text:
         return text
-    pieces = regex.split(r"((?<!\\)`[^`]*`)", text)
+    pieces = re.split(r"((?<!\\)`[^`]*`)", text)
     return "".join(
         piece if index % 2 else _ESCAPE.sub(r"\1", piece).replace("&lt;", "<")
         for index, piece in enumerate(pieces)

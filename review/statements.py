@@ -1,5 +1,6 @@
 """Reading the cited claims out of Markdown or plain text."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,7 +23,7 @@ _SUPPORTS: dict[Support, str] = {
 }
 _MARK = regex.compile(
     rf"[*_]?\((?:given as |donné comme |原标为)?(?:{'|'.join(f'(?<{k}>{v})' for k, v in _SUPPORTS.items())})"
-    r"(?:, [^()]*)?\)[*_]?"
+    r"(?:[,，][^()]*)?\)[*_]?"
 )
 _FAILED = "**✗ "
 _DEFINITION = regex.compile(r"^[ \t]*\[(?<name>\^?[^\[\]\n]{1,40})\]:?[ \t]+(?<body>.+)", regex.MULTILINE)
@@ -80,7 +81,7 @@ class _Reader:
         citations = _citations(prose.mentions)
         line = bisect_right(self.line_starts, prose.mentions[0].start)
         said = prose.wording()
-        return Statement(said if prose.asserts or regex.search(r"[\"“«「]", said) else "", line, citations)
+        return Statement(said if prose.asserts or re.search(r"[\"“«「]", said) else "", line, citations)
 
     def statements(self, prose: Prose, whole: bool) -> Iterator[Statement]:
         if not prose.mentions:
@@ -208,5 +209,5 @@ def _hangs_on(block: Block, before: Block) -> bool:
 
 
 def _with_quote(text: str, quote: str) -> str:
-    quote = quote if regex.fullmatch(r'"[^"]*"|“[^”]*”|«[^»]*»', quote) else f"“{quote}”"
+    quote = quote if re.fullmatch(r'"[^"]*"|“[^”]*”|«[^»]*»', quote) else f"“{quote}”"
     return f"{text}{':' if text[-1:].isalnum() else ''} {quote}".strip()

@@ -1,5 +1,6 @@
 """The rules on Markdown or text that somebody wrote, where the paths and line numbers may be anything."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -149,7 +150,7 @@ def _holds(passage: Passage, quote: Quotation) -> bool:
 
 
 def _against_text(statement: Statement, evidence: list[Passage], sources: Sources) -> list[Issue]:
-    if not any(regex.search(r"\w", each.quote) for each in evidence):
+    if not any(re.search(r"\w", each.quote) for each in evidence):
         cited = ", ".join(map(str, statement.citations))
         issues = [Issue(kind="wrong_lines", reason=f"{cited} has no text.")]
     else:
@@ -163,7 +164,7 @@ def _against_text(statement: Statement, evidence: list[Passage], sources: Source
     hint = f" Did you mean {pointer(better.path, better.start, better.end)}?" if better else ""
     if issues:
         return [*issues[:-1], issues[-1].but(reason=issues[-1].reason + hint)]
-    if better or (not shared and len(said) >= 5 and _same_language(statement.text, cited)):
+    if better or (not shared and _should_share_words(statement.text, said, cited)):
         kind = "wrong_lines" if better else "unrelated"
         return [
             Issue(
@@ -184,6 +185,8 @@ def _better_place(
     return None if check_terms(text, [best[0]]) else best[0]
 
 
-def _same_language(claim: str, cited: str) -> bool:
+def _should_share_words(claim: str, said: set[str], cited: str) -> bool:
+    """Whether even a free paraphrase would keep one: a long claim, in the same language, with no figure."""
     language = detect(claim)
-    return language in ("en", "fr") and language == detect(cited)
+    enough = {"en": 5, "fr": 6, "zh": 12}.get(language or "")
+    return bool(enough and len(said) >= enough and language == detect(cited) and not re.search(r"\d", claim))
