@@ -35,10 +35,14 @@ def check_writable(path: Path) -> None:
 
 
 def save(result: "Result", path: Path) -> None:
-    """Write the file whole or not at all, in the format that its name ends with."""
+    """Write the result in the format that the file's name ends with."""
     check_writable(path)
+    write(_formatted(result, path.suffix.lower(), path.resolve().parent), path)
+
+
+def write(content: str, path: Path) -> None:
+    """Write the file whole or not at all."""
     target = path.resolve()
-    content = _formatted(result, path.suffix.lower(), target.parent)
     draft = target.with_name(f".chapterverse-{uuid.uuid4().hex}.tmp")
     try:
         draft.write_text(content, encoding="utf-8", newline="\n")
@@ -53,7 +57,7 @@ def save(result: "Result", path: Path) -> None:
 
 def print_result(result: "Result", as_json: bool = False) -> None:
     if as_json or not sys.stdout.isatty():
-        _pipe(_formatted(result, ".json" if as_json else ".md"))
+        pipe(_formatted(result, ".json" if as_json else ".md"))
         return
     from ..report.terminal import render_terminal
 
@@ -65,7 +69,7 @@ def print_history(result: "Result") -> None:
     if not sys.stdout.isatty():
         from ..report.markdown import render_history as as_markdown
 
-        _pipe(as_markdown(result))
+        pipe(as_markdown(result))
         return
     from ..report.terminal import render_history
 
@@ -111,7 +115,8 @@ def _formatted(result: "Result", suffix: str, folder: Path | None = None) -> str
     return render_markdown(result, folder)
 
 
-def _pipe(text: str) -> None:
+def pipe(text: str) -> None:
+    """Write text that is already safe to stdout, as it is."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as in a saved file
     sys.stdout.write(text)

@@ -15,7 +15,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u2
 _ODD_BREAK = re.compile(r"[\r\x0b\x0c\u2028\u2029]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")  # what undecodable bytes in a file name become
 _INVISIBLE = regex.compile(r"(?!\n)[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n(?=\s*[-*|`#\d\n])")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n(?=\n|[ \t]*(?:[-*#]+ |\||```|\d+[.)] ))")
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+")
 
 
