@@ -112,7 +112,7 @@ class Access:
         return ((len(folder), "", rules),) if rules else ()
 
     def _outer_ignores(self) -> _Ignores:
-        """The rules of the repository around the folder, unless they ignore the very folder that was named."""
+        """The rules of the repository around the folder, unless they ignore the folder itself."""
         ignores = tuple(
             (0, Path(self._root).relative_to(folder).as_posix() + "/", rules)
             for folder in self._above

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
+from operator import add
 from typing import NamedTuple
 
 from .formats.structure import Structure
@@ -30,7 +31,8 @@ class Block(NamedTuple):
 def cut(structure: Structure) -> list[Block]:
     """Every line with visible text is in a block, and no block crosses a heading or a page."""
     lines = structure.lines
-    offsets = [0, *accumulate(len(line if line.isascii() else line.encode()) + 1 for line in lines)]
+    sizes = map(len, lines if all(map(str.isascii, lines)) else map(str.encode, lines))
+    offsets = [0, *map(add, accumulate(sizes), count(1))]  # where each line starts
     titles = {heading.line for heading in structure.headings if heading.title}
     walls = {*structure.pages, *(heading.line for heading in structure.headings)}
     blocks: list[Block] = []
@@ -38,10 +40,9 @@ def cut(structure: Structure) -> list[Block]:
     only_title = False
     for first, stop in _pieces(structure, walls, offsets):
         is_long = stop - first == 1 and len(lines[first]) > LONG_LINE
-        leads_in = start < end and (only_title or lines[end - 1].rstrip().endswith(_LEAD_IN))
-        fits = offsets[stop] - offsets[start] <= (LIMIT if leads_in else TARGET)
-        at_wall = not walls.isdisjoint(range(end, first + 1))
-        if start == end or is_long or at_wall or not fits:
+        size = offsets[stop] - offsets[start]
+        fits = size <= TARGET or (size <= LIMIT and (only_title or lines[end - 1].endswith(_LEAD_IN)))
+        if not fits or start == end or is_long or not walls.isdisjoint(range(end, first + 1)):
             if start < end:
                 blocks.append(Block(start + 1, end))
             start = first
@@ -63,7 +64,7 @@ def _paragraphs(structure: Structure, walls: set[int]) -> Iterator[tuple[int, in
     for run in re.finditer(b"\1+", filled):
         first, stop = run.span()
         inside = range(first + 1, stop)
-        if walls.isdisjoint(inside):
+        if not inside or walls.isdisjoint(inside):
             yield first, stop
         else:
             yield from pairwise([first, *sorted(walls.intersection(inside)), stop])

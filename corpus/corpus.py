@@ -16,17 +16,20 @@ from . import indexing, words
 from .access import globs
 from .document import Document
 from .extracts import Extracts
-from .folder import Folder
+from .folder import Folder, stamp_of
 from .grep import Matches, grep
 from .index import Index
-from .indexing import Progress
+from .indexing import Listing, Progress
 from .lines import BINARY, Unreadable
+from .meaning import Meaning
 from .outline import outline
 from .ranking import rank
+from .vectors import Embedder
 
 __all__ = ["Corpus", "Found", "Hit", "Matches", "Survey"]
 
 VERSION = 1  # raise it when lines, blocks or terms come out differently, and every index is rebuilt
+EMBEDDING_SECONDS = 20.0
 
 
 class Survey(NamedTuple):
@@ -47,63 +50,133 @@ class Found(NamedTuple):
     complete: bool  # whether some passage holds all the query's content words
 
 
+def _silent(*_: object) -> None:
+    pass
+
+
 class Corpus:
     """Safe to share between threads, and between processes that use one cache."""
 
     def __init__(
-        self, folder: Folder, indexes: Path, notify: Callable[[str], None] = lambda text: None
+        self,
+        folder: Folder,
+        indexes: Path,
+        embedder: Embedder | None = None,
+        notify: Callable[[str], None] = _silent,
     ) -> None:
         self.folder = folder
         identity = json.dumps([VERSION, str(folder.root), folder.include, folder.exclude])
         self.cache = indexes / hashlib.sha256(identity.encode()).hexdigest()[:16]
         self.survey = Survey(0, 0, [], "")
-        self._notify = notify
+        self.meaning = Meaning(embedder, folder, self.cache, notify) if embedder else None
         self._extracts = Extracts(self.cache)
         folder.reader = self._extracts.read
         self._index = Index()
         self._lock = threading.RLock()
 
-    def refresh(self, progress: Progress = lambda done, total: None) -> Survey:
+    def refresh(self) -> Survey:
+        """Follow the files, and embed what is new if that will be quick."""
+        with self._lock:
+            survey = self.index_keywords()
+            self.embed(EMBEDDING_SECONDS)
+            return survey
+
+    def index_keywords(self, progress: Progress = _silent) -> Survey:
         with self._lock:
             files, refused = self.folder.access.walk()
-            before = index = self._index
-            if not indexing.is_current(index, files):
-                self.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-                with FileLock(self.cache / "lock"):
-                    saved = Index.load(self.cache / "keywords.npz")
-                    before = before if before.entries else saved
-                    index = (
-                        saved
-                        if indexing.is_current(saved, files)
-                        else indexing.updated(saved, self.folder, files, progress)
-                    )
-                    if index is not saved:
-                        index.save(self.cache / "keywords.npz")
-            self._index = index
-            self.survey = _survey(before, index, refused)
+            before = self._index
+            if not indexing.is_current(before, files):
+                saved, self._index = self._update(files, progress)
+                before = before if before.entries else saved
+            self.survey = _survey(before, self._index, refused)
+            if not len(self._index.blocks):
+                raise InputError(_why_empty(self.folder, self.survey.skipped))
             return self.survey
 
+    def embed(self, seconds: float | None = None, progress: Progress = _silent) -> bool:
+        """Embed the passages that lack it, unless that would take longer. Says whether all have it now."""
+        with self._lock:
+            return bool(self.meaning and self.meaning.prepare(self._index, seconds, progress))
+
     def search(self, query: str, k: int) -> Found:
-        index = self._index
-        ranked, complete = rank(index, words.parse(query, index.languages), None, k)
-        hits = []
-        for number, score, close in ranked:
-            entry, block = index.locate(number)
-            hits.append(Hit(self.folder.document(entry.path).cite(block), score, close))
-        return Found(hits, complete)
+        found, fresh = self._search(query, k)
+        if not fresh:
+            self.refresh()
+            found, _ = self._search(query, k)
+        return found
 
     def grep(self, pattern: str, within: str = "", limit: int = 8) -> Matches:
         return grep(pattern, self._documents(within), limit)
 
     def outline(self, max_chars: int) -> str:
-        index = self._index
+        index = self._ready()
         return outline([entry for entry in index.entries if entry.digest], index.languages[0], max_chars)
 
+    def _update(self, files: Listing, progress: Progress) -> tuple[Index, Index]:
+        """The saved index, which another process may have advanced, and the current one."""
+        file = self.cache / "keywords.npz"
+        try:
+            self.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(self.cache / "lock"):
+                index = saved = Index.load(file)
+                if not indexing.is_current(saved, files):
+                    index = indexing.updated(saved, self.folder, files, progress)
+                if index is not saved:
+                    index.save(file)
+                    self._extracts.keep_only(set(index.digests.values()))
+        except OSError as error:
+            raise InputError(
+                f"Cannot write the index in {self.cache} ({error.strerror}); set CHAPTERVERSE_HOME."
+            ) from None
+        return saved, index
+
+    def _ready(self) -> Index:
+        with self._lock:  # so a search never sees a new index whose embeddings are still to come
+            if not len(self._index.blocks):
+                self.refresh()
+            return self._index
+
+    def _search(self, text: str, k: int) -> tuple[Found, bool]:
+        """Quotes come from the files. Also says whether those were all as the index remembers them."""
+        index = self._ready()
+        query = words.parse(text, index.languages)
+        if not query.words:  # nothing was looked for, so nothing is shown to be absent
+            return Found([], True), True
+        similarity = self.meaning.similarity(index, text, query.language) if self.meaning else None
+        ranked, complete = rank(index, query, similarity, k)
+        documents: dict[str, Document] = {}
+        hits = []
+        for number, score, close in ranked:
+            entry, block = index.locate(number)
+            with contextlib.suppress(Unreadable):
+                document = documents[entry.path] = documents.get(entry.path) or self.folder.document(
+                    entry.path
+                )
+                if document.digest == entry.digest:
+                    hits.append(Hit(document.cite(block), score, close))
+        return Found(hits, complete), len(hits) == len(ranked)
+
     def _documents(self, within: str) -> Iterator[Document]:
-        for path in self._index.digests:
-            if path.startswith(within):
-                with contextlib.suppress(Unreadable):
-                    yield self.folder.document(path)
+        files = self.folder.access.walk()[0]
+        name = within.strip().removeprefix("./").rstrip("/")
+        if name in files:
+            yield self.folder.document(name)  # if it is unreadable, no match would prove nothing
+            return
+        paths = list(files) if name in ("", ".") else [path for path in files if path.startswith(name + "/")]
+        if not paths and (glob := globs([name])) is not None:
+            paths = [path for path in files if glob.match_file(path.lower())]
+        known = {entry.path: entry for entry in self._index.entries}
+        read = 0
+        for path in paths:
+            entry = known.get(path)
+            if entry and not entry.digest and entry.stamp and entry.stamp == stamp_of(files[path]):
+                continue  # known to be unreadable
+            with contextlib.suppress(Unreadable, OSError):
+                document = self.folder.listed(path, files[path])
+                read += 1
+                yield document
+        if not read:
+            raise InputError(f"No readable file or folder matches {within!r}.")
 
 
 def _survey(before: Index, index: Index, refused: dict[str, str]) -> Survey:
@@ -112,3 +185,13 @@ def _survey(before: Index, index: Index, refused: dict[str, str]) -> Survey:
     ordered = sorted(reasons.items(), key=lambda item: (item[1] == BINARY, item[0]))
     skipped = [Skipped(path=path, reason=reason) for path, reason in ordered]
     return Survey(len(index.digests), len(changed), skipped, index.fingerprint)
+
+
+def _why_empty(folder: Folder, skipped: list[Skipped]) -> str:
+    message = f"There is no readable document in {folder.root}"
+    if skipped:
+        named = "; ".join(f"{' '.join(each.path.split())} ({each.reason})" for each in skipped[:3])
+        return f"{message}. Skipped: {named}{f' and {len(skipped) - 3} more' if skipped[3:] else ''}."
+    if folder.include or folder.exclude:
+        return f"{message} that --include and --exclude allow."
+    return f"{message}: it has no files but empty, hidden or ignored ones."

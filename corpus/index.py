@@ -6,6 +6,7 @@ here an updated index equals a fresh one, so a folder ranks the same whatever it
 
 import hashlib
 import json
+import struct
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,9 +20,10 @@ from .blocks import Block
 # A posting is 64 bits: the term's hash (32), the block's number (24), the term's weight in that block (8).
 TERM_SHIFT, BLOCK_SHIFT = 32, 8
 MAX_BLOCKS, MAX_WEIGHT = 0xFFFFFF, 0xFF
-# What one occurrence weighs. A word of the file's path counts once, so it alone stays under IN_TEXT.
-IN_PATH, IN_TEXT, IN_HEADING = 1, 2, 2
+# An occurrence in a block or its headings weighs 2. The file's path adds at most 1, so it can be told apart.
+IN_TEXT = 2
 BLOCK = np.dtype([("place", "<u4", 4), ("terms", "<u4"), ("bytes", "<u4"), ("key", "<i8")])
+pack_block = struct.Struct("<6I8s").pack  # one row of BLOCK
 
 
 class Entry(NamedTuple):

@@ -15,14 +15,13 @@ from .folder import Folder, stamp_of
 from .index import (
     BLOCK,
     BLOCK_SHIFT,
-    IN_HEADING,
-    IN_PATH,
     IN_TEXT,
     MAX_BLOCKS,
     MAX_WEIGHT,
     TERM_SHIFT,
     Entry,
     Index,
+    pack_block,
 )
 from .lines import Unreadable
 from .words import Terms, language_of
@@ -71,8 +70,12 @@ def updated(old: Index, folder: Folder, files: Listing, progress: Progress) -> I
 
 
 def embedded_text(document: Document, block: Block) -> str:
+    return _in_context(document.heading(block) or document.path, document.header(block), document.text(block))
+
+
+def _in_context(heading: str, header: str, text: str) -> str:
     """A block with the context that its meaning depends on."""
-    return f"{document.heading(block) or document.path}\n{document.header(block)}\n{document.text(block)}"
+    return f"{heading}\n{header}\n{text}"
 
 
 def _examine(entry: Entry, folder: Folder, status: os.stat_result) -> tuple[Entry, Document | None]:
@@ -89,31 +92,42 @@ def _examine(entry: Entry, folder: Folder, status: os.stat_result) -> tuple[Entr
     if document.digest == entry.digest:
         return entry._replace(stamp=stamp), None
     blocks = document.blocks
-    language = language_of("\n".join(document.text(block)[:500] for block in blocks[:: len(blocks) // 6 + 1]))
+    language = language_of("\n".join(document.text(block)[:400] for block in blocks[:: len(blocks) // 6 + 1]))
     entry = Entry(entry.path, stamp, document.digest, len(blocks), language, document.title, document.gap)
     return entry, document
 
 
 def _analyse(document: Document, terms: Terms, first: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """The rows and postings of the document's blocks, which are numbered from `first`."""
-    in_path = np.unique(np.frombuffer(terms.of(document.path.rpartition(".")[0] or document.path), "<u4"))
-    in_path = in_path.tobytes() * IN_PATH
-    in_context = cache(terms.of)
+    in_path = set(np.frombuffer(terms.of(document.path.rpartition(".")[0] or document.path), "<u4").tolist())
+    path_terms = np.array([term << TERM_SHIFT | 1 for term in in_path], np.uint64)
     for start in range(0, len(document.blocks), _BATCH):
-        rows, weighted = [], []
+        rows, found = [], []
+        last_heading, in_heading = "", b""
         for block in document.blocks[start : start + _BATCH]:
             heading, header, text = document.heading(block), document.header(block), document.text(block)
-            in_text = terms.of(text) + in_context(header)
-            weighted.append(in_text * IN_TEXT + in_context(heading) * IN_HEADING + in_path)
-            meaning = f"{heading or document.path}\n{header}\n{text}".encode()
-            key = int.from_bytes(hashlib.sha256(meaning).digest()[:8], signed=True)
-            rows.append((block, len(in_text) // 4, len(meaning), key))
+            if heading != last_heading:
+                last_heading, in_heading = heading, terms.of(heading)
+            in_text = terms.of(f"{header} {text}" if header else text)
+            found.append(in_text + in_heading)
+            meaning = _in_context(heading or document.path, header, text).encode()
+            rows.append(pack_block(*block, len(in_text) // 4, len(meaning), hashlib.sha256(meaning).digest()))
         numbers = np.arange(first + start, first + start + len(rows), dtype=np.uint64) << BLOCK_SHIFT
-        hashes = np.frombuffer(b"".join(weighted), "<u4").astype(np.uint64) << TERM_SHIFT
-        pairs, weights = np.unique(
-            hashes | numbers.repeat([len(each) // 4 for each in weighted]), return_counts=True
-        )
-        yield np.array(rows, BLOCK), pairs | np.minimum(weights, MAX_WEIGHT).astype(np.uint64)
+        occurrences = np.frombuffer(b"".join(found), "<u4").astype(np.uint64) << TERM_SHIFT
+        occurrences |= (numbers | IN_TEXT).repeat([len(each) // 4 for each in found])
+        postings = _summed(np.concatenate([occurrences, (path_terms[:, None] | numbers).ravel()]))
+        yield np.frombuffer(b"".join(rows), BLOCK), postings
+
+
+def _summed(occurrences: np.ndarray) -> np.ndarray:
+    """One posting for each term and block, with the sum of their weights."""
+    if not len(occurrences):
+        return occurrences
+    occurrences.sort()
+    pairs = occurrences >> BLOCK_SHIFT
+    starts = np.concatenate([[True], pairs[1:] != pairs[:-1]]).nonzero()[0]
+    weights = np.add.reduceat(occurrences & MAX_WEIGHT, starts)
+    return pairs[starts] << BLOCK_SHIFT | np.minimum(weights, MAX_WEIGHT)
 
 
 def _carried_over(postings: np.ndarray, renumbered: np.ndarray) -> Iterator[np.ndarray]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from .index import Entry
-from .words import UNSTEMMED
+from .words import OTHER
 
 _MAX_TITLE = 40
 
@@ -14,7 +14,7 @@ _MAX_TITLE = 40
 def outline(entries: Sequence[Entry], language: str, max_chars: int) -> str:
     """Every path if they fit, with titles if those do too; or else folders with counts, and some titles."""
     head = f"{len(entries)} file{'s' * (len(entries) != 1)}"
-    head += "" if language in ("", UNSTEMMED) else f", mostly in {language.title()}"
+    head += "" if language in ("", OTHER) else f", mostly in {language.title()}"
     if len(entries) < max_chars:
         titled = f"{head}\n{_listing(entries, titles=True)}"
         if len(titled) <= max_chars:

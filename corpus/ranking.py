@@ -10,6 +10,14 @@ from .words import Query
 
 _K1, _B = 1.2, 0.75
 _MEANING_SHARE = 0.7
+# Coverage is the share of the query that a block holds, each word counted by its rarity.
+_ENOUGH_ALONE = 0.5  # close, whatever the embeddings say
+_ENOUGH_IN_ONE_WORD, _ENOUGH_IN_SEVERAL = 0.35, 0.18  # close, when there are no embeddings to ask
+
+
+class Similarity(NamedTuple):
+    values: np.ndarray  # for each block; NaN where the embedder does not know the language
+    close: float | None
 
 
 class Ranked(NamedTuple):
@@ -18,17 +26,49 @@ class Ranked(NamedTuple):
     close: bool
 
 
-def rank(index: Index, query: Query, similarity: np.ndarray | None, k: int) -> tuple[list[Ranked], bool]:
+def rank(index: Index, query: Query, similarity: Similarity | None, k: int) -> tuple[list[Ranked], bool]:
     """The best blocks, and whether any block holds all the query's content words."""
     total = len(index.blocks)
-    scores = np.zeros(total, np.float32)
+    scores, coverage = np.zeros((2, total), np.float32)
     held = np.zeros(total, np.uint16)
+    whole = 0.0
     for word in query.words:
         blocks, weights = index.find(word.terms)
         rarity = math.log(1 + (total - len(blocks) + 0.5) / (len(blocks) + 0.5))
         scores[blocks] += rarity * weights / (weights + IN_TEXT * _K1 * (1 - _B + _B * index.lengths[blocks]))
+        coverage[blocks] += rarity
+        whole += rarity
         if word.required:
             held[blocks[weights >= IN_TEXT]] += 1
-    complete = bool(held.max() == sum(word.required for word in query.words))
-    best = np.argsort(-scores, kind="stable")[:k]
-    return [Ranked(int(n), float(scores[n]), True) for n in best if scores[n] > 0], complete
+    required = sum(word.required for word in query.words)
+    scores /= scores.max() or 1
+    if similarity:
+        scores = _joined(scores, similarity.values)
+
+    def is_close(block: int) -> bool:
+        share = coverage[block] / whole
+        if held[block] == required or share >= _ENOUGH_ALONE:
+            return True
+        if similarity and similarity.close and not np.isnan(similarity.values[block]):
+            return bool(similarity.values[block] >= similarity.close)
+        return bool(share >= (_ENOUGH_IN_SEVERAL if held[block] > 1 else _ENOUGH_IN_ONE_WORD))
+
+    ranked = [Ranked(block, round(float(scores[block]), 4), is_close(block)) for block in _best(scores, k)]
+    return ranked, bool(held.max() == required)
+
+
+def _joined(keywords: np.ndarray, similarity: np.ndarray) -> np.ndarray:
+    """Both on one scale, where the best block has 1 and an ordinary block 0."""
+    known = similarity[~np.isnan(similarity)]
+    ordinary = np.median(known) if len(known) > 50 else min(known.min(), 0)  # few blocks may all be relevant
+    meaning = np.maximum(similarity - ordinary, 0) / max(known.max() - ordinary, 1e-6)
+    return np.where(np.isnan(meaning), keywords, _MEANING_SHARE * meaning + (1 - _MEANING_SHARE) * keywords)
+
+
+def _best(scores: np.ndarray, k: int) -> list[int]:
+    """Ties go to the earlier file and line."""
+    found = (scores > 0).nonzero()[0]
+    if len(found) > k > 0:
+        values = scores[found]
+        found = found[values >= np.partition(values, -k)[-k]]
+    return found[np.argsort(-scores[found], kind="stable")][: max(k, 0)].tolist()

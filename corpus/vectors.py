@@ -26,7 +26,7 @@ class Embedder(Protocol):
 
 
 class VectorStore:
-    """The caller holds the index's lock."""
+    """Several processes may use one at a time."""
 
     def __init__(self, file: Path) -> None:
         self._file = file
@@ -39,7 +39,7 @@ class VectorStore:
                 return {
                     key: data for key, data, checksum in rows if data and _checksum(key, data) == checksum
                 }
-        except sqlite3.DatabaseError:
+        except (sqlite3.DatabaseError, UnicodeError):
             self.clear()
             return {}
 
@@ -51,6 +51,13 @@ class VectorStore:
     def remove(self, keys: Iterable[int]) -> None:
         with self._connect() as database:
             database.executemany("DELETE FROM vectors WHERE key = ?", ((key,) for key in keys))
+
+    def stamp(self) -> int:
+        """Changes when any process writes."""
+        try:
+            return self._file.stat().st_mtime_ns
+        except OSError:
+            return 0
 
     def clear(self) -> None:
         self._file.unlink(missing_ok=True)

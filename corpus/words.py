@@ -8,11 +8,12 @@ from functools import cache
 from typing import NamedTuple
 from zlib import crc32
 
+import numpy as np
 import regex
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 ENGLISH = "english"
-UNSTEMMED = "other"  # Chinese, Japanese, Korean and any other language that has no stemmer here
+OTHER = "other"  # Chinese, Japanese, Korean and any other language that has no stemmer here
 _MARKERS = {  # frequent words that tell a language from its neighbours
     ENGLISH: "the of and to is that for with this are be you",
     "french": "le les des est une et pour dans vous du qui sur pas",
@@ -25,6 +26,7 @@ _MARKERS = {  # frequent words that tell a language from its neighbours
     "russian": "и в не на что с для это по как",
 }
 _MARKER_SETS = {language: frozenset(words.split()) for language, words in _MARKERS.items()}
+_ALL_MARKERS = frozenset[str]().union(*_MARKER_SETS.values())
 # The library's English list has 33 words and none that asks a question.
 _ENGLISH_FILLER = frozenset(
     """about am any been being can could did do does doing from had has have he her him his how i its me my
@@ -34,15 +36,20 @@ _ENGLISH_FILLER = frozenset(
 _UNSPACED_FILLER = re.compile(
     "为什么|什么|怎么样|怎么|怎样|如何|哪些|哪个|哪里|多少|是否|请问|[的了吗呢是哪谁]|[\u3041-\u309f]+"
 )
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_RUN = regex.compile(rf"([{_UNSPACED}]+)|([\w--[{_UNSPACED}]]+)", regex.V1)
-_FOREIGN_LETTERS = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
+# Thai and Lao, Myanmar, Khmer, kana, Han and Hangul
+_UNSPACED = (
+    "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc"
+    "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f\uac00-\ud7a3"
+)
+_UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
+_RUN = regex.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+)")  # unlike `re`, it keeps vowel signs in words
+_NON_ASCII_WORD = re.compile(r"[^\W\x00-\x7f]+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PUNCTUATION_TO_SPACE = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
 _MAX_WORD = 80
 _MAX_REMEMBERED = 400_000
-_MAX_QUERY_WORDS = 400
+_MAX_QUERY = 10_000
 
 
 class Word(NamedTuple):
@@ -57,19 +64,25 @@ class Terms(dict[bytes, bytes]):
 
     def __init__(self, language: str) -> None:
         # Technical writing in Chinese or Japanese is full of English words.
-        self._stemmer = _analyzer(Filter.stemmer(ENGLISH if language == UNSTEMMED else language))
+        self._stemmer = _analyzer(Filter.stemmer(ENGLISH if language == OTHER else language))
 
     def of(self, text: str) -> bytes:
-        return b"".join(map(self.__getitem__, text.encode().translate(_PUNCTUATION_TO_SPACE).split()))
+        unspaced = b""
+        if not text.isascii():
+            pieces = _UNSPACED_RUN.split(unicodedata.normalize("NFKC", text))
+            text = " ".join(pieces[::2])
+            if runs := pieces[1::2]:
+                unspaced = b"".join(terms.tobytes() for terms in _characters_and_pairs(runs))
+        chunks = text.encode().translate(_PUNCTUATION_TO_SPACE).split()
+        return b"".join(map(self.__getitem__, chunks)) + unspaced
 
     def __missing__(self, chunk: bytes) -> bytes:
-        if chunk.isascii():
-            terms = self._of_word(chunk.decode())
+        if not chunk.isascii():  # it may hold punctuation still
+            terms = b"".join([self._of_word(word) for _, word in _RUN.findall(chunk.decode())])
+        elif chunk.isalpha() and (chunk.isupper() or (chunk[:1].isupper() and chunk[1:].islower())):
+            terms = self[chunk.lower()]
         else:
-            runs = _RUN.findall(unicodedata.normalize("NFKC", chunk.decode()))
-            terms = b"".join(
-                self._of_word(word) if word else _pack([*run, *_pairs(run)]) for run, word in runs
-            )
+            terms = self._of_word(chunk.decode())
         if len(self) > _MAX_REMEMBERED:
             self.clear()
         if len(chunk) <= _MAX_WORD:
@@ -77,28 +90,35 @@ class Terms(dict[bytes, bytes]):
         return terms
 
     def _of_word(self, word: str) -> bytes:
-        whole = _pack(self.stems(word))
-        return whole + b"".join([self[part.encode()] for part in _parts(word)])
+        terms = b""
+        for stem in self.stems(word):
+            terms += crc32(stem.encode()).to_bytes(4, "little")
+        if parts := _parts(word):
+            terms += b"".join(map(self.__getitem__, map(str.encode, parts)))
+        return terms
 
-    def stems(self, word: str) -> set[str]:
+    def stems(self, word: str) -> Iterable[str]:
         """Usually one. An accented word also has the stem that it would have if typed without accents."""
         word = word.casefold().strip("_")[:_MAX_WORD]
         if word.isascii():
-            return set(self._stemmer.analyze(word) if word.isalpha() else filter(None, [word]))
+            return self._stemmer.analyze(word) if word.isalpha() else word.split()
         spellings = (word, _unaccented(word))
         return {_unaccented("".join(self._stemmer.analyze(spelling))) for spelling in spellings}
 
 
 def language_of(text: str) -> str:
-    sample = text if len(text) < 3000 else text[:1000] + text[len(text) // 2 :][:2000]
-    counts = Counter(sample.lower().split())
-    scores = {language: sum(map(counts.__getitem__, words)) for language, words in _MARKER_SETS.items()}
+    """The language of a sample. Code and bare lists count as English."""
+    words = text.lower().split()
+    counts = Counter(filter(_ALL_MARKERS.__contains__, words))
+    scores = {
+        language: sum(counts[word] for word in counts.keys() & markers)
+        for language, markers in _MARKER_SETS.items()
+    }
     best = max(scores, key=scores.__getitem__)
-    if not sample.isascii() and best != "russian":
-        foreign = len(_FOREIGN_LETTERS.findall(sample))
-        if foreign > max(5 * scores[best], len(sample) / 50):
-            return UNSTEMMED
-    return best if scores[best] > 1 else ENGLISH
+    if best != ENGLISH and scores[best] > len(words) / 30 and len(counts.keys() & _MARKER_SETS[best]) > 1:
+        return best
+    foreign = 0 if text.isascii() else sum(map(len, _NON_ASCII_WORD.findall(text)))
+    return OTHER if foreign > max(5 * scores[ENGLISH], len(text) / 50) else ENGLISH
 
 
 class Query(NamedTuple):
@@ -108,33 +128,31 @@ class Query(NamedTuple):
 
 def parse(query: str, languages: list[str]) -> Query:
     """The content words of any text, as each of the folder's languages (commonest first) would index them."""
-    runs = _RUN.findall(unicodedata.normalize("NFKC", query))[:_MAX_QUERY_WORDS]
+    runs = _RUN.findall(unicodedata.normalize("NFKC", query[:_MAX_QUERY]))
     spaced = [word for _, word in runs if word]
     language = _query_language(spaced, languages)
     content = [word for word in spaced if not _is_filler(word, language)]
-    pieces = [piece for run, _ in runs for piece in _UNSPACED_FILLER.split(run[:_MAX_QUERY_WORDS]) if piece]
+    pieces = [piece for run, _ in runs for piece in _UNSPACED_FILLER.split(run) if piece]
     if not content and not pieces:
         content, pieces = spaced, [run for run, _ in runs if run]
     stemmers = [_query_terms(each) for each in languages]
     words: dict[tuple[int, ...], bool] = {}
 
-    def add(terms: Iterable[str], required: bool) -> None:
-        if key := tuple(sorted({crc32(term.encode()) for term in terms})):
+    def add(terms: Iterable[int], required: bool) -> None:
+        if key := tuple(sorted(set(terms))):
             words[key] = words.get(key, False) or required
 
     for word in content:
         for each in (word, *_parts(word)):
-            add((stem for stemmer in stemmers for stem in stemmer.stems(each)), each is word)
-    # Where such words end is unknown, so a pair is required only when it was typed alone.
-    for piece in pieces:
-        for character in piece:
-            add([character], True)
-        if len(piece) == 2:
-            add([piece], True)
-    for run, _ in runs:
-        for pair in _pairs(run[:_MAX_QUERY_WORDS]):
-            add([pair], False)
-    return Query([Word(*item) for item in words.items()], UNSTEMMED if pieces else language)
+            add((crc32(stem.encode()) for stemmer in stemmers for stem in stemmer.stems(each)), each is word)
+    if pieces:
+        # Where such words end is unknown, so a pair is required only when it stands alone.
+        alone = [run for run, _ in runs if len(run) == 2 and run in pieces]
+        for term in (*_characters_and_pairs(pieces)[0], *_characters_and_pairs(alone)[1]):
+            add([int(term)], True)
+        for term in _characters_and_pairs([run for run, _ in runs if run])[1]:
+            add([int(term)], False)
+    return Query([Word(*item) for item in words.items()], OTHER if pieces else language)
 
 
 def _query_language(words: list[str], languages: list[str]) -> str:
@@ -161,12 +179,11 @@ def _parts(word: str) -> list[str]:
     return parts if len(parts) > 1 else []
 
 
-def _pairs(run: str) -> Iterable[str]:
-    return map(str.__add__, run, run[1:])
-
-
-def _pack(terms: Iterable[str]) -> bytes:
-    return b"".join([crc32(term.encode()).to_bytes(4, "little") for term in terms])
+def _characters_and_pairs(runs: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """A character's term is its code point, and a pair's is a hash of the two."""
+    points = np.frombuffer("\0".join(runs).encode("utf-32-le"), "<u4")
+    left, right = points[:-1], points[1:]
+    return points[points > 0], (left * np.uint32(0x9E3779B1) + right)[np.minimum(left, right) > 0]
 
 
 def _unaccented(word: str) -> str:

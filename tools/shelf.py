@@ -1,11 +1,15 @@
-"""Opening a folder for search."""
+"""Opening a folder for search: the one place that joins it to its cache and its embedder."""
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ..corpus.corpus import Corpus
 from ..corpus.folder import Folder
+from ..models.embedders import choose_embedder
 from ..settings import Settings
+
+Notify = Callable[[str], None]
 
 
 def open_corpus(
@@ -13,8 +17,26 @@ def open_corpus(
     settings: Settings,
     include: Iterable[str] = (),
     exclude: Iterable[str] = (),
-    notify: Callable[[str], None] = lambda text: None,
+    notify: Notify = lambda text: None,
 ) -> Corpus:
-    corpus = Corpus(Folder(root, include, exclude), settings.index_folder(), notify=notify)
+    """Ready to search: indexed, and embedded if that is quick."""
+    corpus = unindexed_corpus(root, settings, include, exclude, notify)
     corpus.refresh()
     return corpus
+
+
+def unindexed_corpus(
+    root: Path, settings: Settings, include: Iterable[str], exclude: Iterable[str], notify: Notify
+) -> Corpus:
+    folder = Folder(root, include, exclude)
+    indexes = settings.index_folder()
+    # A home inside the folder must not be read as documents: the index would chase its own changes.
+    own = [path.relative_to(folder.root) for path in _own_folders(indexes) if folder.root in path.parents]
+    if own:
+        escaped = [re.sub(r"[][*?\\]", r"\\\g<0>", f"/{path.as_posix()}/") for path in own]
+        folder = Folder(root, folder.include, [*folder.exclude, *escaped])
+    return Corpus(folder, indexes, choose_embedder(settings, notify), notify)
+
+
+def _own_folders(indexes: Path) -> list[Path]:
+    return [indexes.resolve(), indexes.resolve().with_name("threads")]

@@ -1,7 +1,6 @@
 """File formats. A file's extension picks its reader; any other file that holds text is read as plain text."""
 
 from collections.abc import Callable
-from pathlib import PurePosixPath
 
 from ..lines import BINARY, Unreadable, decode, split_lines
 from . import code, markdown, markup, rst
@@ -20,7 +19,7 @@ _READERS: dict[str, Callable[[list[str]], Structure]] = {
         code.read_csv: "csv tsv",
         code.read_ini: "ini toml cfg conf",
         code.read_yaml: "yaml yml",
-        code.read_source: "py pyi js jsx mjs ts tsx go rs java kt scala swift cs rb php c h cc cpp hpp sh lua",
+        code.read_source: "py pyi js jsx mjs ts tsx go rs java kt scala swift cs rb php c h cc cpp hpp lua",
     }.items()
     for extension in extensions.split()
 }
@@ -29,7 +28,8 @@ _MEDIA = frozenset(("png", "jpg", "jpeg", "gif", "webp", "ico", "mp3", "mp4", "m
 
 
 def extension_of(path: str) -> str:
-    return PurePosixPath(path).suffix[1:].lower()
+    _, dot, extension = path.rpartition(".")
+    return extension.lower() if dot else ""
 
 
 def refuse_unread(path: str, size: int) -> None:

@@ -54,5 +54,4 @@ def read_csv(lines: list[str]) -> Structure:
     cells = [sum(bool(cell.strip(' "')) for cell in line.split(separator)) for line in top]
     usual = sorted(cells)[len(cells) // 2]
     first = next(number for number, count in enumerate(cells) if count > usual / 2 or not usual)
-    found = Structure(lines, tables=[Table(first, len(lines) - 1, lines[first])])
-    return found
+    return Structure(lines, tables=[Table(first, len(lines) - 1, lines[first])])

@@ -1,21 +1,21 @@
 """reStructuredText, and plain text, whose authors underline headings the same way."""
 
 import re
+from itertools import compress, count
 
 from .structure import Heading, Structure, Table
 
-# A line of one repeated mark, or a table's border. The line feed lets the search skip ahead quickly.
-_RULE = re.compile(r"""\n(?:([-=~^"'`#*+_.:])\1{2,}|[ \t]*(?:(=+(?: +=+)+)|(\+[-+]{3,}\+)))[ \t]*(?=\n)""")
+_MARKS = r"""[-=~^"'`#*+_.:]"""
+# A line of one repeated mark, or a table's border.
+_RULE = re.compile(rf"(?:({_MARKS})\1{{2,}}|[ \t]*+(?:(=+(?: +=+)+)|(\+[-+]{{3,}}\+)))[ \t]*$")
 
 
 def read(lines: list[str]) -> Structure:
     found = Structure(lines)
-    text = "\n" + "\n".join(lines) + "\n"
     styles: list[tuple[str, bool]] = []  # a style's level is the order in which it first appears
-    number = position = 0
-    for rule in _RULE.finditer(text):
-        number += text.count("\n", position, rule.start())
-        position = rule.start()
+    for number in compress(count(), map(_RULE.match, lines)):
+        rule = _RULE.match(lines[number])
+        assert rule
         if found.tables and number <= found.tables[-1].last:
             continue
         if not rule[1]:

@@ -1,0 +1,65 @@
+"""`chapterverse index`"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from .flags import Exclude, Include, Json
+from .output import console, say
+
+_LISTED = 20  # skipped files named on the screen
+
+
+def command(
+    folder: Annotated[Path, Argument(metavar="DIR", help="The folder of documents.")],
+    keywords_only: Annotated[bool, Option("--keywords-only", help="Do not compute embeddings.")] = False,
+    include: Include = None,
+    exclude: Exclude = None,
+    as_json: Json = False,
+) -> None:
+    """Index a folder, with embeddings however long they take. Resumes after Ctrl-C."""
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from ..report.text import one_line
+    from ..settings import Settings
+    from ..tools.shelf import unindexed_corpus
+
+    screen = console(sys.stderr)
+
+    def tell(text: str) -> None:  # above the progress bar
+        screen.print(one_line(text), soft_wrap=True)
+
+    corpus = unindexed_corpus(folder, Settings.load(), include or (), exclude or (), tell)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    try:
+        with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
+            task = bar.add_task("Reading files", total=None)
+
+            def advance(done: int, total: int) -> None:
+                bar.update(task, completed=done, total=total)
+
+            survey = corpus.index_keywords(advance)
+            bar.remove_task(task)
+            task = bar.add_task("Embedding passages", total=None)
+            embedded = not keywords_only and corpus.embed(progress=advance)
+    except KeyboardInterrupt:
+        say("Interrupted. Run the same command to go on from here.")
+        raise Exit(130) from None
+    if corpus.meaning and corpus.meaning.unsuited:
+        say(
+            "The built-in embedding model knows only English, and most of these documents are not in it. "
+            "For a model that knows their language, set CHAPTERVERSE_EMBEDDINGS."
+        )
+    if as_json:
+        skipped = [each.model_dump() for each in survey.skipped]
+        print(json.dumps({"files": survey.files, "changed": survey.changed, "skipped": skipped}))
+        return
+    files = f"{survey.files:,} file{'s' * (survey.files != 1)}"
+    lines = [f"Indexed {files} ({survey.changed:,} changed) by keywords{' and meaning' * embedded}."]
+    lines += [f"Skipped {each.path}: {each.reason}." for each in survey.skipped[:_LISTED]]
+    if more := survey.skipped[_LISTED:]:
+        lines.append(f"Skipped {len(more):,} more; --json lists them all.")
+    console(sys.stdout).print("\n".join(map(one_line, lines)), soft_wrap=True)

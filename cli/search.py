@@ -1,0 +1,58 @@
+"""`chapterverse search`"""
+
+import json
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from ..errors import InputError
+from .flags import Docs, Exclude, Include, Json, required_docs
+from .output import console, say
+
+if TYPE_CHECKING:
+    from ..corpus.corpus import Hit
+
+
+def command(
+    query: Annotated[str, Argument(metavar="QUERY", help="A question, or a few keywords.")],
+    docs: Docs = None,
+    k: Annotated[int, Option("-k", metavar="N", min=1, help="How many passages.")] = 5,
+    include: Include = None,
+    exclude: Exclude = None,
+    as_json: Json = False,
+) -> None:
+    """Show the passages that best match a query. No chat model is used."""
+    from ..report.text import visible
+    from ..settings import Settings
+    from ..tools.shelf import open_corpus
+
+    if not query.strip():
+        raise InputError("The query is empty.")
+    settings = Settings.load()
+    corpus = open_corpus(required_docs(docs, settings.docs), settings, include or (), exclude or (), say)
+    hits = corpus.search(query, k).hits
+    if not any(hit.close for hit in hits):
+        say("Nothing close found." + " These are the nearest passages." * bool(hits))
+        if skipped := len(corpus.survey.skipped):
+            say(f"{skipped:,} file{'s' * (skipped != 1)} could not be read; `chapterverse index` names them.")
+    if as_json:
+        print(json.dumps({"hits": [_as_json(hit) for hit in hits]}))
+    elif hits:
+        console(sys.stdout).print(visible("\n\n".join(map(_as_text, hits))), soft_wrap=True)
+
+
+def _as_json(hit: "Hit") -> dict[str, Any]:
+    fields = {"path", "start", "end", "quote", "page", "columns"}
+    return {**hit.passage.model_dump(include=fields, exclude_none=True), "score": hit.score}
+
+
+def _as_text(hit: "Hit") -> str:
+    passage = hit.passage
+    place = f"{passage.path}:{passage.start}" + f"-{passage.end}" * (passage.end > passage.start)
+    columns = passage.columns and "columns {}-{}".format(*passage.columns)
+    label = "  ".join(
+        filter(None, [place, passage.page and f"page {passage.page}", columns, passage.heading])
+    )
+    body = f"{passage.header}\n{passage.quote}" if passage.header else passage.quote
+    return "\n".join([label, *(f"    {line}".rstrip() for line in body.split("\n"))])
