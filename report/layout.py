@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from ..state import Layout
+from .labels import labels
 from .result import CitedClaim, Result
 
 
@@ -27,10 +28,11 @@ def arrange(result: Result) -> tuple[CitedClaim | None, list[Section]]:
     body = [claim for claim in result.claims if claim is not headline]
     groups = [(title, list(claims)) for title, claims in groupby(body, lambda claim: claim.section)]
     only_table = sum(any(map(_in_table, claims)) for _, claims in groups) == 1
+    colon = labels(result.language).colon
     sections = []
     for title, claims in groups:
         cells = [claim for claim in claims if _in_table(claim)]
-        rest = [claim for claim in claims if not _in_table(claim)]
+        rest = [_labelled(claim, colon) for claim in claims if not _in_table(claim)]
         grid = _grid(cells, result.layout, only_table) if cells else None
         alone = len(claims) == 1 and (len(body) == 1 or bool(title))
         sections.append(Section(title, grid, rest, "paragraph" if alone else result.layout.form))
@@ -39,6 +41,12 @@ def arrange(result: Result) -> tuple[CitedClaim | None, list[Section]]:
 
 def _in_table(claim: CitedClaim) -> bool:
     return bool(claim.row and claim.column)
+
+
+def _labelled(claim: CitedClaim, colon: str) -> CitedClaim:
+    """A claim with a row but no column, or the reverse, has no cell, and may need that name to make sense."""
+    name = claim.row or claim.column
+    return claim if name.casefold() in claim.text.casefold() else claim.but(text=name + colon + claim.text)
 
 
 def _grid(claims: list[CitedClaim], layout: Layout, only_table: bool) -> Grid:

@@ -29,7 +29,8 @@ def render_history(result: Result) -> str:
     for event in result.history:
         subject = escape(", ".join(event.todos) or event.claim)
         first, *rest = map(escape, plain(event.text).strip().split("\n"))
-        rest += [words.before + words.colon + escape(event.before)] if event.before else []
+        if event.before and event.kind == "revision":
+            rest.append(words.before + words.colon + escape(event.before))
         lines.append(f"- **{words.event[event.kind]}**{subject and f' ({subject})'}{words.colon}{first}")
         lines += [f"  - {line}" for line in rest if line]
     return "\n".join(lines) + "\n"

@@ -48,7 +48,7 @@ def event_list(events: list[Event], words: Labels) -> Table:
     for event in events:
         subject = one_line(", ".join(event.todos) or event.claim)
         text = Text.assemble((subject and f"{subject} ", "dim"), plain(event.text).strip())
-        if event.before:
+        if event.before and event.kind == "revision":
             text.append(f"\n{words.before}{words.colon}{one_line(event.before)}", "dim")
         table.add_row(Text(words.event[event.kind], EVENT_STYLES.get(event.kind, "bold")), Wrapped(text))
     return table

@@ -57,7 +57,7 @@ def mark(claim: CitedClaim, words: Labels, partly_reviewed: bool) -> str:
 
 
 def partly_reviewed(result: Result) -> bool:
-    return any(claim.review == "passed" for claim in result.claims)
+    return any(claim.review != "rules_only" for claim in result.claims)
 
 
 def reasons(claim: CitedClaim) -> list[str]:

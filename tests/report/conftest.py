@@ -41,7 +41,7 @@ def answer(tmp_path):
         history=[
             Event(kind="search", text="annual leave", todos=["t1"]),
             Event(kind="change", text="Added t2."),
-            Event(kind="issue", text="30 is not in the text.", claim="c1"),
+            Event(kind="issue", text="30 is not in the text.", claim="c1", before="30 days."),
             Event(kind="revision", text="25 days.", before="30 days.", claim="c1"),
         ],
         skipped=[Skipped(path="scan.png", reason="not text")],

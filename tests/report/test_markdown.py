@@ -78,8 +78,14 @@ def test_sections_have_their_own_tables_and_a_cell_keeps_all_its_claims():
     assert "r2" not in one and "r1" not in two
 
 
+def test_a_claim_with_half_a_cell_keeps_its_label():
+    text = markdown(claim("25 days.", row="Staff"), claim("Interns get none.", column="Interns"))
+    assert text.startswith("- Staff: 25 days. *(stated)*\n- Interns get none.")
+
+
 def test_an_unreviewed_claim_never_looks_reviewed():
     assert "B *(stated, not reviewed)*" in markdown(claim("A"), claim("B", review="rules_only"))
+    assert "not reviewed" in markdown(claim("A", review="failed"), claim("B", review="rules_only"))
     assert "No model judged" in markdown(claim("B", review="rules_only"))
 
 
