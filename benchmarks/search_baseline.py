@@ -1,4 +1,4 @@
-"""Plain SQLite FTS5, the yardstick for search: Porter stems, an OR of the words, passages of up to 12 lines."""
+"""The yardstick, plain SQLite FTS5: Porter stems, an OR of the words, passages of up to 12 lines."""
 
 import re
 import sqlite3

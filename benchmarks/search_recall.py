@@ -85,9 +85,7 @@ def share(outcomes: list[bool]) -> str:
 
 
 def main(data: Path) -> None:
-    print(
-        "| Set | Search | Recall | Characters | Recall, close hits | Unanswerable refused | Off-topic refused |"
-    )
+    print("| Set | Search | Recall | Size | Recall, close hits | Unanswerable refused | Off-topic refused |")
     print("| --- " * 7 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         for names in SETS:

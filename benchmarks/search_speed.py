@@ -76,9 +76,7 @@ def main(root: Path) -> None:
     fts, our = (
         {name: median(run[name] for run in runs) for name in runs[0]} for runs in zip(*rounds, strict=True)
     )
-    print(
-        f"cold index: {our['cold']:.2f} s, FTS5 {fts['cold']:.2f} s: {our['cold'] / fts['cold']:.1f}x its time"
-    )
+    print(f"cold index: {our['cold']:.2f} s, FTS5 {fts['cold']:.2f} s: {our['cold'] / fts['cold']:.1f}x")
     for name in ("warm query", "first query"):
         ratio = fts[name] / our[name]
         print(f"{name}: {our[name] * 1000:.1f} ms, FTS5 {fts[name] * 1000:.1f} ms: {ratio:.1f}x faster")

@@ -23,7 +23,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Show the passages that best match a query. No chat model is used."""
-    from ..report.text import visible
+    from ..report.text import plain
     from ..settings import Settings
     from ..tools.shelf import open_corpus
 
@@ -39,7 +39,7 @@ def command(
     if as_json:
         print(json.dumps({"hits": [_as_json(hit) for hit in hits]}))
     elif hits:
-        console(sys.stdout).print(visible("\n\n".join(map(_as_text, hits))), soft_wrap=True)
+        console(sys.stdout).print(plain("\n\n".join(map(_as_text, hits))), soft_wrap=True)
 
 
 def _as_json(hit: "Hit") -> dict[str, Any]:

@@ -13,6 +13,7 @@ _MEANING_SHARE = 0.7
 # Coverage is the share of the query that a block holds, each word counted by its rarity.
 _ENOUGH_ALONE = 0.5  # close, whatever the embeddings say
 _ENOUGH_IN_ONE_WORD, _ENOUGH_IN_SEVERAL = 0.35, 0.18  # close, when there are no embeddings to ask
+_STANDS_OUT = 0.25  # for an embedder of unknown scale: this far from an ordinary block towards identity
 
 
 class Similarity(NamedTuple):
@@ -41,28 +42,32 @@ def rank(index: Index, query: Query, similarity: Similarity | None, k: int) -> t
         if word.required:
             held[blocks[weights >= IN_TEXT]] += 1
     required = sum(word.required for word in query.words)
+    threshold = math.inf
     scores /= scores.max() or 1
     if similarity:
-        scores = _joined(scores, similarity.values)
+        scores, threshold = _joined(scores, similarity)
 
     def is_close(block: int) -> bool:
         share = coverage[block] / whole
         if held[block] == required or share >= _ENOUGH_ALONE:
             return True
-        if similarity and similarity.close and not np.isnan(similarity.values[block]):
-            return bool(similarity.values[block] >= similarity.close)
+        if similarity and not np.isnan(similarity.values[block]):
+            return bool(similarity.values[block] >= threshold)
         return bool(share >= (_ENOUGH_IN_SEVERAL if held[block] > 1 else _ENOUGH_IN_ONE_WORD))
 
     ranked = [Ranked(block, round(float(scores[block]), 4), is_close(block)) for block in _best(scores, k)]
     return ranked, bool(held.max() == required)
 
 
-def _joined(keywords: np.ndarray, similarity: np.ndarray) -> np.ndarray:
-    """Both on one scale, where the best block has 1 and an ordinary block 0."""
-    known = similarity[~np.isnan(similarity)]
-    ordinary = np.median(known) if len(known) > 50 else min(known.min(), 0)  # few blocks may all be relevant
-    meaning = np.maximum(similarity - ordinary, 0) / max(known.max() - ordinary, 1e-6)
-    return np.where(np.isnan(meaning), keywords, _MEANING_SHARE * meaning + (1 - _MEANING_SHARE) * keywords)
+def _joined(keywords: np.ndarray, similarity: Similarity) -> tuple[np.ndarray, float]:
+    """Both scores on one scale, where the best block has 1; and the similarity that counts as close."""
+    known = similarity.values[~np.isnan(similarity.values)]
+    ordinary = float(
+        np.median(known) if len(known) > 50 else min(known.min(), 0)
+    )  # a few may all be relevant
+    meaning = np.maximum(similarity.values - ordinary, 0) / max(known.max() - ordinary, 1e-6)
+    scores = np.where(np.isnan(meaning), keywords, _MEANING_SHARE * meaning + (1 - _MEANING_SHARE) * keywords)
+    return scores, similarity.close or ordinary + _STANDS_OUT * (1 - ordinary)
 
 
 def _best(scores: np.ndarray, k: int) -> list[int]:

@@ -34,7 +34,7 @@ def unindexed_corpus(
     own = [path.relative_to(folder.root) for path in _own_folders(indexes) if folder.root in path.parents]
     if own:
         escaped = [re.sub(r"[][*?\\]", r"\\\g<0>", f"/{path.as_posix()}/") for path in own]
-        folder = Folder(root, folder.include, [*folder.exclude, *escaped])
+        folder = Folder(root, folder.include, dict.fromkeys([*folder.exclude, *escaped]))
     return Corpus(folder, indexes, choose_embedder(settings, notify), notify)
 
 

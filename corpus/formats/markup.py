@@ -9,7 +9,7 @@ from . import markdown
 from .structure import Heading, Structure, Table
 
 _MARKUP = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b(?:[^<>]*/>|.*?(?:</\1\s*>|\Z))|<(/?[a-z!?][a-z0-9]*)[^<>]*>",
+    r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b(?:[^<>]*/>|.*?(?:</\1\s*>|\Z))|<(/?[a-z!?][a-z0-9]*+)[^<>]*+>",
     re.DOTALL | re.IGNORECASE,
 )
 _LEVELS = {"title": 0, **{f"h{level}": level for level in range(1, 7)}}

@@ -44,6 +44,8 @@ def _table(lines: list[str], top: int, grid: bool) -> list[Table]:
             borders.append(number)
             if not grid and (number + 1 == len(lines) or not lines[number + 1].strip()):
                 break
+    if not borders and not grid:
+        return []
     if not borders or borders[0] == number or borders[0] - top > 4:
         return [Table(top, number, "")]
     return [Table(top, number, "\n".join(lines[top + 1 : borders[0]]))]
