@@ -73,9 +73,9 @@ def command(
             continue
         chat = None if result.failure else chat
     if as_json:
-        _print(_json(audits))
+        output.pipe(_json(audits))
     else:
-        _print("".join(f"{line}\n" for name, result in audits.items() for line in _lines(name, result)))
+        output.pipe("".join(f"{line}\n" for name, result in audits.items() for line in _lines(name, result)))
     for line in _summary(audits, as_json):
         output.say(line)
     if report:
@@ -132,11 +132,6 @@ def _stdin() -> str:
     return decode(sys.stdin.buffer.read()).text
 
 
-def _print(text: str) -> None:
-    """In UTF-8 whatever the locale, so that no quote is lost."""
-    typer.echo(text.encode(errors="replace"), nl=False)
-
-
 def _json(audits: "dict[str, Audit]") -> str:
     from ..report.text import visible_json
 
@@ -185,10 +180,7 @@ def _save(audits: "dict[str, Audit]", report: Path, folder: "Folder", endpoint: 
     from ..state import Usage
 
     if report.suffix.lower() == ".json":
-        try:
-            report.write_text(_json(audits), encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"Cannot write {report}: {error.strerror}.") from None
+        output.write(_json(audits), report)
         return
     claims = [
         CitedClaim(

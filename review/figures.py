@@ -43,7 +43,7 @@ _IMPLIED = {
 def wrong_figures(claim: str, sources: Sequence[str], context: str) -> Iterator[str]:
     """A reason for each figure of `claim` that is surely not in `sources`, nor computed from them."""
     claimed = list(figures(claim))
-    if not claimed:
+    if all(_is_label(each, claim) or _is_word(each) for each in claimed):
         return
     source = "\n".join(sources)
     given = list(figures(source))
@@ -122,6 +122,11 @@ def _is_bound(figure: Figure, other: Figure, source: str) -> bool:
     before = source[max(0, other.start - 11) : other.start]
     step = before.endswith(("over ", "more than ")) - before.endswith(("under ", "less than ", "fewer than "))
     return bool(step) and any(value + step in figure.values for value in other.values)
+
+
+def _is_word(figure: Figure) -> bool:
+    """A bare "one", "un" or "一", which is seldom a figure."""
+    return not figure.digits and not figure.dimension and figure.values <= {0, 1}
 
 
 def _is_count(figure: Figure) -> bool:

@@ -27,7 +27,7 @@ class Pointer(Passage):
 
 class Finding(Record):
     text: str
-    line: int  # in the audited file
+    line: int = 0  # in the audited file
     support: Support | None = None
     review: Review = "rules_only"
     issues: list[Issue] = []

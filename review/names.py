@@ -11,13 +11,13 @@ from rapidfuzz import fuzz
 from .quotes import CODE_SPAN, words
 from .wording import set_aside, stem
 
-_TOKEN = regex.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[A-Za-z_]\w*(?:-[A-Za-z]\w*)*", regex.ASCII)
+_TOKEN = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[A-Za-z_]\w*(?:-[A-Za-z]\w*)*", re.ASCII)
 # Outside backticks, only these shapes are surely code. "GitHub" is not, so CamelCase needs a look-alike.
 _SURELY_CODE = regex.compile(r"--[a-z][\w-]+|_*[A-Za-z0-9]+(?:_+[A-Za-z0-9]+)+_*")
 _CAMEL = regex.compile(r"[A-Za-z][a-z0-9]+(?:[A-Z][a-z0-9]+)+|[A-Z]{2,}[a-z]{2,}\w*")
 _COMMAND = regex.compile(r"[a-z]+(?: [a-z]+){1,2}")  # its last word tells it from its siblings
 _PART = regex.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_PLACEHOLDER = regex.compile(r"<[\w -]+>(?<=[\s=/].*)|\{\w+\}|\w+://\S+")
+_PLACEHOLDER = regex.compile(r"<[\w -]+>(?<=[\s=/].*)|\{\w+\}|\b\w++://\S+")
 _LITERALS = {"true", "false", "none", "null", "await", "async", "import", "from", "def", "self", "with", "as"}
 
 
@@ -55,6 +55,8 @@ def _names(claim: str) -> Iterator[Name]:
         yield from _in_code(_PLACEHOLDER.sub(lambda found: " " * len(found[0]), span[2]), span.start())
     prose = CODE_SPAN.sub(lambda span: " " * len(span[0]), claim)
     for token in _TOKEN.finditer(_PLACEHOLDER.sub(lambda found: " " * len(found[0]), prose)):
+        if token[0].isalpha() and token[0].islower():
+            continue
         if _SURELY_CODE.fullmatch(token[0]):
             yield Name(token[0].strip("_"), token.start(), True)
         elif _CAMEL.fullmatch(token[0]) or token[0].istitle():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 
 import regex
 
@@ -53,11 +54,15 @@ _UNIT = regex.compile(
     regex.IGNORECASE,
 )
 _VERSION = regex.compile(r"(?<=\w (?:[A-Z][a-z]+|version) |\bv)\d+\.\d+0\b")
-_SPELLED = "|".join(sorted([*_WORDS, *(word for word in _SCALES if len(word) > 1)], key=len, reverse=True))
+_NAMED = sorted([*_WORDS, *(word for word in _SCALES if len(word) > 1)], reverse=True)
+# Grouped by first letter, which is several times quicker than trying each word in turn.
+_SPELLED = "|".join(
+    f"{letter}(?:{'|'.join(word[1:] for word in group)})" for letter, group in groupby(_NAMED, lambda w: w[0])
+)
 _NUMERAL = regex.compile(
     r"(?<digits>(?:\d{1,3}(?:[ \u00a0\u202f\u2009_'’]\d{3}(?!\d))+|\d{1,30})(?:[.,]\d{1,30}){0,9})"
     r"(?<scale>k\b|\s?(?:thousand|millions?|billion|milliards?)\b|\s?[千万萬亿億])?"
-    rf"|(?<!\p{{Latin}}|\p{{Cyrillic}})(?<spelled>(?:{_SPELLED})"
+    rf"|(?<![\p{{Latin}}\p{{Cyrillic}}])(?=\p{{L}})(?<spelled>(?:{_SPELLED})"
     rf"(?:(?:[\s-]|(?<=hundred|thousand) and |[ -]et[ -](?=un|onze))(?:{_SPELLED})){{0,9}})"
     r"(?!\p{Latin}|\p{Cyrillic})"
     r"|(?<han>[零〇一二两兩三四五六七八九十][零〇一二两兩三四五六七八九十百千万萬亿億]{0,20})",
@@ -113,6 +118,8 @@ def sizes_of(dimension: str) -> set[Fraction | int]:
 
 
 def _readings(digits: str) -> set[Fraction]:
+    if digits.isdecimal():
+        return {Fraction(int(digits))}
     digits = re.sub(r"[^\d.,]", "", digits)
     readings = set()
     for group, point in (",.", ".,"):

@@ -6,7 +6,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 import regex
@@ -20,7 +20,7 @@ _MARKUP = regex.compile(
     r"(?<=\])(?:\((?:[^()\s]|\([^()]*\))*(?: \"[^\"]*\")?\)|\[[^\[\]]*\])"
     r"|:[a-z:]+:(?=`)|(?<=:`)~[\w.]+\.|<[^<>]*>|\{[#:][^{}]*\}"
 )
-_GAP = regex.compile(r"\.{3,}|…+|(?<![\w\]])\[[^\[\]]*\](?![(\[])\p{Ll}*|\w+\[\p{Ll}{1,3}\]")
+_GAP = regex.compile(r"\.{3,}|…+|(?<![\w\]])\[[^\[\]]*\](?![(\[])\p{Ll}*|\b\w++\[\p{Ll}{1,3}\]")
 _CLOSERS = {"“": "”", "«": "»", "「": "」", "『": "』", "„": "“”", '"': '"'}
 _MARK = regex.compile(r'[“”«»「」『』„"]')
 _ANY_MARK = regex.compile(r"[“«「『„\"'‘]")
@@ -36,6 +36,7 @@ class Quotation:
     literal: bool  # offered as the source's own words; a short one may be a label or a scare quote
 
 
+@lru_cache(maxsize=16)
 def quotations(text: str) -> list[Quotation]:
     """The outermost quotations in `text`, in order. Marks inside code spans belong to the code."""
     if not _ANY_MARK.search(text):

@@ -42,7 +42,7 @@ def reversed_sentence(claim: str, cited: str) -> str | None:
             if not _SUBTLE.search(f"{rest} {theirs}") and content_words(rest) <= content_words(theirs):
                 return sentence
     denials = list(_NOT.finditer(claim))
-    if len(denials) > 1 or not (denials or _NOT.search(cited)) or _SUBTLE.search(_NOT.sub(" ", claim)):
+    if len(denials) > 1 or _SUBTLE.search(_NOT.sub(" ", claim)) or not (denials or _NOT.search(cited)):
         return None
     sentence = _mirror(claim, cited)
     if not sentence or _SUBTLE.search(_NOT.sub(" ", sentence)):

@@ -23,14 +23,10 @@ _JSON_TOKEN = regex.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},:]|[^\s\[\]{},:"]+')
 Key = tuple[str | int, ...]
 
 
-class _Claim(Finding):
-    line: int = 0
-
-
 class _Answer(Record):
     question: str = ""
     markdown: str = ""
-    claims: list[_Claim]
+    claims: list[Finding]
 
 
 def read_saved(text: str, folder: Folder, base: Path | None) -> Reading:
@@ -55,8 +51,8 @@ def read_saved(text: str, folder: Folder, base: Path | None) -> Reading:
                 moves[old.path, old.start, old.end] = (new.start, new.end)
                 fixes.append(Fix(line=line, old=_place(old), new=pointer(new.path, new.start, new.end)))
         issues += _standing_issues(claim, answer.question)
-        fields = dict(claim) | {"line": line, "citations": pointers, "review": "rules_only", "issues": []}
-        claims.append(Finding(**fields | {"judgeable": claim.support != "quoted"}).failing(issues))
+        fresh = claim.but(line=line, citations=pointers, review="rules_only", issues=[])
+        claims.append(fresh.but(judgeable=claim.support != "quoted").failing(issues))
     if moves and answer.markdown:
         edits += _in_markdown(text, spans["markdown",], answer.markdown, moves, Places(folder, base))
     return Reading(claims, edits, fixes)

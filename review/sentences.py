@@ -16,7 +16,7 @@ _FILLER = (
     r"(?i:see(?: also)?|cf\.?|per|from|in|and|also|sources?|src|refs?|references?|citations?|evidence|quote"
     r"|voir|et)\b|参见|详见|来源|出处|引用|原文|见|和"
 )
-_GROUP = rf"(?:(?:{_FILLER})[:：]?\s*)?[`*_]*{CITED}+[`*_]*"
+_GROUP = rf"(?:(?:{_FILLER})[:：]?\s*)?[`*_]*{CITED}++[`*_]*"
 _GROUPS = rf"{_GROUP}(?:[\s,;，；、&]*{_GROUP})*"
 _BRACKETED = rf"[*_]*(?:[(\[（【]\s*{_GROUPS}\s*[)\]）】][*_]*)+"
 _ABBREVIATION = r"(?<!\b(?i:e\.g|i\.e|vs|cf|approx|mrs?|ms|dr|inc|ltd|st|fig|sec|art|p|ex|u\.s)|\b[A-Z])"
@@ -28,7 +28,8 @@ _BREAK = regex.compile(
     rf"|{CITED}[`)\]）]*(?=[ \t]*\n\s*[\p{{Lu}}{CJK}])|<br\s*/?>)"
 )
 _REMOVED = regex.compile(
-    rf"\s*{_BRACKETED}|(?:\s*[—–-])?\s*{_GROUPS}(?=[\s.。]*$)|^\s*{_GROUPS}\s*[:：—–-]\s*|(?<=[.!?。])\s*{_GROUPS}"
+    rf"(?<!\s)(?:\s*+{_BRACKETED}|(?:\s*+[—–-])?\s*+{_GROUPS}(?=[\s.。]*$))"
+    rf"|^\s*{_GROUPS}\s*[:：—–-]\s*|(?<=[.!?。])\s*{_GROUPS}"
 )
 _NO_WORDS = regex.compile(rf"(?:{_FILLER}|<br\s*/?>|[^\p{{L}}\p{{N}}])*+")
 _ESCAPE = regex.compile(r"\\([!-/:-@\[-`{-~])")
@@ -82,7 +83,8 @@ class Prose:
             label = mention.label if len(mention.label.split()) > 1 or "`" in mention.label else ""
             text = text[:start] + (label or CITED) + text[end:]
             outline = outline[:start] + ("x" * len(label) or CITED) + outline[end:]
-        for found in reversed(list(_REMOVED.finditer(outline))):
+        near = max(0, outline.find(CITED) - 40) if CITED in outline else len(outline)
+        for found in reversed(list(_REMOVED.finditer(outline, near))):
             text = text[: found.start()] + text[found.end() :]
         text = re.sub(rf"`?{CITED}`?", "[…]", text) if CITED in text else text
         return " ".join(unescaped(text).replace("<br>", " ").split())

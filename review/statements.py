@@ -50,6 +50,11 @@ class Statement:
     context: str = ""  # what else it gave as evidence, such as a tool's result
     failed: bool = False  # the file itself says that it failed review
 
+    @property
+    def cites_tool(self) -> bool:
+        """Our Markdown shows only the start of a tool's result, which is too little to judge a claim by."""
+        return ") → " in self.context
+
 
 @dataclass
 class _Reader:

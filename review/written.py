@@ -72,7 +72,7 @@ def _check(
         citations=[_pointer(citation, found) for citation, found in looked_up.items()],
         row=statement.row,
         column=statement.column,
-        judgeable=bool(statement.text) and statement.support != "quoted" and "→" not in statement.context,
+        judgeable=bool(statement.text) and statement.support != "quoted" and not statement.cites_tool,
     )
     return finding.failing(issues + wrong_lines), _moves(statement, looked_up, homes)
 

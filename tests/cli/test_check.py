@@ -116,7 +116,7 @@ def test_no_verdict_is_no_pass(check, endpoint, reply):
 def test_rules_alone_load_no_model_library(check):
     code = (
         "import atexit, sys; from chapterverse.cli.app import main;"
-        "atexit.register(lambda: print([m for m in sys.modules if m.startswith(('langg', 'openai'))])); main()"
+        "atexit.register(lambda: print(list({'langgraph', 'openai'} & set(sys.modules)))); main()"
     )
     command = [sys.executable, "-c", code, "check", "-", "--docs", "docs"]
     finished = subprocess.run(command, input=RIGHT, capture_output=True, text=True)

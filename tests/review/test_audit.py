@@ -269,3 +269,16 @@ def test_any_text_can_be_read(folder, text):
     for claim in audit(text, folder).claims:
         assert claim.citations
         assert "a.md" in text.split("\n")[claim.line - 1] or "[" in text
+
+
+def test_quote_mode_markdown_follows_its_passages(folder, tmp_path):
+    passage = folder.document("a.md").passage(3, 6)
+    claim = CitedClaim(
+        text=passage.quote, support="quoted", review="rules_only", citations=[Citation(**dict(passage))]
+    )
+    file = tmp_path / "answer.md"
+    file.write_text(render_markdown(Result(status="done", claims=[claim], docs=str(folder.root)), tmp_path))
+    assert [(c.support, c.review) for c in audit(file, folder).claims] == [("quoted", "rules_only")]
+    (folder.root / "a.md").write_text("\n".join(["new", "new", *GUIDE]))
+    assert [each.new for each in audit(file, folder, fix=True).fixed] == ["a.md:5-8"]
+    assert "[a.md:5-8](docs/a.md?plain=1#L5-L8)" in file.read_text()
