@@ -14,8 +14,9 @@ import numpy as np
 from .access import printable
 from .folder import Folder
 from .index import Index
-from .indexing import Progress, embedded_text
+from .indexing import Progress
 from .lines import Unreadable
+from .postings import embedded_text
 from .ranking import Similarity
 from .vectors import Embedder, EmbedderError, VectorStore
 

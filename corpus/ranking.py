@@ -13,6 +13,7 @@ _MEANING_SHARE = 0.7
 # Coverage is the share of the query that a block holds, each word counted by its rarity.
 _ENOUGH_ALONE = 0.5  # close, whatever the embeddings say
 _ENOUGH_IN_ONE_WORD, _ENOUGH_IN_SEVERAL = 0.35, 0.18  # close, when there are no embeddings to ask
+_RARE_WORDS = 1.25  # or, in a long question, as much evidence as this many of the rarest words
 _STANDS_OUT = 0.25  # for an embedder of unknown scale: this far from an ordinary block towards identity
 
 
@@ -35,7 +36,7 @@ def rank(index: Index, query: Query, similarity: Similarity | None, k: int) -> t
     whole = 0.0
     for word in query.words:
         blocks, weights = index.find(word.terms)
-        rarity = math.log(1 + (total - len(blocks) + 0.5) / (len(blocks) + 0.5))
+        rarity = word.weight * math.log(1 + (total - len(blocks) + 0.5) / (len(blocks) + 0.5))
         scores[blocks] += rarity * weights / (weights + IN_TEXT * _K1 * (1 - _B + _B * index.lengths[blocks]))
         coverage[blocks] += rarity
         whole += rarity
@@ -53,7 +54,9 @@ def rank(index: Index, query: Query, similarity: Similarity | None, k: int) -> t
             return True
         if similarity and not np.isnan(similarity.values[block]):
             return bool(similarity.values[block] >= threshold)
-        return bool(share >= (_ENOUGH_IN_SEVERAL if held[block] > 1 else _ENOUGH_IN_ONE_WORD))
+        if held[block] < 2:
+            return bool(share >= _ENOUGH_IN_ONE_WORD)
+        return bool(share >= _ENOUGH_IN_SEVERAL or coverage[block] >= _RARE_WORDS * math.log(2 * total + 2))
 
     ranked = [Ranked(block, round(float(scores[block]), 4), is_close(block)) for block in _best(scores, k)]
     return ranked, bool(held.max() == required)

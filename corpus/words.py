@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 from zlib import crc32
 
@@ -45,8 +46,12 @@ _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
 _RUN = regex.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+)")  # unlike `re`, it keeps vowel signs in words
 _NON_ASCII_WORD = re.compile(r"[^\W\x00-\x7f]+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+# In `for`, --with and v-if, no word is filler.
+_CODE = re.compile(r"`[^`]*`|(?<!\w)(?:--|[a-z]-)[\w-]+", re.ASCII)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PUNCTUATION_TO_SPACE = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
+# A word of two characters gives four terms, its own and its pairs, which together count as one word.
+_UNSPACED_WEIGHT = 0.25
 _MAX_WORD = 80
 _MAX_REMEMBERED = 400_000
 _MAX_QUERY = 10_000
@@ -57,14 +62,14 @@ class Word(NamedTuple):
 
     terms: tuple[int, ...]
     required: bool  # a content word as it was typed, rather than a guess at its parts
+    weight: float
 
 
 class Terms(dict[bytes, bytes]):
     """A language's terms, as four bytes each. Every distinct word is analysed once."""
 
     def __init__(self, language: str) -> None:
-        # Technical writing in Chinese or Japanese is full of English words.
-        self._stemmer = _analyzer(Filter.stemmer(ENGLISH if language == OTHER else language))
+        self._stemmer = _analyzer(Filter.stemmer(language))
 
     def of(self, text: str) -> bytes:
         unspaced = b""
@@ -74,12 +79,17 @@ class Terms(dict[bytes, bytes]):
             if runs := pieces[1::2]:
                 unspaced = b"".join(terms.tobytes() for terms in _characters_and_pairs(runs))
         chunks = text.encode().translate(_PUNCTUATION_TO_SPACE).split()
-        return b"".join(map(self.__getitem__, chunks)) + unspaced
+        # Indexing's inner loop. itemgetter is much quicker than map, and the padding makes it give a tuple.
+        return b"".join(itemgetter(b"", b"", *chunks)(self)) + unspaced
 
     def __missing__(self, chunk: bytes) -> bytes:
         if not chunk.isascii():  # it may hold punctuation still
             terms = b"".join([self._of_word(word) for _, word in _RUN.findall(chunk.decode())])
-        elif chunk.isalpha() and (chunk.isupper() or (chunk[:1].isupper() and chunk[1:].islower())):
+        elif (
+            chunk.isalpha() and chunk.islower() and len(chunk) <= _MAX_WORD
+        ):  # the commonest case, made quick
+            terms = crc32(self._stemmer.analyze(chunk.decode())[0].encode()).to_bytes(4, "little")
+        elif chunk.isalpha() and (chunk.isupper() or chunk.istitle()):
             terms = self[chunk.lower()]
         else:
             terms = self._of_word(chunk.decode())
@@ -106,6 +116,10 @@ class Terms(dict[bytes, bytes]):
         return {_unaccented("".join(self._stemmer.analyze(spelling))) for spelling in spellings}
 
 
+def stemmer_for(language: str) -> str:
+    return ENGLISH if language == OTHER else language  # technical Chinese is full of English words
+
+
 def language_of(text: str) -> str:
     """The language of a sample. Code and bare lists count as English."""
     words = text.lower().split()
@@ -128,19 +142,22 @@ class Query(NamedTuple):
 
 def parse(query: str, languages: list[str]) -> Query:
     """The content words of any text, as each of the folder's languages (commonest first) would index them."""
-    runs = _RUN.findall(unicodedata.normalize("NFKC", query[:_MAX_QUERY]))
+    query = unicodedata.normalize("NFKC", query[:_MAX_QUERY])
+    runs = _RUN.findall(query)
     spaced = [word for _, word in runs if word]
     language = _query_language(spaced, languages)
-    content = [word for word in spaced if not _is_filler(word, language)]
+    in_code = {word for name in _CODE.findall(query) for _, word in _RUN.findall(name)}
+    content = [word for word in spaced if word in in_code or not _is_filler(word, language)]
     pieces = [piece for run, _ in runs for piece in _UNSPACED_FILLER.split(run) if piece]
     if not content and not pieces:
         content, pieces = spaced, [run for run, _ in runs if run]
-    stemmers = [_query_terms(each) for each in languages]
-    words: dict[tuple[int, ...], bool] = {}
+    stemmers = [_query_terms(each) for each in set(map(stemmer_for, languages))]
+    words: dict[tuple[int, ...], Word] = {}
 
-    def add(terms: Iterable[int], required: bool) -> None:
-        if key := tuple(sorted(set(terms))):
-            words[key] = words.get(key, False) or required
+    def add(terms: Iterable[int], required: bool, weight: float = 1.0) -> None:
+        key = tuple(sorted(set(terms)))
+        if key and (required or key not in words):
+            words[key] = Word(key, required, weight)
 
     for word in content:
         for each in (word, *_parts(word)):
@@ -148,11 +165,12 @@ def parse(query: str, languages: list[str]) -> Query:
     if pieces:
         # Where such words end is unknown, so a pair is required only when it stands alone.
         alone = [run for run, _ in runs if len(run) == 2 and run in pieces]
-        for term in (*_characters_and_pairs(pieces)[0], *_characters_and_pairs(alone)[1]):
-            add([int(term)], True)
-        for term in _characters_and_pairs([run for run, _ in runs if run])[1]:
-            add([int(term)], False)
-    return Query([Word(*item) for item in words.items()], OTHER if pieces else language)
+        for term in _characters_and_pairs(pieces)[0].tolist():
+            add([term], True, _UNSPACED_WEIGHT)
+        required = _characters_and_pairs(alone)[1].tolist()
+        for term in _characters_and_pairs([run for run, _ in runs if run])[1].tolist():
+            add([term], term in required, _UNSPACED_WEIGHT)
+    return Query(list(words.values()), OTHER if pieces else language)
 
 
 def _query_language(words: list[str], languages: list[str]) -> str:
@@ -173,7 +191,13 @@ def _is_filler(word: str, language: str) -> bool:
 
 def _parts(word: str) -> list[str]:
     """`max_retries`, `AsyncClient` and `http2` are also found by their parts."""
-    if not word.isascii() or len(word) > _MAX_WORD or (word.isalpha() and word[1:].islower()):
+    if (
+        word.startswith("0x")
+        or word.isdigit()
+        or (word.isalpha() and word[1:].islower())
+        or not word.isascii()
+        or len(word) > _MAX_WORD
+    ):
         return []
     parts = _PART.findall(word)
     return parts if len(parts) > 1 else []
