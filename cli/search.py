@@ -50,9 +50,8 @@ def _as_json(hit: "Hit") -> dict[str, Any]:
 def _as_text(hit: "Hit") -> str:
     passage = hit.passage
     place = f"{passage.path}:{passage.start}" + f"-{passage.end}" * (passage.end > passage.start)
-    columns = passage.columns and "columns {}-{}".format(*passage.columns)
-    label = "  ".join(
-        filter(None, [place, passage.page and f"page {passage.page}", columns, passage.heading])
-    )
+    page = f"page {passage.page}" if passage.page else ""
+    columns = "columns {}-{}".format(*passage.columns) if passage.columns else ""
+    label = "  ".join(filter(None, [place, page, columns, passage.heading]))
     body = f"{passage.header}\n{passage.quote}" if passage.header else passage.quote
     return "\n".join([label, *(f"    {line}".rstrip() for line in body.split("\n"))])

@@ -1,6 +1,7 @@
 """Cutting a file into blocks: the pieces that are searched, shown to a model and cited."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, count, pairwise
 from operator import add
@@ -56,36 +57,33 @@ def cut(structure: Structure) -> list[Block]:
     return blocks
 
 
-def _paragraphs(structure: Structure, walls: set[int]) -> Iterator[tuple[int, int]]:
-    """Runs of lines between blank ones, as slice bounds."""
+def _pieces(structure: Structure, walls: set[int], offsets: list[int]) -> Iterator[tuple[int, int]]:
+    """Runs of lines between blank ones, as slice bounds; cut at walls, and where they are too long."""
+    lines = structure.lines
     filled = bytearray(map(bool, map(str.strip, structure.visible)))
     for first, last in structure.fences:
         filled[first : last + 1] = b"\1" * (last + 1 - first)
-    for run in re.finditer(b"\1+", filled):
-        first, stop = run.span()
+    for first, stop in map(re.Match.span, re.finditer(b"\1+", filled)):
         inside = range(first + 1, stop)
-        if not inside or walls.isdisjoint(inside):
+        if offsets[stop] - offsets[first] <= LIMIT and walls.isdisjoint(inside):
             yield first, stop
-        else:
-            yield from pairwise([first, *sorted(walls.intersection(inside)), stop])
+            continue
+        for section in pairwise([first, *sorted(walls.intersection(inside)), stop]):
+            for start, end in _shortened(lines, offsets, *section):
+                if any(map(str.strip, lines[start:end])):
+                    yield start, end
 
 
-def _pieces(structure: Structure, walls: set[int], offsets: list[int]) -> Iterator[tuple[int, int]]:
-    """Paragraphs, the long ones cut at a list item or a sentence's end where there is one."""
-    lines = structure.lines
-    for first, stop in _paragraphs(structure, walls):
-        while offsets[stop] - offsets[first] > LIMIT and stop - first > 1:
-            end = first + 1
-            best = 0
-            while offsets[end + 1] - offsets[first] <= TARGET:
-                end += 1
-                if offsets[end] - offsets[first] > TARGET / 2 and _is_seam(lines[end - 1], lines[end]):
-                    best = end
-            if any(map(str.strip, lines[first : best or end])):
-                yield first, best or end
-            first = best or end
-        if lines[first].strip() or any(map(str.strip, lines[first:stop])):
-            yield first, stop
+def _shortened(lines: list[str], offsets: list[int], first: int, stop: int) -> Iterator[tuple[int, int]]:
+    """Cut at a list item or a sentence's end where there is one."""
+    while offsets[stop] - offsets[first] > LIMIT and stop - first > 1:
+        reach = max(first + 1, bisect_right(offsets, offsets[first] + TARGET) - 1)
+        half = bisect_right(offsets, offsets[first] + TARGET // 2)
+        seams = (end for end in range(reach, half - 1, -1) if _is_seam(lines[end - 1], lines[end]))
+        end = next(seams, reach)
+        yield first, end
+        first = end
+    yield first, stop
 
 
 def _is_seam(above: str, below: str) -> bool:

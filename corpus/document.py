@@ -61,7 +61,7 @@ class Document:
     def header(self, block: Block) -> str:
         """The header row of the table that the block starts in, unless the block holds it."""
         tables = self._structure.tables
-        above = tables and bisect_right(tables, block.start - 2, key=lambda table: table.first)
+        above = bisect_right(tables, block.start - 2, key=lambda table: table.first)
         if above and block.start - 1 <= tables[above - 1].last:
             return tables[above - 1].header[:_MAX_HEADER]
         return ""

@@ -9,9 +9,7 @@ from .document import Document
 from .index import BLOCK, BLOCK_SHIFT, IN_TEXT, MAX_WEIGHT, TERM_SHIFT, pack_block
 from .words import Terms
 
-_BATCH = (
-    500  # blocks, from any number of files: enough to repay numpy's overhead, and to stay in the CPU's cache
-)
+_BATCH = 500  # blocks, of any files: enough to repay numpy's overhead, few enough for the CPU's cache
 
 
 def embedded_text(document: Document, block: Block) -> str:
@@ -20,7 +18,7 @@ def embedded_text(document: Document, block: Block) -> str:
 
 class Postings:
     def __init__(self) -> None:
-        self._done = [np.empty(0, np.uint64)]
+        self._done: list[np.ndarray] = [np.empty(0, np.uint64)]
         self._numbers: list[int] = []
         self._in_text: list[bytes] = []
         self._in_path: list[bytes] = []

@@ -48,6 +48,7 @@ _NON_ASCII_WORD = re.compile(r"[^\W\x00-\x7f]+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 # In `for`, --with and v-if, no word is filler.
 _CODE = re.compile(r"`[^`]*`|(?<!\w)(?:--|[a-z]-)[\w-]+", re.ASCII)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PUNCTUATION_TO_SPACE = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
 # A word of two characters gives four terms, its own and its pairs, which together count as one word.
@@ -73,6 +74,8 @@ class Terms(dict[bytes, bytes]):
 
     def of(self, text: str) -> bytes:
         unspaced = b""
+        if "\x1b" in text:  # a log's colour codes end in a letter, which would stick to the next word
+            text = _COLOUR.sub(" ", text)
         if not text.isascii():
             pieces = _UNSPACED_RUN.split(unicodedata.normalize("NFKC", text))
             text = " ".join(pieces[::2])

@@ -52,6 +52,12 @@ def test_incomplete_when_no_one_passage_holds_every_word(indexed, query):
     assert not found.complete
 
 
+def test_colour_codes_and_filler_in_code_do_not_hide_words(indexed):
+    corpus = indexed({"run.log": "\x1b[31mfailure\x1b[0m", "a.md": "Use v-show.", "b.md": "Use v-if."})
+    assert paths(corpus, "failure") == ["run.log"]
+    assert paths(corpus, "What is v-if?") == ["b.md", "a.md"]
+
+
 def test_one_stray_word_is_not_close(indexed):
     hits = indexed(MANUAL).search("Which hotels in Lisbon have a heated pool?", 5).hits
     assert [hit.close for hit in hits] == [False]
