@@ -52,6 +52,8 @@ class Progress:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        if any(todo["status"] not in ("completed", "dropped") for todo in self._todos):
+            self._worked = False  # the approval prompt or the result is about to list these todos itself
         self.close()
 
     def close(self) -> None:
@@ -61,10 +63,11 @@ class Progress:
             return
         live.stop()
         self._earlier_seconds += time.monotonic() - self._entered
-        # A plan that has not started is about to be shown for approval, and notes come with the answer.
         findings = [event for event in self._news if event.kind in ("issue", "revision")]
         if self._worked:
-            self._console.print(todo_list(self._todos, ENGLISH), event_list(findings, ENGLISH), Text())
+            self._console.print(
+                Text(), todo_list(self._todos, ENGLISH), event_list(findings, ENGLISH), Text()
+            )
         self._news = []
 
     def __call__(self, update: Event | Usage | list[Todo]) -> None:
@@ -84,7 +87,7 @@ class Progress:
         else:
             return
         if self._live is None:
-            subject = ", ".join(event.todos) or event.claim
+            subject = wording.subject(event)
             say(f"{ENGLISH.event[event.kind]}{subject and f' ({subject})'}: {event.text}")
 
     def _track(self, todos: list[Todo]) -> None:

@@ -27,7 +27,7 @@ def render_history(result: Result) -> str:
     words = labels(result.language)
     lines = [f"### {words.history}{result.question and words.colon}{escape(result.question)}", ""]
     for event in result.history:
-        subject = escape(", ".join(event.todos) or event.claim)
+        subject = escape(wording.subject(event))
         first, *rest = map(escape, plain(event.text).strip().split("\n"))
         if event.before and event.kind == "revision":
             rest.append(words.before + words.colon + escape(event.before))

@@ -46,7 +46,7 @@ def render_history(result: Result) -> RenderableType:
 def event_list(events: list[Event], words: Labels) -> Table:
     table = _columns(2)
     for event in events:
-        subject = one_line(", ".join(event.todos) or event.claim)
+        subject = wording.subject(event)
         text = Text.assemble((subject and f"{subject} ", "dim"), plain(event.text).strip())
         if event.before and event.kind == "revision":
             text.append(f"\n{words.before}{words.colon}{one_line(event.before)}", "dim")

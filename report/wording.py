@@ -1,6 +1,6 @@
 """What every format says about a result, as plain lines. Each format does its own escaping."""
 
-from ..state import Absence, Passage, Todo, ToolResult, Usage
+from ..state import Absence, Event, Passage, Todo, ToolResult, Usage
 from .labels import Labels
 from .result import CitedClaim, Result
 from .text import exact, one_line
@@ -105,6 +105,10 @@ def shown_todos(result: Result, words: Labels) -> tuple[str, list[Todo]]:
 
 def dependencies(todo: Todo, words: Labels) -> str:
     return words.after.format(todos=one_line(", ".join(todo["depends_on"]))) if todo["depends_on"] else ""
+
+
+def subject(event: Event) -> str:
+    return one_line(event.claim or ", ".join(event.todos))
 
 
 def cost(usage: Usage, money: float | None = None) -> str:

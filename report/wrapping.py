@@ -25,7 +25,7 @@ class Wrapped:
         return Measurement(1, self.margin.cell_len + max(map(cell_len, self.text.plain.split("\n"))))
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        width = max(options.max_width - self.margin.cell_len, 2)
+        width = max(options.max_width - self.margin.cell_len, 4 if self.max_lines else 2)
         lines: list[Text] = []
         for paragraph in self.text.split("\n", allow_blank=True):
             paragraph.expand_tabs(4)
@@ -34,18 +34,27 @@ class Wrapped:
         for line in shown:
             line.rstrip()
         if len(shown) < len(lines):
-            shown[-1].truncate(width - 1, overflow="crop")
-            shown[-1].append("…")
+            last = shown[-1]
+            shown[-1] = last[: next(_breaks(last.plain, width - 2), len(last))]
+            shown[-1].rstrip()
+            shown[-1].append(" …")
         for line in shown:
             yield Text.assemble(self.margin, line, no_wrap=True, overflow="crop")
+
+
+def _pieces(unit: str, width: int) -> list[str]:
+    """A word too long for a line parts at its slashes or before its line numbers, if that is enough."""
+    word = unit.rstrip(" ")
+    if cell_len(word) <= width:
+        return [unit]
+    parts = regex.split(r"(?<=/)|(?=:\d)", word)
+    return [*(piece for part in parts for piece in chop_cells(part, width)), unit[len(word) :]]
 
 
 def _breaks(line: str, width: int) -> Iterator[int]:
     offset = used = 0
     for unit in _UNIT.findall(line):
-        word = unit.rstrip(" ")
-        pieces = [unit] if cell_len(word) <= width else [*chop_cells(word, width), unit[len(word) :]]
-        for piece in pieces:
+        for piece in _pieces(unit, width):
             if used and piece.strip(" ") and used + cell_len(piece.rstrip(" ")) > width:
                 yield offset
                 used = 0

@@ -63,6 +63,14 @@ def test_chinese_breaks_anywhere_but_before_punctuation():
     assert printed(Wrapped(Text("a 一二三四，五六")), 10) == "a 一二三\n四，五六\n"
 
 
+def test_a_long_citation_never_breaks_inside_its_line_numbers():
+    assert printed(Wrapped(Text("people/expenses.md:12-16")), 23) == "people/expenses.md\n:12-16\n"
+
+
+def test_a_shortened_quote_ends_on_a_whole_word():
+    assert printed(Wrapped(Text("up to 1500 euros a year"), max_lines=1), 10) == "up to …\n"
+
+
 def test_text_stays_text(saying):
     result = saying("[red]:tada:[/x]\x1b[2J\x1b]0;t\x07\u202e")
     for shown in (screen(result, 120), printed(render_history(result))):
