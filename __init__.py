@@ -1,1 +1,22 @@
-"""Ask a folder of documents a question; every claim in the answer is cited and checked."""
+"""Ask a folder of documents a question; every claim in the answer is cited and checked.
+
+The names in `__all__` are the public API. They load on first use, which keeps the CLI's start quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import ask, build_graph, resume
+    from .errors import InputError
+    from .report.result import Result
+    from .state import Options
+
+__all__ = ["InputError", "Options", "Result", "ask", "build_graph", "resume"]
+_MODULES = {"InputError": ".errors", "Options": ".state", "Result": ".report.result"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES.get(name, ".api"), __name__), name)

@@ -4,12 +4,16 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import platformdirs
 from dotenv import dotenv_values
 
 from .errors import InputError
+
+if TYPE_CHECKING:
+    from .state import Cost
 
 DEFAULT_MODEL = "gpt-5-mini"
 DEFAULT_TIMEOUT = 120.0
@@ -50,6 +54,12 @@ class Prices:
     output: float
     cached: float
 
+    def of(self, cost: "Cost") -> float:
+        fresh = cost.input_tokens - cost.cached_tokens
+        return (
+            fresh * self.input + cost.cached_tokens * self.cached + cost.output_tokens * self.output
+        ) / 1e6
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -58,8 +68,8 @@ class Settings:
     dotenv_path: Path
 
     @classmethod
-    def load(cls) -> "Settings":
-        path = Path.cwd() / ".env"
+    def load(cls, dotenv: Path | None = None) -> "Settings":
+        path = dotenv or Path.cwd() / ".env"
         return cls(dict(os.environ), _read_dotenv(path), path)
 
     def get(self, name: str) -> str | None:

@@ -121,6 +121,7 @@ class Layout(Record):
     """The answer's form. Claims with a row and a column make a table; `form` arranges the others."""
 
     form: Literal["paragraph", "list", "steps"] = "list"
+    table: bool = False  # one is wanted, even if its rows and columns are not known yet
     rows: list[str] = []
     columns: list[str] = []
     order: list[str] = []  # claim ids; claims not named follow
@@ -225,7 +226,6 @@ class Stop(Record):
 
     status: Literal["partial", "failed"]
     reason: str
-    node: str = ""
     needs: int = 0  # the tokens that would let it go on; 0 when more budget would not help
 
 
@@ -233,9 +233,14 @@ class Call(Record):
     id: str
     name: str
     args: dict[str, Any]
+    is_action: bool = False
     edited: bool = False
     ticket: str = ""  # set, and checkpointed, between an action's approval and its start
     outcome_unknown: bool = False
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}{sorted(self.args.items())}"
 
 
 class Work(Record):
@@ -294,7 +299,7 @@ class HandIn(TypedDict):
 
 
 class State(Output, HandIn):
-    docs: str
+    docs: str | None
     brief: Brief
     status: Status
     model: str | None

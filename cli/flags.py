@@ -1,9 +1,9 @@
 """Flags that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from ..errors import InputError
 
@@ -30,6 +30,36 @@ Output = Annotated[
     Path | None, Option("-o", "--output", metavar="FILE", help="Also save as .md, .html or .json.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Thread = Annotated[
+    str | None,
+    Argument(metavar="[THREAD]", help="A thread's id, or its first characters. Default: the latest."),
+]
+McpConfig = Annotated[
+    Path | None,
+    Option(
+        "--mcp-config",
+        metavar="FILE",
+        help="Tools: an mcpServers JSON file. Default: CHAPTERVERSE_MCP_CONFIG.",
+    ),
+]
+Allow = Annotated[
+    list[str] | None, Option("--allow", metavar="TOOL", help="Run this action without asking. Repeatable.")
+]
+
+
+def _limit(flag: str, text: str, least: int = 1) -> Any:
+    return Option(flag, metavar="N", min=least, help=text, rich_help_panel="Budgets")
+
+
+MaxTokens = Annotated[int | None, _limit("--max-tokens", "Tokens for the question. Default: 200000.")]
+MaxCalls = Annotated[int | None, _limit("--max-calls", "Model calls for the question. Default: 120.")]
+MaxTodos = Annotated[int | None, _limit("--max-todos", "Todos in the plan. Default: 50.")]
+MaxSteps = Annotated[int | None, _limit("--max-steps", "Model calls in one context. Default: 6.")]
+MaxParallel = Annotated[int | None, _limit("--max-parallel", "Model calls at the same time. Default: 6.")]
+MaxRevisions = Annotated[int | None, _limit("--max-revisions", "Rounds of revision. Default: 2.", 0)]
+ContextTokens = Annotated[
+    int | None, _limit("--context-tokens", "The largest prompt. Default: 16000.", 1_500)
+]
 
 
 def required_docs(flag: Path | None, setting: Path | None) -> Path:

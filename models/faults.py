@@ -10,7 +10,8 @@ import openai
 from langchain_core.exceptions import ContextOverflowError
 
 OVERFLOW = re.compile(
-    r"context[ _](length|size|window)|maximum context|too many tokens|(prompt|input) is too long|max_model_len",
+    r"context[ _](length|size|window)|maximum context|max_model_len"
+    r"|too many tokens|(prompt|input) is too long",
     re.IGNORECASE,
 )
 NO_TOOLS = re.compile(r"not support (tool|function)|tool choice requires|tools param requires", re.IGNORECASE)

@@ -1,8 +1,15 @@
+import json
 import os
+import shutil
+import sys
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+from player import HANDBOOK, Player
 from scripted import ScriptedEndpoint
+
+from chapterverse.cli.app import main
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -24,7 +31,37 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def endpoint(monkeypatch):
     """A scripted model on loopback, configured as the user's model."""
-    with ScriptedEndpoint() as server:
+    with ScriptedEndpoint(Player()) as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         monkeypatch.setenv("CHAPTERVERSE_MODEL", "scripted")
         yield server
+
+
+@pytest.fixture
+def docs(tmp_path):
+    """A copy of the sample handbook that a test may edit."""
+    return shutil.copytree(HANDBOOK, tmp_path / "handbook")
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run the command line in this process, with no terminal."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["chapterverse", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as exit_:
+            main()
+        return Ran(exit_.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)

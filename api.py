@@ -1,0 +1,79 @@
+"""The public Python API."""
+
+from collections.abc import Collection, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.tools import BaseTool
+from langgraph.types import Checkpointer
+
+from .graph.setup import Flags, Setup, open_workspace
+from .graph.threads import Threads
+from .graph.wiring import Graph, wire
+from .report.result import Result
+from .settings import Settings
+from .state import Options
+
+
+def build_graph(
+    *,
+    model: BaseChatModel | str | None = None,
+    tools: Sequence[BaseTool] = (),
+    checkpointer: Checkpointer = None,
+    docs: str | PathLike[str] | None = None,
+    allow: Collection[str] = (),
+) -> Graph:
+    """Compile the graph. Its input is `messages`, and optionally `docs`; its context is `Options`.
+
+    `model` is a chat model, a model's name, or by default whatever the settings give. `allow` names the
+    actions that need no approval. With `docs`, callers can name no folder outside it.
+    """
+    settings = Settings.load()
+    own = model if isinstance(model, BaseChatModel) else None
+    setup = Setup.new(_flags("none" if own else model, allow), settings).but(mcp_config=None)
+    with open_workspace(setup, settings, own, tools) as workspace:  # with no tool server, nothing closes
+        if docs is not None:
+            workspace.docs, workspace.roots = Path(docs).absolute(), [Path(docs).absolute()]
+        return wire(lambda: workspace, checkpointer)
+
+
+def ask(
+    question: str,
+    docs: str | PathLike[str] | None = None,
+    *,
+    model: BaseChatModel | str | None = None,
+    tools: Sequence[BaseTool] = (),
+    allow: Collection[str] = (),
+    thread: str | None = None,
+    options: Options | None = None,
+) -> Result:
+    """Ask in a stored thread, as the CLI does. By default it returns paused, with the plan to approve."""
+    with _threads(model, tools, allow) as threads:
+        return threads.ask(question, None if docs is None else Path(docs), options or Options(), thread)
+
+
+def resume(
+    thread: str,
+    decision: Any = None,
+    *,
+    action: str | None = None,
+    model: BaseChatModel | str | None = None,
+    tools: Sequence[BaseTool] = (),
+    allow: Collection[str] = (),
+    options: Options | None = None,
+) -> Result:
+    """Go on with a thread. `decision` is True, False, feedback text, or `{"edit": …}`."""
+    with _threads(model, tools, allow) as threads:
+        return threads.resume(thread, decision, [action] if action else [], options)
+
+
+def _flags(model: object, allow: Collection[str]) -> Flags:
+    return Flags(model=model if isinstance(model, str) else None, allow=list(allow) or None)
+
+
+def _threads(model: BaseChatModel | str | None, tools: Sequence[BaseTool], allow: Collection[str]) -> Threads:
+    return Threads(
+        Settings.load(), _flags(model, allow), model if isinstance(model, BaseChatModel) else None, tools
+    )

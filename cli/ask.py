@@ -1,0 +1,48 @@
+"""`chapterverse ask`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import flags
+
+
+def command(
+    question: Annotated[str, Argument(metavar="QUESTION", help="What you want to know.")],
+    docs: flags.Docs = None,
+    yes: Annotated[
+        bool, Option("--yes", "-y", help="Approve the plan in advance. Actions still ask.")
+    ] = False,
+    plan: Annotated[bool | None, Option("--plan/--no-plan", help="Plan first, as by default.")] = None,
+    review: Annotated[
+        bool | None, Option("--review/--no-review", help="Have the model review and revise, as by default.")
+    ] = None,
+    thread: Annotated[
+        str | None, Option("--thread", metavar="ID", help="Ask a follow-up in this thread.")
+    ] = None,
+    language: Annotated[
+        str | None, Option("--language", metavar="L", help="The answer's language. Default: the question's.")
+    ] = None,
+    include: flags.Include = None,
+    exclude: flags.Exclude = None,
+    model: flags.Model = None,
+    base_url: flags.BaseUrl = None,
+    timeout: flags.Timeout = None,
+    mcp_config: flags.McpConfig = None,
+    allow: flags.Allow = None,
+    max_tokens: flags.MaxTokens = None,
+    max_calls: flags.MaxCalls = None,
+    max_todos: flags.MaxTodos = None,
+    max_steps: flags.MaxSteps = None,
+    max_parallel: flags.MaxParallel = None,
+    max_revisions: flags.MaxRevisions = None,
+    context_tokens: flags.ContextTokens = None,
+    output: flags.Output = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Ask a question. You approve the plan, and every claim comes back cited and checked."""
+    given = {**locals(), "approve": not yes}
+    from .running import drive, options_from
+
+    options = options_from(given)
+    drive(given, lambda threads, watch: threads.ask(question, docs, options, thread, watch))

@@ -1,0 +1,56 @@
+"""`chapterverse resume`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from ..errors import InputError
+from . import flags
+
+
+def command(
+    thread: flags.Thread = None,
+    approve: Annotated[bool, Option("--approve", help="Run the plan, or the action.")] = False,
+    reject: Annotated[bool, Option("--reject", help="Do not run it.")] = False,
+    feedback: Annotated[
+        str | None, Option("--feedback", metavar="TEXT", help="Say what to do differently instead.")
+    ] = None,
+    edit: Annotated[
+        Path | None,
+        Option(
+            "--edit", metavar="FILE", help="Run this instead: a plan as a list or JSON, or arguments as JSON."
+        ),
+    ] = None,
+    action: Annotated[
+        list[str] | None,
+        Option("--action", metavar="ID", help="The waiting action that is meant. Repeatable."),
+    ] = None,
+    model: flags.Model = None,
+    base_url: flags.BaseUrl = None,
+    timeout: flags.Timeout = None,
+    mcp_config: flags.McpConfig = None,
+    allow: flags.Allow = None,
+    max_tokens: flags.MaxTokens = None,
+    max_calls: flags.MaxCalls = None,
+    max_steps: flags.MaxSteps = None,
+    context_tokens: flags.ContextTokens = None,
+    output: flags.Output = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Go on with a paused, partial, failed or interrupted thread. It remembers its folder and options."""
+    given = dict(locals())
+    from .approval import read_edit
+    from .running import drive, options_from
+
+    if approve + reject + (feedback is not None) + (edit is not None) > 1:
+        raise InputError("Choose one of --approve, --reject, --feedback and --edit.")
+    decision: Any = approve if approve or reject else None
+    if feedback is not None:
+        if not feedback.strip():
+            raise InputError("The feedback is empty.")
+        decision = {"type": "feedback", "feedback": feedback}
+    if edit is not None:
+        decision = {"type": "edit", "edit": read_edit(edit)}
+    options = options_from(given)
+    drive(given, lambda threads, watch: threads.resume(thread, decision, action or [], options, watch))

@@ -1,0 +1,104 @@
+"""What `ask` and `resume` share: progress, approvals, Ctrl-C, and how a run ends."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+
+from ..errors import InputError
+from ..graph.runs import Watch
+from ..graph.setup import Flags
+from ..graph.threads import Threads
+from ..report.result import Result
+from ..settings import Settings
+from ..state import Event, Options
+from . import approval
+from .output import check_writable, print_cost, print_result, save, say
+from .progress import Progress
+
+EXIT_STATUS = {"done": 0, "rejected": 0, "partial": 1, "paused": 3, "failed": 4}
+INTERRUPTED = 130
+
+
+def options_from(given: dict[str, Any]) -> Options:
+    """Only the flags that were given, so that a thread keeps its other options."""
+    return Options(**{name: given[name] for name in Options.model_fields if given.get(name) is not None})
+
+
+def drive(given: dict[str, Any], start: Callable[[Threads, Watch], Result]) -> None:
+    """Run to the end or to a pause. `given` holds the command's parameters by name."""
+    if given["output"]:
+        check_writable(given["output"])
+    flags = Flags(**{name: given[name] for name in Flags.model_fields})
+    flags = flags.but(mcp_config=flags.mcp_config and flags.mcp_config.absolute())
+    options, progress = options_from(given), Progress()
+    with (
+        Threads(
+            Settings.load(), flags, notify=lambda text: progress(Event(kind="notice", text=text))
+        ) as threads,
+        _leaving_on_ctrl_c(threads, progress),
+    ):
+        with progress:
+            result = start(threads, progress)
+        while result.pending and sys.stdin.isatty() and sys.stderr.isatty():
+            pending = result.pending[0]
+            decision = approval.ask(result, pending)
+            if decision is None:
+                break
+            try:
+                with progress:
+                    result = threads.resume(result.thread, decision, [pending.id], options, progress)
+            except InputError as refusal:
+                say(str(refusal))
+                result = threads.result(result.thread)
+    _end(result, given)
+
+
+def _end(result: Result, given: dict[str, Any]) -> None:
+    print_result(result, given["as_json"])
+    if hint := _way_on(result):
+        say(hint)
+    else:
+        say(f"Thread {result.thread}")
+    print_cost(result)
+    if given["output"]:
+        save(result, given["output"])
+    failed_review = result.status == "done" and any(claim.review == "failed" for claim in result.claims)
+    raise typer.Exit(1 if failed_review else EXIT_STATUS.get(result.status, 4))
+
+
+def _way_on(result: Result) -> str | None:
+    resume = f"chapterverse resume {result.thread}"
+    if result.pending:
+        which = f" --action {result.pending[0].id[:8]}" if result.pending[0].kind == "action" else ""
+        return f"Waiting for --approve, --reject, --feedback TEXT or --edit FILE: {resume}{which} --approve"
+    if result.status == "partial" and "budget" in (result.stopped or ""):
+        is_calls = "call" in (result.stopped or "")
+        larger = (
+            f"--max-calls {2 * result.usage.model_calls + 10}"
+            if is_calls
+            else f"--max-tokens {2 * result.usage.tokens + 20_000}"
+        )
+        return f"{result.stopped} To go on: {resume} {larger}"
+    return f"{result.stopped} To go on: {resume}" if result.stopped else None
+
+
+@contextmanager
+def _leaving_on_ctrl_c(threads: Threads, progress: Progress) -> Iterator[None]:
+    """Every finished step is on disk, so leave at once instead of waiting for the calls in flight."""
+
+    def leave(*_: object) -> None:
+        progress.close()
+        way_on = f" To go on: chapterverse resume {threads.current}" if threads.current else ""
+        os.write(2, f"\nInterrupted.{way_on}\n".encode())
+        os._exit(INTERRUPTED)
+
+    before = signal.signal(signal.SIGINT, leave)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)

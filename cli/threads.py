@@ -1,0 +1,46 @@
+"""`chapterverse threads`."""
+
+import json
+import sys
+import time
+from typing import Annotated
+
+from typer import Option
+
+from . import flags
+
+
+def command(
+    delete: Annotated[
+        list[str] | None,
+        Option("--delete", metavar="THREAD", help="Delete this thread for good. Repeatable."),
+    ] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """List the threads, newest first, or delete some."""
+    from ..graph.store import Store
+    from ..report.text import one_line, visible_json
+    from ..settings import Settings
+    from .output import console, say
+
+    store = Store(Settings.load().threads_folder())
+    for thread in dict.fromkeys(map(store.find, delete or [])):
+        store.delete(thread)
+        say(f"Deleted thread {thread}.")
+    entries = store.entries()
+    if as_json:
+        listed = [
+            {"thread": entry.thread, "status": entry.status, "question": entry.question} for entry in entries
+        ]
+        print(visible_json(json.dumps({"threads": listed}, indent=2)))
+    elif not delete:
+        screen = console(sys.stdout)
+        if not entries:
+            say("There are no threads yet.")
+        for entry in entries:
+            when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.updated))
+            rest = f"{entry.status:<11}  {when}  {one_line(entry.question)}"
+            if sys.stdout.isatty():
+                screen.print(f"{entry.thread[:8]}  {rest}", no_wrap=True, overflow="ellipsis")
+            else:
+                print(f"{entry.thread}  {rest}")

@@ -1,0 +1,144 @@
+"""Where threads are kept: one SQLite file, with a catalogue that can be read without LangGraph."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ..errors import InputError
+
+FORMAT = 1
+BUSY_SECONDS = 60
+# Listing threads tries their locks for an instant, which must not look like another run.
+LOCK_SECONDS = 0.2
+CATALOGUE = """
+CREATE TABLE IF NOT EXISTS threads (
+    thread TEXT PRIMARY KEY, question TEXT NOT NULL, status TEXT NOT NULL, updated REAL NOT NULL,
+    setup TEXT NOT NULL, keeps_history INTEGER NOT NULL
+)"""
+
+
+@dataclass(frozen=True)
+class Entry:
+    thread: str
+    status: str
+    question: str
+    updated: float
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "threads.sqlite"
+        self._locks = folder / "locks"
+        self._locks.mkdir(mode=0o700, exist_ok=True)
+
+    @contextmanager
+    def connect(self) -> Iterator[sqlite3.Connection]:
+        try:
+            # SQLite gives its journal the same mode.
+            with suppress(FileExistsError):
+                self.path.touch(mode=0o600, exist_ok=False)
+            with closing(
+                sqlite3.connect(self.path, timeout=BUSY_SECONDS, check_same_thread=False)
+            ) as connection:
+                with self.setting_up():
+                    self._prepare(connection)
+                yield connection
+        except sqlite3.OperationalError as error:
+            raise InputError(f"Cannot use the thread store {self.path}: {error}.") from None
+        except sqlite3.DatabaseError as error:
+            raise self.damaged(str(error)) from None
+
+    def setting_up(self) -> FileLock:
+        """Creating tables and switching to WAL do not wait for other processes, so we do."""
+        return FileLock(self._locks / "setup.lock")
+
+    def damaged(self, how: str) -> InputError:
+        return InputError(f"The thread store {self.path} is damaged ({how}); restore it, or move it away.")
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT:
+            raise InputError(
+                f"{self.path} has format {version}, from a newer Chapterverse; upgrade to open it."
+            )
+        if version == FORMAT:
+            return
+        if connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise self.damaged("it has no format version")
+        connection.executescript(
+            f"PRAGMA auto_vacuum=FULL; BEGIN; {CATALOGUE}; PRAGMA user_version={FORMAT}; COMMIT"
+        )
+
+    def lock(self, thread: str) -> FileLock:
+        return FileLock(self._locks / f"{sha256(thread.encode()).hexdigest()[:32]}.lock", thread_local=False)
+
+    @contextmanager
+    def holding(self, thread: str) -> Iterator[None]:
+        """Only the holder may run or delete a thread. The system frees the lock if its process dies."""
+        try:
+            held = self.lock(thread).acquire(LOCK_SECONDS)
+        except Timeout:
+            raise InputError(f"Thread {thread} is already running in another process.") from None
+        with held:
+            yield
+
+    def is_running(self, thread: str) -> bool:
+        try:
+            with self.lock(thread).acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    def entries(self) -> list[Entry]:
+        """Newest first."""
+        with self.connect() as connection:
+            rows = connection.execute(
+                "SELECT thread, status, question, updated FROM threads ORDER BY updated DESC"
+            )
+            return [
+                Entry(
+                    thread,
+                    "interrupted" if status == "running" and not self.is_running(thread) else status,
+                    *rest,
+                )
+                for thread, status, *rest in rows.fetchall()
+            ]
+
+    def find(self, prefix: str | None) -> str:
+        with self.connect() as connection:
+            known = [row[0] for row in connection.execute("SELECT thread FROM threads ORDER BY updated DESC")]
+        return pick_thread(prefix, known)
+
+    def setup_of(self, thread: str) -> str:
+        with self.connect() as connection:
+            row = connection.execute("SELECT setup FROM threads WHERE thread = ?", [thread]).fetchone()
+        return row[0] if row else "{}"
+
+    def delete(self, thread: str) -> None:
+        with self.holding(thread), self.connect() as connection, connection:
+            connection.execute("PRAGMA secure_delete=ON")
+            for table, column in (
+                ("checkpoints", "thread_id"),
+                ("writes", "thread_id"),
+                ("threads", "thread"),
+            ):
+                connection.execute(f"DELETE FROM {table} WHERE {column} = ?", [thread])
+
+
+def pick_thread(prefix: str | None, known: list[str]) -> str:
+    """The thread that a unique prefix names; with none, the first, which is the latest."""
+    if prefix is None and not known:
+        raise InputError("There are no threads yet; start one with `chapterverse ask`.")
+    if prefix is None or prefix in known:
+        return prefix or known[0]
+    matches = [thread for thread in known if prefix and thread.startswith(prefix.lower())]
+    if len(matches) > 1:
+        raise InputError(f"{len(matches)} threads start with {prefix!r}; give more of the id.")
+    if not matches:
+        raise InputError(f"There is no thread {prefix!r}; `chapterverse threads` lists them.")
+    return matches[0]

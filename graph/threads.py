@@ -1,0 +1,212 @@
+"""Starting, resuming and reading threads in this process."""
+
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NoReturn, Self, cast
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import HumanMessage
+from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import BaseTool
+from langgraph.types import Command, StateSnapshot
+
+from ..errors import InputError
+from ..nodes.decisions import read_decision
+from ..nodes.finish import result_of
+from ..nodes.intake import new_brief
+from ..nodes.step import Workspace
+from ..report.result import Result
+from ..settings import Settings
+from ..state import Brief, Options, State, add_usage
+from .checkpoints import open_checkpoints
+from .runs import Follower, Watch, answers_for, pending_of, refuse_if_unfinished
+from .setup import Flags, Setup, announcement, open_workspace
+from .store import Entry, Store
+from .wiring import wire
+
+
+@dataclass
+class Threads:
+    """As a context manager, it keeps the index and the tool servers open from one approval to the next."""
+
+    settings: Settings
+    flags: Flags = field(default_factory=Flags)
+    model: BaseChatModel | None = None
+    tools: Sequence[BaseTool] = ()
+    notify: Callable[[str], None] = lambda _: None
+    current: str | None = field(default=None, init=False)  # the thread being run, for Ctrl-C
+
+    def __post_init__(self) -> None:
+        self._store = Store(self.settings.threads_folder())
+        self._open = ExitStack()
+        self._workspaces: dict[str, Workspace] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._open.close()
+
+    def entries(self) -> list[Entry]:
+        return self._store.entries()
+
+    def result(self, prefix: str | None) -> Result:
+        thread = self._store.find(prefix)
+        return self._result(thread, self._snapshot(thread), self._store.is_running(thread))
+
+    def ask(
+        self,
+        question: str,
+        docs: Path | None,
+        options: Options,
+        follows: str | None = None,
+        watch: Watch | None = None,
+    ) -> Result:
+        """`options` counts for the fields that were set on it; the others are the thread's own."""
+        thread = str(uuid.uuid4()) if follows is None else self._store.find(follows)
+        with self._store.holding(thread):
+            previous: Brief | None = None
+            if follows is not None:
+                snapshot = self._snapshot(thread)
+                refuse_if_unfinished(self._result(thread, snapshot))
+                previous = snapshot.values["brief"]
+            setup = self._setup(thread if previous else None)
+            workspace = self._workspace(setup)
+            # Bad input is refused here, before there is a thread to store.
+            brief = new_brief(question, docs and str(docs), previous, _merged(previous, options), workspace)
+            with self._announcing(setup, workspace):
+                workspace.corpus(brief)
+            asked = {"messages": [HumanMessage(brief.question)], "docs": brief.docs}
+            return self._run(thread, setup, asked, options, brief.options, Follower(watch or _ignore, []))
+
+    def resume(
+        self,
+        prefix: str | None,
+        decision: Any = None,
+        actions: Sequence[str] = (),
+        options: Options | None = None,
+        watch: Watch | None = None,
+    ) -> Result:
+        thread, options = self._store.find(prefix), options or Options()
+        with self._store.holding(thread):
+            snapshot = self._snapshot(thread)
+            result, brief = self._result(thread, snapshot), snapshot.values["brief"]
+            answers = answers_for(result, decision, actions, _merged(brief, options))
+            if result.pending and not answers:
+                return result
+            setup = self._setup(thread)
+            workspace = self._workspace(setup)
+            with self._announcing(setup, workspace):
+                if not _only_rejects(result, decision):
+                    workspace.corpus(brief)
+            if watch:
+                watch(result.todos)
+            going_on = Command(resume=answers) if answers else None if snapshot.tasks else {"messages": []}
+            follower = Follower(watch or _ignore, result.todos)
+            return self._run(thread, setup, going_on, options, _merged(brief, options), follower)
+
+    def _run(
+        self, thread: str, setup: Setup, given: Any, context: Options, options: Options, follow: Follower
+    ) -> Result:
+        workspace, self.current = self._workspace(setup), thread
+        # The checkpointer's writes share the branches' pool of threads.
+        config: RunnableConfig = {**_config(thread), "max_concurrency": 2 * options.max_parallel + 2}
+        with open_checkpoints(self._store, setup.model_dump_json()) as checkpoints:
+            graph = wire(lambda: workspace, checkpoints)
+            for _, chunk in graph.stream(
+                given, config, context=context, stream_mode="custom", subgraphs=True, durability="sync"
+            ):
+                follow(chunk)
+            return self._result(thread, graph.get_state(config, subgraphs=True))
+
+    def _setup(self, thread: str | None) -> Setup:
+        flags = self.flags.but(model="none") if self.model else self.flags
+        names = [tool.name for tool in self.tools]
+        if thread is None:
+            setup = Setup.new(flags, self.settings)
+        else:
+            stored = Setup.model_validate_json(self._store.setup_of(thread))
+            if missing := sorted(set(stored.python_tools) - set(names)):
+                raise InputError(
+                    f"This thread uses tools given in Python ({', '.join(missing)}); pass them again."
+                )
+            setup = stored.again(flags, self.settings)
+            if stored.python_model and not (self.model or setup.endpoint):
+                raise InputError("This thread uses a model given in Python; pass it again, or name one.")
+        model = self.flags.model if self.model else setup.model
+        return setup.but(model=model, python_model=self.model is not None, python_tools=names)
+
+    def _workspace(self, setup: Setup) -> Workspace:
+        key = setup.model_dump_json()
+        if key not in self._workspaces:
+            opening = open_workspace(setup, Settings.load(setup.dotenv), self.model, self.tools, self.notify)
+            self._workspaces[key] = self._open.enter_context(opening)
+        return self._workspaces[key]
+
+    @contextmanager
+    def _announcing(self, setup: Setup, workspace: Workspace) -> Iterator[None]:
+        """Name the model before any other progress line, but not before a refusal."""
+        unsaid = [] if self.current else [announcement(setup)]
+
+        def notify(text: str) -> None:
+            for line in filter(None, [*unsaid, text]):
+                self.notify(line)
+            unsaid.clear()
+
+        workspace.notify = notify
+        yield
+        notify("")
+
+    def _snapshot(self, thread: str) -> StateSnapshot:
+        with open_checkpoints(self._store) as checkpoints:
+            try:
+                snapshot = wire(_never, checkpoints).get_state(_config(thread), subgraphs=True)
+            except (ValueError, TypeError, KeyError, NotImplementedError) as error:
+                raise self._store.damaged(f"thread {thread} cannot be read: {type(error).__name__}") from None
+        if not isinstance(snapshot.values.get("brief"), Brief):
+            raise self._store.damaged(f"thread {thread} has no checkpoint")
+        return snapshot
+
+    def _result(self, thread: str, snapshot: StateSnapshot, running: bool = False) -> Result:
+        state = cast(State, dict(snapshot.values))
+        unfinished = [task for task in snapshot.tasks if task.result is None]
+        pending = pending_of((one.id, one.value) for task in unfinished for one in task.interrupts)
+        # What a paused context has spent and done reaches the state only when it ends.
+        for task in unfinished:
+            if isinstance(task.state, StateSnapshot) and (work := task.state.values.get("work")):
+                state["usage"], state["events"] = (
+                    add_usage(state["usage"], work.usage),
+                    state["events"] + work.events,
+                )
+        refused = any(task.name == "intake" and task.error for task in snapshot.tasks)
+        if snapshot.tasks and not refused:
+            status = "running" if running else "paused" if pending else "interrupted"
+        else:
+            status = state["status"]
+        result = result_of(state, thread, status, pending)
+        prices = self.settings.prices
+        return result.but(money=prices.of(result.usage)) if prices else result
+
+
+def _merged(brief: Brief | None, options: Options) -> Options:
+    return (brief.options if brief else Options()).but(**options.model_dump(exclude_unset=True))
+
+
+def _only_rejects(result: Result, decision: Any) -> bool:
+    """A plan can be rejected even when its folder is gone."""
+    return read_decision(decision).kind == "reject" and all(one.kind == "plan" for one in result.pending)
+
+
+def _config(thread: str) -> RunnableConfig:
+    return {"configurable": {"thread_id": thread}}
+
+
+def _ignore(_: object) -> None:
+    pass
+
+
+def _never() -> NoReturn:
+    raise AssertionError("reading a thread runs no node")

@@ -1,0 +1,84 @@
+"""The graph's shape."""
+
+from collections.abc import Callable
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig, RunnableLambda
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Checkpointer
+
+from ..nodes import execute, revise
+from ..nodes.approve import approve
+from ..nodes.calls import use_tool, use_tool_async
+from ..nodes.compose import compose
+from ..nodes.confirm import confirm
+from ..nodes.dispatch import dispatch
+from ..nodes.finish import finish
+from ..nodes.intake import intake
+from ..nodes.judge import judge
+from ..nodes.plan import plan
+from ..nodes.reflect import reflect
+from ..nodes.step import Step, Update
+from ..state import Batch, HandIn, Input, Options, Output, State, Work, WorkInput, WorkState
+from .edges import after_dispatch, after_reflect, by_the_plan, next_step
+from .steps import Load, batch_node, hand_in_node, state_node, work_node
+
+Graph = CompiledStateGraph[State, Options, Input, Output]
+
+
+def wire(load: Load, checkpointer: Checkpointer = None) -> Graph:
+    """`load` is called when a node runs, so a graph can be drawn or read with no model and no documents."""
+    graph = StateGraph(State, context_schema=Options, input_schema=Input, output_schema=Output)
+    for node in (intake, plan, approve, dispatch, compose, reflect, finish):
+        graph.add_node(node.__name__, state_node(node, load))
+    graph.add_node("execute", _durable(_context(load, execute.hand_in, may_act=True)), input_schema=WorkInput)
+    graph.add_node("judge", batch_node(judge, load), input_schema=Batch)
+    graph.add_node("revise", _context(load, revise.hand_in, may_act=False), input_schema=WorkInput)
+
+    graph.add_edge(START, "intake")
+    graph.add_conditional_edges("intake", by_the_plan, ["plan", "approve", "dispatch", "finish"])
+    graph.add_conditional_edges("plan", by_the_plan, ["approve", "dispatch", "finish"])
+    graph.add_conditional_edges("approve", by_the_plan, ["plan", "approve", "dispatch", "finish"])
+    graph.add_conditional_edges("dispatch", after_dispatch, ["execute", "compose"])
+    graph.add_edge("execute", "dispatch")
+    graph.add_edge("compose", "reflect")
+    graph.add_conditional_edges("reflect", after_reflect, ["judge", "revise", "finish"])
+    graph.add_edge("judge", "reflect")
+    graph.add_edge("revise", "reflect")
+    graph.add_edge("finish", END)
+    return graph.compile(checkpointer, name="chapterverse")
+
+
+def _context(
+    load: Load, hand_in: Callable[[Work, Step], Update], may_act: bool
+) -> CompiledStateGraph[Any, Any, Any, Any]:
+    """One model call or tool call a step, so that each is checkpointed."""
+    graph = StateGraph(WorkState, input_schema=WorkInput, output_schema=HandIn)
+    graph.add_node("think", work_node(execute.think, load))
+    graph.add_node("use_tool", work_node(use_tool, load, use_tool_async))
+    graph.add_node("hand_in", hand_in_node(hand_in, load))
+    acting = ["confirm"] if may_act else []
+    if may_act:
+        graph.add_node("confirm", work_node(confirm, load))
+        graph.add_conditional_edges("confirm", next_step, ["think", "use_tool", "confirm"])
+    graph.add_edge(START, "think")
+    graph.add_conditional_edges("think", next_step, ["think", "use_tool", *acting, "hand_in"])
+    graph.add_conditional_edges("use_tool", next_step, ["think", "use_tool", *acting])
+    graph.add_edge("hand_in", END)
+    return graph.compile()
+
+
+def _durable(subgraph: CompiledStateGraph[Any, Any, Any, Any]) -> RunnableLambda[Any, Any]:
+    """An action's ticket must be on disk before the action starts, whatever durability the caller chose."""
+
+    def durability(config: RunnableConfig) -> Any:
+        return "sync" if config.get("configurable", {}).get("__pregel_checkpointer") else None
+
+    def run(state: WorkInput, config: RunnableConfig) -> Any:
+        return subgraph.invoke(state, config, durability=durability(config))
+
+    async def run_async(state: WorkInput, config: RunnableConfig) -> Any:
+        return await subgraph.ainvoke(state, config, durability=durability(config))
+
+    return RunnableLambda(run, run_async, name="execute")

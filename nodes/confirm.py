@@ -1,0 +1,65 @@
+"""Approval of one exact action, which then runs at most once."""
+
+import uuid
+
+from ..errors import InputError
+from ..models.exhibits import call_text
+from ..state import Call, Work
+from ..tools import own
+from .conversation import answer_call
+from .decisions import UNCLEAR, ask_person
+from .edits import read_arguments
+from .step import Step
+
+DOUBT = "This call was started and its outcome is unknown. Approving runs it again."
+
+# Approval issues a ticket, which is checkpointed; starting the action uses it up. A ticket that is in the
+# checkpoint but not in this set belongs to an attempt that died, so the action may or may not have happened.
+_unused_tickets: set[str] = set()
+
+
+def redeem(ticket: str) -> bool:
+    try:
+        _unused_tickets.remove(ticket)
+    except KeyError:
+        return False
+    return True
+
+
+def with_call(work: Work, call: Call) -> Work:
+    return work.but(calls=[call, *work.calls[1:]], problem="")
+
+
+def confirm(work: Work, step: Step) -> Work:
+    call, toolbox = work.calls[0], step.workspace.toolbox
+    if call.name in toolbox.allowed and not call.outcome_unknown:
+        return _approved(work, call)
+    asked = call_text(call.name, call.args)
+    description = "\n\n".join(filter(None, [work.problem, DOUBT if call.outcome_unknown else "", asked]))
+    details = {"tool": call.name, "args": call.args, "outcome_unknown": call.outcome_unknown}
+    decision = ask_person("action", call.name, call.args, description, problem=work.problem, **details)
+    match decision.kind:
+        case "unclear":
+            return work.but(problem=UNCLEAR)
+        case "reject" | "feedback":
+            what = "The user rejected this call, and it did not run."
+            if call.outcome_unknown:
+                what = "The outcome of this call is unknown; the user chose not to run it again."
+            step.log("notice", f"{asked}: {what}")
+            outcome = own.failure(call, f"{what} {decision.value or ''}".strip())
+            return answer_call(work.but(made=[*work.made, call.signature]), outcome)
+        case "edit":
+            try:
+                call = call.but(args=read_arguments(decision.value, call.args), edited=True)
+            except InputError as error:
+                return work.but(problem=str(error))
+            if problem := toolbox.problem_with(call, work):
+                return work.but(problem=f"That edit cannot run: {problem}.")
+    step.log("decision", f"Approved {call_text(call.name, call.args)}.")
+    return _approved(work, call)
+
+
+def _approved(work: Work, call: Call) -> Work:
+    ticket = uuid.uuid4().hex
+    _unused_tickets.add(ticket)
+    return with_call(work, call.but(ticket=ticket))

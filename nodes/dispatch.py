@@ -1,0 +1,108 @@
+"""Choose the next wave of work. It is also where parallel branches join. No model is called."""
+
+from math import ceil
+
+from langgraph.types import Overwrite
+
+from ..state import HEADLINE, State, Todo, Work, merge_todos
+from ..tools.todos import runnable, with_status
+from . import budget
+from .opening import needs_tools
+from .step import Step, Update
+
+TODOS_IN_A_GROUP = 4
+CONTEXT_FOR_A_TODO = 1_500  # tokens; a small context holds fewer todos
+FIRST_CALL_TOKENS = 3_000
+LATER_TODOS_SHOWN = 6
+FINDINGS_EVIDENCE_SHOWN = 8
+
+
+def dispatch(state: State, step: Step) -> Update:
+    brief, parked = state["brief"], state["parked"]
+    todos = runnable(state["todos"])
+    available = budget.left_for_todos(brief.options, state["usage"])
+    # A context that outran its share goes on if its siblings left enough.
+    short = [work for work in parked if work.stop and work.stop.needs]
+    going_on = [work for work in parked if work.stop is None]
+    going_on += [work for work in short if _need(work) <= available.tokens and available.calls > 0]
+    spent = any(work not in going_on for work in short)
+    candidates = going_on + ([] if spent else [_work(group, state) for group in _groups(todos, state, step)])
+    allowances = budget.shares(available, list(map(_need, candidates)), brief.options)
+    chosen = candidates[: len(allowances)]
+
+    started = [with_status(todo, "in_progress") for work in chosen for todo in work.todos]
+    todos = merge_todos(todos, started)
+    may_add = (brief.options.max_todos - len(todos)) // max(1, len(chosen))
+    wave = [
+        work.but(
+            brief=brief,
+            allowance=allowance,
+            stop=None,
+            todos=[todo for todo in todos if todo["id"] in _ids(work)],
+            later=_later(work, todos, parked),
+            may_add=may_add,
+            whole_plan=len(work.todos) == len(todos),
+            usage=work.usage.but(rounds=state["usage"].rounds),
+        )
+        for work, allowance in zip(chosen, allowances, strict=True)
+    ]
+    update = {
+        "todos": todos,
+        "wave": wave,
+        "parked": Overwrite([work for work in parked if work not in chosen]),
+    }
+    if wave:  # more findings are coming, so any headline so far is out of date
+        update["claims"] = Overwrite([claim for claim in state["claims"] if claim.id != HEADLINE])
+        update |= _look_at_documents(state, step)
+    return update
+
+
+def _ids(work: Work) -> set[str]:
+    return {todo["id"] for todo in work.todos}
+
+
+def _need(work: Work) -> int:
+    return work.stop.needs if work.stop else FIRST_CALL_TOKENS
+
+
+def _groups(todos: list[Todo], state: State, step: Step) -> list[list[Todo]]:
+    finished = {todo["id"] for todo in todos if todo["status"] in ("completed", "dropped")}
+    taken = finished.union(*map(_ids, state["parked"]))
+    ready = [todo for todo in todos if todo["id"] not in taken and finished.issuperset(todo["depends_on"])]
+    # A todo for the user's tools may take many steps or pause, and should hold up no other.
+    alone = [[todo] for todo in ready if needs_tools(todo, step)]
+    small = [todo for todo in ready if [todo] not in alone]
+    most = min(TODOS_IN_A_GROUP, state["brief"].options.context_tokens // CONTEXT_FOR_A_TODO)
+    count = ceil(len(small) / most)
+    return [small[i * len(small) // count : (i + 1) * len(small) // count] for i in range(count)] + alone
+
+
+def _work(group: list[Todo], state: State) -> Work:
+    needed = {name for todo in group for name in todo["depends_on"]}
+    findings = [claim for claim in state["claims"] if claim.todo in needed]
+    cited = list(dict.fromkeys(name for claim in findings for name in claim.evidence))
+    return Work(
+        task="execute",
+        brief=state["brief"],
+        layout=state["layout"],
+        todos=group,
+        findings=findings,
+        shown=[state["evidence"][name] for name in cited[:FINDINGS_EVIDENCE_SHOWN]],
+    )
+
+
+def _later(work: Work, todos: list[Todo], parked: list[Work]) -> list[Todo]:
+    """The todos that wait for this group are the ones that its findings may change."""
+    begun = set().union(*map(_ids, parked))
+    waiting = [todo for todo in todos if todo["status"] == "pending" and _ids(work) & set(todo["depends_on"])]
+    return [todo for todo in waiting if todo["id"] not in begun][:LATER_TODOS_SHOWN]
+
+
+def _look_at_documents(state: State, step: Step) -> Update:
+    corpus = step.workspace.corpus(state["brief"])
+    if corpus is None or (survey := corpus.refresh()).fingerprint == state["fingerprint"]:
+        return {}
+    step.log(
+        "notice", "The documents changed after the question was asked; the answer cites them as they are now."
+    )
+    return {"fingerprint": survey.fingerprint, "skipped": survey.skipped}

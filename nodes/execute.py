@@ -1,0 +1,37 @@
+"""Work through a group of todos: think, call tools, and hand in the findings."""
+
+from ..models.exhibits import call_text
+from ..state import Evidence, ToolResult, Usage, Work
+from ..tools.todos import with_status
+from .reports import own_todos
+from .step import Step, Update
+
+
+def think(work: Work, step: Step) -> Work:
+    return step.workspace.analyst.advance(work, step)
+
+
+def evidence_of(work: Work) -> dict[str, Evidence]:
+    return {item.digest(): item for item in work.shown if item}
+
+
+def hand_in(work: Work, step: Step) -> Update:
+    own = own_todos(work)
+    if work.stop:
+        status = "pending" if work.stop.needs else "failed"
+        todos = [*work.changes, *(with_status(todo, status) for todo in own)]
+        return {"todos": todos, "parked": [work.but(todos=own, changes=[], usage=Usage(), events=[])]}
+    for claim in work.report or []:
+        if claim.todo and claim.support != "quoted":
+            step.log("finding", claim.text, todos=[claim.todo], claim=claim.id)
+    _mention_broken_tools(work, step)
+    todos = [*work.changes, *(with_status(todo, "completed") for todo in own)]
+    return {"todos": todos, "claims": work.report, "evidence": evidence_of(work)}
+
+
+def _mention_broken_tools(work: Work, step: Step) -> None:
+    """An error matters if that tool never worked afterwards."""
+    last_results = {item.tool: item for item in work.shown if isinstance(item, ToolResult)}
+    for result in last_results.values():
+        if result.error and not step.workspace.toolbox.is_action(result.tool):
+            step.log("notice", f"{call_text(result.tool, result.args)} failed: {result.quote[:200]}")

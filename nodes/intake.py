@@ -1,0 +1,83 @@
+"""Start of every run: take a new question, or go on with the thread's unfinished one."""
+
+from pathlib import Path
+
+from langchain_core.messages import HumanMessage
+from langgraph.types import Overwrite
+
+from ..errors import InputError
+from ..models.meter import text_tokens
+from ..review.language import code_of, detect
+from ..state import Brief, Layout, Options, State, Usage
+from .approve import decide
+from .decisions import read_decision
+from .finish import in_reading_order
+from .prompts import claim_line, shortened
+from .step import Step, Update, Workspace
+
+EARLIER_TURNS = 3
+EARLIER_ANSWER_TOKENS = 400
+
+
+def intake(state: State, step: Step) -> Update:
+    last = state["messages"][-1] if state["messages"] else None
+    said = last.text if isinstance(last, HumanMessage) else None
+    status = state.get("status")
+    if said is None and status in ("partial", "failed"):
+        parked = [work.but(stop=None, steps=0, repairing=False) for work in state["parked"]]
+        return {"status": "running", "answer": None, "stops": Overwrite([]), "parked": Overwrite(parked)}
+    if status == "paused":  # a chat box sends "yes" as a message, not as a resume
+        return decide(state, read_decision(said), step)
+
+    brief = new_brief(said or "", state.get("docs"), state.get("brief"), step.options, step.workspace)
+    corpus = step.workspace.corpus(brief)
+    survey = corpus.refresh() if corpus else None
+    emptied = {name: Overwrite([]) for name in ("todos", "claims", "events", "stops", "parked")}
+    return {
+        **emptied,
+        "brief": brief.but(earlier=_earlier(state, brief.options)),
+        "docs": None,  # it now lives in the brief
+        "model": step.workspace.analyst.model,
+        "status": "running",
+        "answer": None,
+        "evidence": Overwrite({}),
+        "usage": Overwrite(Usage()),
+        "revisions": Overwrite(0),
+        "layout": Layout(),
+        "feedback": [],
+        "problem": "",
+        "approved": False,
+        "wave": [],
+        "fingerprint": survey.fingerprint if survey else "",
+        "skipped": survey.skipped if survey else [],
+    }
+
+
+def new_brief(
+    question: str, docs: str | None, previous: Brief | None, options: Options, workspace: Workspace
+) -> Brief:
+    question = question.encode(errors="replace").decode().strip()
+    if not question:
+        raise InputError("The question is empty.")
+    if text_tokens(question) > options.context_tokens // 2:
+        raise InputError("The question is longer than half of --context-tokens; shorten it, or raise that.")
+    folder = (docs or "").strip() or (previous and previous.docs) or workspace.docs
+    if not folder and not workspace.toolbox.own:
+        raise InputError("Name a folder of documents with --docs or CHAPTERVERSE_DOCS.")
+    named = options.language
+    return Brief(
+        question=question,
+        options=options,
+        docs=str(Path(folder).expanduser().absolute()) if folder else None,
+        language=(code_of(named) or named) if named else detect(question) or (previous and previous.language),
+    )
+
+
+def _earlier(state: State, options: Options) -> list[tuple[str, str]]:
+    if "brief" not in state:
+        return []
+    previous = state["brief"]
+    tokens = min(EARLIER_ANSWER_TOKENS, options.context_tokens // 20)
+    lines = [claim_line("", claim) for claim in in_reading_order(state)[:20]]
+    turns = [(previous.question[: tokens * 3], " ".join(shortened(lines, tokens)) or "none")]
+    return [*previous.earlier, *turns][-EARLIER_TURNS:]

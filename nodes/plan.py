@@ -1,0 +1,25 @@
+"""Split the question into todos."""
+
+from langgraph.types import Overwrite
+
+from ..state import State, Todo
+from ..tools.todos import runnable
+from .edits import plan_text
+from .step import Step, Update
+
+
+def plan(state: State, step: Step) -> Update:
+    brief = state["brief"]
+    if not brief.options.plan:
+        only = Todo(id="t1", content=brief.question, status="pending", depends_on=[])
+        return {"todos": Overwrite([only]), "approved": True}
+    planned = step.workspace.analyst.plan(brief, state["todos"], state["feedback"], step)
+    todos = runnable(planned.todos)
+    step.log("plan", plan_text(todos))
+    pauses = brief.options.approve
+    return {
+        "todos": Overwrite(todos),
+        "layout": planned.layout,
+        "approved": not pauses,
+        "status": "paused" if pauses else "running",
+    }

@@ -1,0 +1,120 @@
+"""Check the answer by the free rules, and prepare what the model's review needs. No model is called."""
+
+from ..corpus.corpus import Corpus
+from ..report.labels import labels
+from ..review.answer_rules import MISSING_CELL, check_language, check_support, headline_support, missing_cells
+from ..review.relocate import relocate
+from ..review.rules import check_claim
+from ..state import HEADLINE, Claim, Evidence, Issue, Passage, State, merge_claims
+from ..tools.documents import search
+from .opening import queries_of
+from .step import Step, Update
+
+# How many passages the reviewer gets beyond the cited: the best uncited ones, and the best that nobody saw.
+LEADS = {"inferred": 1, "not_found": 2}
+
+
+def reflect(state: State, step: Step) -> Update:
+    corpus = step.workspace.corpus(state["brief"])
+    evidence = dict(state["evidence"])
+    claims = [_as_the_files_are_now(claim, evidence, corpus, step) for claim in state["claims"]]
+    claims = merge_claims(claims, _empty_cells(claims, state, step))
+    checked = []
+    for claim in claims:
+        basis = basis_of(claim, claims)
+        if claim.id == HEADLINE:
+            claim = claim.but(support=headline_support(basis))
+        if claim.review is None:
+            issues = [*claim.issues, *_broken_rules(claim, basis, evidence, state)]
+            claim = flagged(claim, issues, step) if issues else claim.but(review="rules_only")
+            if corpus and not basis and state["model"] and step.options.review:
+                leads = {item.digest(): item for item in _leads(claim, corpus, state)}
+                evidence |= leads
+                claim = claim.but(leads=[*claim.leads, *leads])
+        checked.append(claim)
+    return {
+        "claims": checked,
+        "evidence": {name: evidence[name] for name in evidence.keys() - state["evidence"]},
+    }
+
+
+def basis_of(claim: Claim, claims: list[Claim]) -> list[Claim]:
+    """The claims that a headline rests on, with any that revision split off from them."""
+    return [other for other in claims if other.id.partition("+")[0] in claim.rests_on]
+
+
+def flagged(claim: Claim, issues: list[Issue], step: Step) -> Claim:
+    for issue in issues:
+        step.log("issue", issue.reason, claim=claim.id, before=claim.text)
+    return claim.but(review="failed", issues=issues)
+
+
+def _broken_rules(
+    claim: Claim, basis: list[Claim], evidence: dict[str, Evidence], state: State
+) -> list[Issue]:
+    brief = state["brief"]
+    if not state["model"] or claim.text == labels(brief.language or "en").nothing_found:
+        return []  # code wrote it
+    cited = [evidence[name] for one in [claim, *basis] for name in one.evidence]
+    known = " ".join([brief.question, *(one.text for one in basis)])
+    unsupported = [] if basis else check_support(claim.support, cited)
+    return [
+        *(unsupported or check_claim(claim.text, claim.support, cited, known)),
+        *check_language(claim.text, brief.language),
+    ]
+
+
+def _as_the_files_are_now(
+    claim: Claim, evidence: dict[str, Evidence], corpus: Corpus | None, step: Step
+) -> Claim:
+    """Documents can be edited while a thread waits. A citation follows its text, or its claim fails."""
+    cited, issues, leads = [], [], list(claim.leads)
+    for name in claim.evidence:
+        item = evidence[name]
+        if corpus is None or not isinstance(item, Passage):
+            cited.append(name)
+            continue
+        now = relocate(item, corpus.folder)
+        if now.state == "unchanged":
+            cited.append(name)
+            continue
+        if now.passage:
+            evidence[now.passage.digest()] = now.passage
+            (cited if now.state == "moved" else leads).append(now.passage.digest())
+        if now.state != "moved":
+            issues.append(
+                Issue(kind=now.state, reason=f"The text that it cited in {item.path} is {now.state}.")
+            )
+    claim = claim.but(evidence=cited, leads=leads)
+    return flagged(claim, [*claim.issues, *issues], step) if issues else claim
+
+
+def _empty_cells(claims: list[Claim], state: State, step: Step) -> list[Claim]:
+    """A failed claim stands in each empty cell, so that revision fills it or the reader sees the gap."""
+    if not state["model"] or any(todo["status"] != "completed" for todo in state["todos"]):
+        return []  # those cells may belong to todos that are still open, or were dropped
+    blank = Claim(id="", text=labels(state["brief"].language or "en").missing_cell, support="not_found")
+    return [
+        flagged(blank.but(id=f"cell-{len(claims) + number}", row=row, column=column), [MISSING_CELL], step)
+        for number, (row, column) in enumerate(missing_cells(claims, state["layout"]))
+    ]
+
+
+def _leads(claim: Claim, corpus: Corpus, state: State) -> list[Evidence]:
+    """A reviewer who sees only what was cited cannot notice a wrong "the documents do not say"."""
+    if claim.support not in LEADS:
+        return []
+    count, seen = LEADS[claim.support], list(state["evidence"].values())
+    cited = [state["evidence"].get(name) for name in claim.evidence]
+    queries = [
+        query
+        for todo in state["todos"]
+        if todo["id"] == claim.todo
+        for query in queries_of(todo, state["brief"])
+    ]
+    leads: list[Evidence] = [*search(corpus, claim.text, count, cited)[0]]
+    unseen = [search(corpus, query, count, [*seen, *leads]) for query in queries]
+    leads += [passages[rank] for rank in range(count) for passages, _ in unseen if rank < len(passages)][
+        :count
+    ]
+    return leads + [absence for _, absences in unseen for absence in absences]

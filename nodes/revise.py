@@ -1,0 +1,61 @@
+"""Mend the flagged claims. What changes goes back to review, and the headline with it."""
+
+from math import ceil
+
+from ..state import HEADLINE, Claim, State, Usage, Work
+from . import budget
+from .dispatch import FIRST_CALL_TOKENS
+from .execute import evidence_of
+from .reflect import basis_of
+from .step import Step, Update
+
+CONTEXT_FOR_A_CLAIM = 1_500  # tokens
+
+
+def works_to_revise(state: State) -> list[Work]:
+    options, claims = state["brief"].options, state["claims"]
+    failed = [claim for claim in claims if claim.review == "failed" and claim.id != HEADLINE]
+    wanted = max(1, ceil(len(failed) / (options.context_tokens // CONTEXT_FOR_A_CLAIM)))
+    allowances = budget.shares(budget.left(options, state["usage"]), [FIRST_CALL_TOKENS] * wanted, options)
+    headline = [claim for claim in claims if claim.id == HEADLINE]
+    works = []
+    for number, allowance in enumerate(allowances):
+        flagged = failed[number::wanted]
+        basis = [one for claim in headline for one in basis_of(claim, claims) if one not in flagged]
+        names = [name for claim in flagged for name in claim.evidence] + [
+            name for c in flagged for name in c.leads
+        ]
+        work = Work(
+            task="revise",
+            brief=state["brief"],
+            allowance=allowance,
+            layout=state["layout"],
+            flagged=flagged,
+            findings=[*headline, *basis] if number == 0 else [],  # one context owns the headline
+            revision=state["revisions"] + 1,
+            shown=[state["evidence"][name] for name in dict.fromkeys(names)],
+            usage=Usage(rounds=state["usage"].rounds),
+        )
+        works.append(work)
+    return works
+
+
+def hand_in(work: Work, step: Step) -> Update:
+    if work.stop:
+        return {"stops": [work.stop]}
+    before = {claim.id: claim for claim in [*work.flagged, *work.findings]}
+    # A claim that comes back as it was stays failed: asking the reviewer again would only be a second draw.
+    changed = {
+        claim.id: claim for claim in work.report or [] if _wording(claim) != _wording(before.get(claim.id))
+    }
+    for claim in changed.values():
+        step.log(
+            "revision", claim.text, claim=claim.id, before=before[claim.id].text if claim.id in before else ""
+        )
+    if changed and HEADLINE in before:
+        changed[HEADLINE] = changed.get(HEADLINE, before[HEADLINE]).but(review=None, issues=[])
+    return {"claims": list(changed.values()), "evidence": evidence_of(work), "revisions": work.revision}
+
+
+def _wording(claim: Claim | None) -> object:
+    return claim and (claim.text, claim.support, set(claim.evidence))

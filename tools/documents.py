@@ -1,0 +1,106 @@
+"""Search, grep, read and list. Each class's docstring and fields are what the model is told."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from ..corpus.corpus import Corpus
+from ..errors import InputError
+from ..models.replies import Reply
+from ..state import Absence, Evidence, Passage
+from .tool import Outcome
+
+HITS = 4
+MATCHES = 6
+READ_CHARACTERS = 2_400
+LISTED = 60
+# A whole sentence is never found word for word, so its absence would prove nothing.
+LONGEST_TELLING_QUERY = 6  # words
+
+Shown = Sequence[Evidence | None]
+
+
+def search(corpus: Corpus, query: str, hits: int, seen: Shown = ()) -> tuple[list[Passage], list[Absence]]:
+    """The best passages that are not among those seen, and the fact of absence if there is one."""
+    found = corpus.search(query, hits + min(len(seen), 4 * hits))
+    telling = not found.hits or len(query.split()) <= LONGEST_TELLING_QUERY
+    absent = [Absence(tool="search", query=query)] if telling and not found.complete else []
+    return [hit.passage for hit in found.hits if hit.passage not in seen][:hits], absent
+
+
+class Search(Reply):
+    """Find passages by a few keywords, in the documents' language."""
+
+    query: str
+
+    def run(self, corpus: Corpus, shown: Shown) -> Outcome:
+        passages, absent = search(corpus, self.query, HITS, shown)
+        return Outcome([*passages, *absent], "" if passages else "Nothing new.")
+
+
+class Grep(Reply):
+    """Find lines by regex."""
+
+    pattern: str
+    path: str = ""
+
+    def run(self, corpus: Corpus, shown: Shown) -> Outcome:
+        matches = corpus.grep(self.pattern, self.path, MATCHES)
+        if not matches.passages:
+            return Outcome([Absence(tool="grep", query=self.pattern, within=self.path)])
+        more = matches.total - len(matches.passages)
+        return Outcome([*matches.passages], f"{more} more; narrow the pattern or path." if more > 0 else "")
+
+
+class Read(Reply):
+    """Read around an evidence id, or a file by path."""
+
+    source: str
+    line: int = 1
+
+    def run(self, corpus: Corpus, shown: Shown) -> Outcome:
+        around = self._named_passage(shown)
+        passages = corpus.folder.document(around.path if around else self.source).passages
+        line = around.start if around else self.line
+        first = next((index for index, passage in enumerate(passages) if passage.end >= line), len(passages))
+        if around:
+            first = max(0, (passages.index(around) if around in passages else first) - 1)
+        read: list[Evidence] = []
+        room = READ_CHARACTERS
+        for passage in passages[first:]:
+            if room <= 0:
+                return Outcome(read, "The file goes on: read the last id for more.")
+            read.append(passage)
+            room -= 0 if passage in shown else len(passage.quote)
+        return Outcome(read, "End of file.")
+
+    def _named_passage(self, shown: Shown) -> Passage | None:
+        if not re.fullmatch(r"e\d{1,6}", self.source):
+            return None
+        named = dict(enumerate(shown, 1)).get(int(self.source[1:]))
+        if not isinstance(named, Passage):
+            raise InputError(f"{self.source} is no passage that you were shown.")
+        return named
+
+
+class List(Reply):
+    """List files."""
+
+    path: str = ""
+
+    def run(self, corpus: Corpus, shown: Shown) -> Outcome:
+        prefix = "" if self.path in ("", ".", "/") else self.path.removeprefix("./").rstrip("/") + "/"
+        paths = [path for path in corpus.folder.paths() if path.startswith(prefix)]
+        if not paths:
+            raise InputError(f"There is no folder {self.path!r} among the documents.")
+        if len(paths) > LISTED:
+            below = Counter(prefix + "".join(path.removeprefix(prefix).partition("/")[:2]) for path in paths)
+            paths = [
+                f"{name} ({count} files)" if name.endswith("/") else name for name, count in below.items()
+            ]
+        more = [f"…and {len(paths) - LISTED} more; search instead."] if len(paths) > LISTED else []
+        return Outcome(note="\n".join([*paths[:LISTED], *more]))
+
+
+DocumentTool = Search | Grep | Read | List
+DOCUMENT_TOOLS: dict[str, type[DocumentTool]] = {"search": Search, "grep": Grep, "read": Read, "list": List}

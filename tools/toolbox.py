@@ -1,0 +1,77 @@
+"""Which tools a context is offered, and what a call names."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from langchain_core.tools import BaseTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import BaseModel, ValidationError
+
+from ..errors import InputError
+from ..models.replies import explain
+from ..state import Call, Work
+from .documents import DOCUMENT_TOOLS, DocumentTool
+from .own import is_action
+from .todos import WRITE_TODOS_SCHEMA, WriteTodos
+from .tool import schema_of
+
+Tool = type[DocumentTool] | type[WriteTodos] | BaseTool
+
+
+class Toolbox:
+    def __init__(self, own: Sequence[BaseTool] = (), allowed: Collection[str] = ()) -> None:
+        self.own = {tool.name: tool for tool in own}
+        self.allowed = frozenset(allowed)  # actions that need no approval
+        names = ["write_todos", *(tool.name for tool in own)]
+        if twice := sorted({name for name in names if names.count(name) > 1}):
+            raise InputError(f"Two tools are named {twice[0]!r}; rename one.")
+        if unknown := sorted(self.allowed - self.own.keys()):
+            raise InputError(f"Cannot allow {unknown[0]!r}: there is no such tool.")
+        # The user's tool keeps a name that one of ours has too.
+        self._documents = {
+            f"{name}_documents" if name in self.own else name: tool for name, tool in DOCUMENT_TOOLS.items()
+        }
+        self._schemas = {
+            **{name: schema_of(tool, name) for name, tool in self._documents.items()},
+            **{name: convert_to_openai_tool(tool) for name, tool in self.own.items()},
+            "write_todos": WRITE_TODOS_SCHEMA,
+        }
+
+    def offered(self, work: Work) -> dict[str, Tool]:
+        """Revision may look, but neither act nor change the plan."""
+        executing = work.task == "execute"
+        return {
+            **(self._documents if work.brief.docs else {}),
+            **{name: tool for name, tool in self.own.items() if executing or not is_action(tool)},
+            **({"write_todos": WriteTodos} if executing and work.brief.options.plan else {}),
+        }
+
+    def schemas(self, work: Work) -> list[dict[str, Any]]:
+        return [self._schemas[name] for name in self.offered(work)]
+
+    def problem_with(self, call: Call, work: Work) -> str | None:
+        """Why a call cannot be made. It is asked before anyone is troubled to approve it."""
+        offered = self.offered(work)
+        if call.name not in offered:
+            return f"there is no tool {call.name!r}; use {', '.join(offered)}, or report in plain JSON"
+        tool = offered[call.name]
+        arguments = tool.tool_call_schema if isinstance(tool, BaseTool) else tool
+        try:
+            if isinstance(arguments, dict):
+                missing = [name for name in arguments.get("required", []) if name not in call.args]
+                return f"{call.name} needs {', '.join(missing)}" if missing else None
+            if issubclass(arguments, BaseModel):
+                arguments.model_validate(call.args)
+        except ValidationError as error:
+            return f"bad arguments for {call.name}: {explain(error)}"
+        return None
+
+    def is_action(self, name: str) -> bool:
+        return name in self.own and is_action(self.own[name])
+
+    def summary(self) -> str:
+        """One line a tool, for the planner."""
+        return "\n".join(
+            f"{name}{' (action)' if is_action(tool) else ''}: {' '.join(tool.description.split())[:120]}"
+            for name, tool in self.own.items()
+        )
