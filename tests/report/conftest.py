@@ -45,7 +45,9 @@ def answer(tmp_path):
             Event(kind="revision", text="25 days.", before="30 days.", claim="c1"),
         ],
         skipped=[Skipped(path="scan.png", reason="not text")],
-        usage=Usage(model_calls=2, input_tokens=1200, by_node={"plan": Cost(input_tokens=1200)}),
+        usage=Usage(
+            model_calls=2, input_tokens=1200, by_node={"plan": Cost(model_calls=2, input_tokens=1200)}
+        ),
     )
 
 

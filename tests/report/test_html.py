@@ -100,7 +100,7 @@ def test_the_story_of_the_run_is_below(show, answer):
     assert "annual leave" in page.inner_text("#plan") and "after t1" in page.inner_text("#plan")
     assert (page.inner_text("del"), page.inner_text("ins")) == ("30", "25")
     assert "scan.png" in page.inner_text("#skipped")
-    assert page.inner_text("#cost tbody").split()[:4] == ["plan", "0", "0", "1,200"]
+    assert page.inner_text("#cost tbody").split()[:4] == ["plan", "2", "0", "1,200"]
 
 
 def test_text_stays_text(show, saying):
