@@ -16,7 +16,7 @@ from ..report.terminal import event_list, todo_list
 from ..state import Event, Todo, Usage, add_usage
 from .output import console, say
 
-NEWS = ("issue", "revision", "change", "notice")
+NEWS = ("issue", "revision", "change")
 NEWS_SHOWN = 4
 URGENCY = ("in_progress", "failed", "pending", "completed", "dropped")
 
@@ -84,6 +84,9 @@ class Progress:
             self._activity |= dict.fromkeys(event.todos, event.text)
         elif event.kind in NEWS:
             self._news.append(event)
+        elif event.kind == "notice":
+            if self._live:  # printed above the list, where it stays: some notices are not in the result
+                self._console.print(event_list([event], ENGLISH))
         else:
             return
         if self._live is None:

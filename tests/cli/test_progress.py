@@ -63,6 +63,15 @@ def test_a_terminal_shows_todos_searches_findings_and_cost_as_they_come(monkeypa
             terminal.wait_for(text)
 
 
+def test_a_notice_stays_on_the_screen(monkeypatch):
+    terminal = attach_terminal(monkeypatch)
+    with Progress() as progress:
+        progress(Event(kind="notice", text="Retrying."))
+        progress([todo(1, "in_progress")])
+        terminal.wait_for("Part 1")
+    assert terminal.getvalue().count("Retrying.") == 1  # the live list would redraw it, then erase it
+
+
 def test_a_long_plan_shows_the_todo_in_progress(monkeypatch):
     terminal = attach_terminal(monkeypatch)
     with Progress() as progress:
