@@ -26,6 +26,8 @@ INTERRUPTED = 130
 
 def options_from(given: dict[str, Any]) -> Options:
     """Only the flags that were given, so that a thread keeps its other options."""
+    # `resume --approve` is a decision, not the option of that name, which only --yes sets.
+    given = given | {"approve": not given["yes"] if "yes" in given else None}
     return Options(**{name: given[name] for name in Options.model_fields if given.get(name) is not None})
 
 
@@ -60,10 +62,9 @@ def drive(given: dict[str, Any], start: Callable[[Threads, Watch], Result]) -> N
 
 def _end(result: Result, given: dict[str, Any]) -> None:
     print_result(result, given["as_json"])
-    if hint := _way_on(result):
-        say(hint)
-    else:
-        say(f"Thread {result.thread}")
+    # On a screen the result has just said why it stopped.
+    why = None if sys.stdout.isatty() and not given["as_json"] else result.stopped
+    say(" ".join(filter(None, [why, _way_on(result)])))
     print_cost(result)
     if given["output"]:
         save(result, given["output"])
@@ -71,7 +72,7 @@ def _end(result: Result, given: dict[str, Any]) -> None:
     raise typer.Exit(1 if failed_review else EXIT_STATUS.get(result.status, 4))
 
 
-def _way_on(result: Result) -> str | None:
+def _way_on(result: Result) -> str:
     resume = f"chapterverse resume {result.thread}"
     if result.pending:
         which = f" --action {result.pending[0].id[:8]}" if result.pending[0].kind == "action" else ""
@@ -83,8 +84,8 @@ def _way_on(result: Result) -> str | None:
             if is_calls
             else f"--max-tokens {2 * result.usage.tokens + 20_000}"
         )
-        return f"{result.stopped} To go on: {resume} {larger}"
-    return f"{result.stopped} To go on: {resume}" if result.stopped else None
+        return f"To go on: {resume} {larger}"
+    return f"To go on: {resume}" if result.stopped else f"Thread {result.thread}"
 
 
 @contextmanager
