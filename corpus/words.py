@@ -53,6 +53,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _PUNCTUATION_TO_SPACE = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
 # A word of two characters gives four terms, its own and its pairs, which together count as one word.
 _UNSPACED_WEIGHT = 0.25
+FEW_WORDS = 3  # a query of no more content words is taken as keywords, not as a sentence
+_PARTS_WEIGHT = 0.5  # shared there by an identifier's parts, which would outvote the other words
 _MAX_WORD = 80
 _MAX_REMEMBERED = 400_000
 _MAX_QUERY = 10_000
@@ -163,8 +165,14 @@ def parse(query: str, languages: list[str]) -> Query:
             words[key] = Word(key, required, weight)
 
     for word in content:
-        for each in (word, *_parts(word)):
-            add((crc32(stem.encode()) for stemmer in stemmers for stem in stemmer.stems(each)), each is word)
+        parts = _parts(word)
+        for each in (word, *parts):
+            terms = (crc32(stem.encode()) for stemmer in stemmers for stem in stemmer.stems(each))
+            add(
+                terms,
+                each is word,
+                _PARTS_WEIGHT / len(parts) if each is not word and len(content) <= FEW_WORDS else 1.0,
+            )
     if pieces:
         # Where such words end is unknown, so a pair is required only when it stands alone.
         alone = [run for run, _ in runs if len(run) == 2 and run in pieces]

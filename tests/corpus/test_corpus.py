@@ -58,6 +58,17 @@ def test_colour_codes_and_filler_in_code_do_not_hide_words(indexed):
     assert paths(corpus, "What is v-if?") == ["b.md", "a.md"]
 
 
+def test_each_of_a_few_keywords_gets_a_hit(indexed):
+    rare = {f"rare{n}.md": "AsyncClient" for n in range(6)}
+    common = {f"common{n:02}.md": "The timeout of a request." for n in range(20)}
+    assert paths(indexed(rare | common), "AsyncClient timeout")[3:] == ["rare3.md", "common00.md"]
+
+
+def test_a_file_named_for_the_word_comes_first(indexed):
+    corpus = indexed({"a.md": "A proxy, proxy and proxy.", "proxies.md": "Set a proxy like this."})
+    assert paths(corpus, "proxy") == ["proxies.md", "a.md"]
+
+
 def test_one_stray_word_is_not_close(indexed):
     hits = indexed(MANUAL).search("Which hotels in Lisbon have a heated pool?", 5).hits
     assert [hit.close for hit in hits] == [False]
