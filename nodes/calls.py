@@ -19,17 +19,30 @@ REPEATED = "You have made this very call already. Use its result, or report."
 
 def use_tool(work: Work, step: Step) -> Work:
     tool = _begin(work, step)
-    return tool if isinstance(tool, Work) else _end(work, own.run(tool, work.calls[0], _purpose(work)), step)
+    if isinstance(tool, Work):
+        return tool
+    try:
+        return _end(work, own.run(tool, work.calls[0], _purpose(work)), step)
+    except own.OutcomeUnknown as error:
+        return _in_doubt(work, str(error), step)
 
 
 async def use_tool_async(work: Work, step: Step) -> Work:
     """The user's async tool runs on the caller's event loop, to which its clients may be tied."""
     tool = await asyncio.to_thread(_begin, work, step)
-    return (
-        tool
-        if isinstance(tool, Work)
-        else _end(work, await own.arun(tool, work.calls[0], _purpose(work)), step)
-    )
+    if isinstance(tool, Work):
+        return tool
+    try:
+        return _end(work, await own.arun(tool, work.calls[0], _purpose(work)), step)
+    except own.OutcomeUnknown as error:
+        return _in_doubt(work, str(error), step)
+
+
+def _in_doubt(work: Work, why: str, step: Step) -> Work:
+    """Only a person can say whether an action that may have happened should run again."""
+    call = work.calls[0]
+    step.log("notice", f"The outcome of {call_text(call.name, call.args)} is unknown. {why}")
+    return with_call(work, call.but(ticket="", outcome_unknown=True))
 
 
 def _purpose(work: Work) -> str:
@@ -46,7 +59,7 @@ def _begin(work: Work, step: Step) -> Work | BaseTool:
         if not call.ticket:  # it repeats one that is settled, so it was never put to the user
             return answer_call(work, Outcome(note=REPEATED))
         if not redeem(call.ticket):
-            return with_call(work, call.but(ticket="", outcome_unknown=True))
+            return _in_doubt(work, "The run stopped after it was approved.", step)
     step.meter.add(tool_calls=1)
     if isinstance(tool, BaseTool):
         step.log("tool", call_text(call.name, call.args))
