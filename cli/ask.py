@@ -37,6 +37,7 @@ def command(
     max_parallel: flags.MaxParallel = None,
     max_revisions: flags.MaxRevisions = None,
     context_tokens: flags.ContextTokens = None,
+    server: flags.Server = None,
     output: flags.Output = None,
     as_json: flags.Json = False,
 ) -> None:

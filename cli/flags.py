@@ -30,6 +30,10 @@ Output = Annotated[
     Path | None, Option("-o", "--output", metavar="FILE", help="Also save as .md, .html or .json.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Server = Annotated[
+    str | None,
+    Option("--server", metavar="URL", help="Use a team server. Your token is CHAPTERVERSE_TOKEN."),
+]
 Thread = Annotated[
     str | None,
     Argument(metavar="[THREAD]", help="A thread's id, or its first characters. Default: the latest."),

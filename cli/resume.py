@@ -35,6 +35,7 @@ def command(
     max_calls: flags.MaxCalls = None,
     max_steps: flags.MaxSteps = None,
     context_tokens: flags.ContextTokens = None,
+    server: flags.Server = None,
     output: flags.Output = None,
     as_json: flags.Json = False,
 ) -> None:

@@ -12,6 +12,7 @@ import typer
 from ..errors import InputError
 from ..graph.runs import Watch
 from ..graph.setup import Flags
+from ..graph.team.remote import RemoteThreads
 from ..graph.threads import Threads
 from ..report.result import Result
 from ..settings import Settings
@@ -31,18 +32,14 @@ def options_from(given: dict[str, Any]) -> Options:
     return Options(**{name: given[name] for name in Options.model_fields if given.get(name) is not None})
 
 
-def drive(given: dict[str, Any], start: Callable[[Threads, Watch], Result]) -> None:
+def drive(given: dict[str, Any], start: Callable[[Threads | RemoteThreads, Watch], Result]) -> None:
     """Run to the end or to a pause. `given` holds the command's parameters by name."""
     if given["output"]:
         check_writable(given["output"])
-    flags = Flags(**{name: given[name] for name in Flags.model_fields})
-    flags = flags.but(mcp_config=flags.mcp_config and flags.mcp_config.absolute())
     options, progress = options_from(given), Progress()
     with (
-        Threads(
-            Settings.load(), flags, notify=lambda text: progress(Event(kind="notice", text=text))
-        ) as threads,
-        _leaving_on_ctrl_c(threads, progress),
+        _threads(given, lambda text: progress(Event(kind="notice", text=text))) as threads,
+        _leaving_on_ctrl_c(threads, progress, given),
     ):
         with progress:
             result = start(threads, progress)
@@ -60,11 +57,25 @@ def drive(given: dict[str, Any], start: Callable[[Threads, Watch], Result]) -> N
     _end(result, given)
 
 
+def _threads(given: dict[str, Any], notify: Callable[[str], None]) -> Threads | RemoteThreads:
+    flags = Flags(**{name: given[name] for name in Flags.model_fields})
+    if given["server"] is None:
+        flags = flags.but(mcp_config=flags.mcp_config and flags.mcp_config.absolute())
+        return Threads(Settings.load(), flags, notify=notify)
+    if named := [name.replace("_", "-") for name, value in flags if value is not None]:
+        raise InputError(f"--{named[0]} does not go with --server: the server's operator chooses that.")
+    return RemoteThreads(given["server"], Settings.load(), notify)
+
+
+def _resume_command(thread: str, given: dict[str, Any]) -> str:
+    return f"chapterverse resume {thread}" + (f" --server {given['server']}" if given["server"] else "")
+
+
 def _end(result: Result, given: dict[str, Any]) -> None:
     print_result(result, given["as_json"])
     # On a screen the result has just said why it stopped.
     why = None if sys.stdout.isatty() and not given["as_json"] else result.stopped
-    say(" ".join(filter(None, [why, _way_on(result)])))
+    say(" ".join(filter(None, [why, _way_on(result, given)])))
     print_cost(result)
     if given["output"]:
         save(result, given["output"])
@@ -72,8 +83,8 @@ def _end(result: Result, given: dict[str, Any]) -> None:
     raise typer.Exit(1 if failed_review else EXIT_STATUS.get(result.status, 4))
 
 
-def _way_on(result: Result) -> str:
-    resume = f"chapterverse resume {result.thread}"
+def _way_on(result: Result, given: dict[str, Any]) -> str:
+    resume = _resume_command(result.thread, given)
     if result.pending:
         which = f" --action {result.pending[0].id[:8]}" if result.pending[0].kind == "action" else ""
         return f"Waiting for --approve, --reject, --feedback TEXT or --edit FILE: {resume}{which} --approve"
@@ -89,12 +100,14 @@ def _way_on(result: Result) -> str:
 
 
 @contextmanager
-def _leaving_on_ctrl_c(threads: Threads, progress: Progress) -> Iterator[None]:
+def _leaving_on_ctrl_c(
+    threads: Threads | RemoteThreads, progress: Progress, given: dict[str, Any]
+) -> Iterator[None]:
     """Every finished step is on disk, so leave at once instead of waiting for the calls in flight."""
 
     def leave(*_: object) -> None:
         progress.close()
-        way_on = f" To go on: chapterverse resume {threads.current}" if threads.current else ""
+        way_on = f" To go on: {_resume_command(threads.current, given)}" if threads.current else ""
         os.write(2, f"\nInterrupted.{way_on}\n".encode())
         os._exit(INTERRUPTED)
 

@@ -10,15 +10,19 @@ from . import flags
 def command(
     thread: flags.Thread = None,
     history: Annotated[bool, Option("--history", help="Tell the run's story instead of its answer.")] = False,
+    server: flags.Server = None,
     output: flags.Output = None,
     as_json: flags.Json = False,
 ) -> None:
     """Show a thread's answer, or where it stands."""
+    from ..graph.team.remote import RemoteThreads
     from ..graph.threads import Threads
     from ..settings import Settings
     from .output import print_history, print_result, save
 
-    result = Threads(Settings.load()).result(thread)
+    settings = Settings.load()
+    with Threads(settings) if server is None else RemoteThreads(server, settings) as threads:
+        result = threads.result(thread)
     if output:
         save(result, output)
     if history and not as_json:

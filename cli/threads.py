@@ -15,6 +15,7 @@ def command(
         list[str] | None,
         Option("--delete", metavar="THREAD", help="Delete this thread for good. Repeatable."),
     ] = None,
+    server: flags.Server = None,
     as_json: flags.Json = False,
 ) -> None:
     """List the threads, newest first, or delete some."""
@@ -23,7 +24,12 @@ def command(
     from ..settings import Settings
     from .output import console, say
 
-    store = Store(Settings.load().threads_folder())
+    if server is None:
+        store = Store(Settings.load().threads_folder())
+    else:
+        from ..graph.team.remote import RemoteThreads  # slow to import
+
+        store = RemoteThreads(server, Settings.load())
     for thread in dict.fromkeys(map(store.find, delete or [])):
         store.delete(thread)
         say(f"Deleted thread {thread}.")

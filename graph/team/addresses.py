@@ -1,0 +1,11 @@
+"""Telling this machine from the rest of the network."""
+
+from ipaddress import ip_address
+
+
+def is_loopback(host: str | None) -> bool:
+    """By its spelling alone: what another name resolves to can change."""
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
