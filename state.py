@@ -299,7 +299,7 @@ class HandIn(TypedDict):
 
 
 class State(Output, HandIn):
-    docs: str | None
+    docs: str | None  # intake moves it into the brief
     brief: Brief
     status: Status
     model: str | None

@@ -1,9 +1,10 @@
 """The graph's shape."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 from langchain_core.runnables import RunnableConfig, RunnableLambda
+from langgraph.channels import EphemeralValue
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
@@ -24,12 +25,17 @@ from ..state import Batch, HandIn, Input, Options, Output, State, Work, WorkInpu
 from .edges import after_dispatch, after_reflect, by_the_plan, next_step
 from .steps import Load, batch_node, hand_in_node, state_node, work_node
 
-Graph = CompiledStateGraph[State, Options, Input, Output]
+Graph = CompiledStateGraph[Any, Options, Input, Output]
+
+
+class GraphState(State):
+    # It lasts one step, so that a folder that was refused is not tried again with the next question.
+    docs: Annotated[str | None, EphemeralValue]
 
 
 def wire(load: Load, checkpointer: Checkpointer = None) -> Graph:
     """`load` is called when a node runs, so a graph can be drawn or read with no model and no documents."""
-    graph = StateGraph(State, context_schema=Options, input_schema=Input, output_schema=Output)
+    graph = StateGraph(GraphState, context_schema=Options, input_schema=Input, output_schema=Output)
     for node in (intake, plan, approve, dispatch, compose, reflect, finish):
         graph.add_node(node.__name__, state_node(node, load))
     graph.add_node("execute", _durable(_context(load, execute.hand_in, may_act=True)), input_schema=WorkInput)

@@ -36,7 +36,6 @@ def intake(state: State, step: Step) -> Update:
     return {
         **emptied,
         "brief": brief.but(earlier=_earlier(state, brief.options)),
-        "docs": None,  # it now lives in the brief
         "model": step.workspace.analyst.model,
         "status": "running",
         "answer": None,

@@ -1,5 +1,6 @@
 """The first message of a context: its task, with the evidence that code could find beforehand."""
 
+import re
 from itertools import chain, zip_longest
 
 from ..corpus.corpus import Corpus
@@ -12,14 +13,19 @@ from .step import Step
 
 HITS_FOR_A_LONE_TODO = 6
 HITS_FOR_A_TODO = 4
-SHORT_QUESTION = 60  # characters; a follow-up this short leans on the question before it
+# "And for visitors?", "When do they expire?": such a question needs the words of the one before it.
+LEANS_BACK = re.compile(
+    r"^(?:and|but|so|what about|how about|et|mais)\b|^那|"
+    r"\b(?:it|its|they|them|that|those|there|ça|cela)\b|[它呢]|^why\W*$",
+    re.IGNORECASE,
+)
 HEADLINE_RULE = "no surer than the claims: say what is only inferred, conflicting or not found"
 
 
 def queries_of(todo: Todo, brief: Brief) -> list[str]:
     if queries := todo.get("queries"):
         return queries
-    if brief.earlier and len(todo["content"]) <= SHORT_QUESTION:
+    if brief.earlier and LEANS_BACK.search(todo["content"]):
         return [f"{todo['content']} {brief.earlier[-1][0]}", todo["content"]]
     return [todo["content"]]
 
@@ -76,9 +82,8 @@ def _execute_lines(work: Work) -> list[str]:
         lines.append('If a table is wanted, give each claim a "row" and a "column".')
     if work.whole_plan:
         lines.append(
-            f'With several claims add "headline", the answer in a sentence, {HEADLINE_RULE}. '
-            'Add "rests_on":[claim numbers] if not on all, '
-            'and "form":"paragraph" or "steps" if a list would not suit.'
+            f'With several claims add "headline":"the answer in a sentence", {HEADLINE_RULE}, '
+            'and "rests_on":[1,2], the claims that it needs. Add "form":"paragraph" or "steps" if asked for.'
         )
     return lines
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from ..report.labels import labels
 from ..review.verdicts import Case
-from ..state import Brief, Claim, Evidence, Issue, Layout, Todo, Work
+from ..state import Brief, Claim, Evidence, Issue, Layout, Passage, Todo, Work
 from .analyst import Composition, Plan
-from .opening import queries_of
+from .opening import LEANS_BACK, queries_of
 from .step import Step
 
 QUOTES = 3
-LEANING_BYTES = 24
+CANDIDATES = 12
 SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[^a-z])|(?<=[。？！])|\n+")
 LIST_ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+(.+)", re.MULTILINE)
 ENUMERATION = re.compile(r"(?P<lead>.+?)(?:\s?:\s|：)(?P<items>.+)")
@@ -22,7 +22,6 @@ ABOUT_THE_FORM = re.compile(
     r"(?:(?:cite|present|format|answer|reply|respond|be brief|présente|répond)|用表格|注明|回答)",
     re.IGNORECASE,
 )
-CODE_NAME = re.compile(r"`[^`]+`|\b[A-Za-z]+(?:[a-z][A-Z]|_)\w+", re.ASCII)
 OBJECTION = re.compile(r"^(?:no|non|不)\b[\s,，]*", re.IGNORECASE)
 
 
@@ -40,40 +39,17 @@ class QuoteAnalyst:
         return Plan(todos, Layout())
 
     def advance(self, work: Work, step: Step) -> Work:
-        corpus = step.workspace.corpus(work.brief)
-        assert corpus, "tools need a model, so quote mode always has documents"
         claims: list[Claim] = []
         shown: list[Evidence] = []
         for todo in work.todos:
-            ranked = []
-            for query in queries_of(todo, work.brief):
-                step.log("search", query, todos=[todo["id"]])
-                step.meter.add(tool_calls=1)
-                ranked += [
-                    (rank, hit.passage)
-                    for rank, hit in enumerate(corpus.search(query, QUOTES).hits)
-                    if hit.close
-                ]
-            passages = list(
-                dict.fromkeys(passage for _, passage in sorted(ranked, key=lambda pair: pair[0]))
-            )[:QUOTES]
-            nothing = labels(work.brief.language or "en").nothing_close
+            passages = _closest(todo, work.brief, step)
             blank = Claim(
-                id=f"{todo['id']}-1",
-                text=nothing,
-                support="not_found",
-                todo=todo["id"],
-                section=todo["content"],
+                id=f"{todo['id']}-1", text="", support="quoted", todo=todo["id"], section=todo["content"]
             )
             claims += [
-                blank.but(
-                    id=f"{todo['id']}-{number}",
-                    text=passage.quote,
-                    support="quoted",
-                    evidence=[passage.digest()],
-                )
+                blank.but(id=f"{todo['id']}-{number}", text=passage.quote, evidence=[passage.digest()])
                 for number, passage in enumerate(passages, 1)
-            ] or [blank]
+            ] or [blank.but(text=labels(work.brief.language or "en").nothing_close, support="not_found")]
             shown += passages
         return work.but(report=claims, shown=shown)
 
@@ -82,6 +58,22 @@ class QuoteAnalyst:
 
     def judge(self, brief: Brief, cases: list[Case], step: Step) -> Iterator[tuple[str, list[Issue]]]:
         return iter(())
+
+
+def _closest(todo: Todo, brief: Brief, step: Step) -> list[Passage]:
+    """The first query picks the candidates. Later ones, which add context, only help to rank them."""
+    corpus = step.workspace.corpus(brief)
+    assert corpus, "tools need a model, so quote mode always has documents"
+    rankings = []
+    for query in queries_of(todo, brief):
+        step.log("search", query, todos=[todo["id"]])
+        step.meter.add(tool_calls=1)
+        rankings.append([hit.passage for hit in corpus.search(query, CANDIDATES).hits if hit.close])
+
+    def merit(passage: Passage) -> float:
+        return sum(1 / (QUOTES + ranking.index(passage)) for ranking in rankings if passage in ranking)
+
+    return sorted(rankings[0], key=merit, reverse=True)[:QUOTES]
 
 
 def _parts(question: str) -> list[tuple[str, list[str]]]:
@@ -94,15 +86,18 @@ def _parts(question: str) -> list[tuple[str, list[str]]]:
         if listed := ENUMERATION.fullmatch(sentence.rstrip(".?!。？！ ")):
             items = [item for item in SEPARATOR.split(listed["items"]) if item]
             if len(items) > 1:
-                names = " ".join(CODE_NAME.findall(listed["lead"])) or listed["lead"]
                 others = [s for s in sentences if s is not sentence and s.endswith(("?", "？"))]
-                return [(item, [item, f"{item} {names}"]) for item in items] + [(s, []) for s in others]
+                return [(item, [item, f"{item} {listed['lead']}"]) for item in items] + [
+                    (s, []) for s in others
+                ]
     asked = [sentence for sentence in sentences if sentence.endswith(("?", "？"))]
     if len(asked) < 2:
         return [(" ".join(sentences), [])]
-    # A short question, such as "And why?", leans on what was said before it.
     return [
-        (sentence, [" ".join(sentences[: index + 1])] if len(sentence.encode()) < LEANING_BYTES else [])
+        (
+            sentence,
+            [" ".join(sentences[max(0, index - 1) : index + 1])] if LEANS_BACK.search(sentence) else [],
+        )
         for index, sentence in enumerate(sentences)
         if sentence in asked
     ]

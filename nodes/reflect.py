@@ -1,17 +1,20 @@
 """Check the answer by the free rules, and prepare what the model's review needs. No model is called."""
 
+from itertools import chain, zip_longest
+
 from ..corpus.corpus import Corpus
 from ..report.labels import labels
 from ..review.answer_rules import MISSING_CELL, check_language, check_support, headline_support, missing_cells
 from ..review.relocate import relocate
 from ..review.rules import check_claim
 from ..state import HEADLINE, Claim, Evidence, Issue, Passage, State, merge_claims
-from ..tools.documents import search
+from ..tools.documents import absence
 from .opening import queries_of
 from .step import Step, Update
 
 # How many passages the reviewer gets beyond the cited: the best uncited ones, and the best that nobody saw.
 LEADS = {"inferred": 1, "not_found": 2}
+LEAD_DEPTH = 6
 
 
 def reflect(state: State, step: Step) -> Update:
@@ -104,17 +107,16 @@ def _leads(claim: Claim, corpus: Corpus, state: State) -> list[Evidence]:
     """A reviewer who sees only what was cited cannot notice a wrong "the documents do not say"."""
     if claim.support not in LEADS:
         return []
-    count, seen = LEADS[claim.support], list(state["evidence"].values())
-    cited = [state["evidence"].get(name) for name in claim.evidence]
-    queries = [
-        query
-        for todo in state["todos"]
-        if todo["id"] == claim.todo
+    count, evidence = LEADS[claim.support], state["evidence"]
+    cited = [evidence.get(name) for name in claim.evidence]
+    uncited = [hit.passage for hit in corpus.search(claim.text, LEAD_DEPTH).hits if hit.passage not in cited]
+    todos = [todo for todo in state["todos"] if todo["id"] == claim.todo]
+    found = {
+        query: corpus.search(query, LEAD_DEPTH)
+        for todo in todos
         for query in queries_of(todo, state["brief"])
-    ]
-    leads: list[Evidence] = [*search(corpus, claim.text, count, cited)[0]]
-    unseen = [search(corpus, query, count, [*seen, *leads]) for query in queries]
-    leads += [passages[rank] for rank in range(count) for passages, _ in unseen if rank < len(passages)][
-        :count
-    ]
-    return leads + [absence for _, absences in unseen for absence in absences]
+    }
+    by_rank = chain(*zip_longest(*(result.hits for result in found.values())))
+    unseen = [hit.passage for hit in by_rank if hit and hit.close and hit.passage.digest() not in evidence]
+    absences = [item for query, result in found.items() for item in absence(query, result)]
+    return [*uncited[:count], *list(dict.fromkeys(unseen))[:count], *absences]

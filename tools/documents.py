@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ..corpus.corpus import Corpus
+from ..corpus.corpus import Corpus, Found
 from ..errors import InputError
 from ..models.replies import Reply
 from ..state import Absence, Evidence, Passage
@@ -12,7 +12,7 @@ from .tool import Outcome
 
 HITS = 4
 MATCHES = 6
-READ_CHARACTERS = 2_400
+READ_CHARACTERS = 4_000
 LISTED = 60
 # A whole sentence is never found word for word, so its absence would prove nothing.
 LONGEST_TELLING_QUERY = 6  # words
@@ -23,9 +23,12 @@ Shown = Sequence[Evidence | None]
 def search(corpus: Corpus, query: str, hits: int, seen: Shown = ()) -> tuple[list[Passage], list[Absence]]:
     """The best passages that are not among those seen, and the fact of absence if there is one."""
     found = corpus.search(query, hits + min(len(seen), 4 * hits))
+    return [hit.passage for hit in found.hits if hit.passage not in seen][:hits], absence(query, found)
+
+
+def absence(query: str, found: Found) -> list[Absence]:
     telling = not found.hits or len(query.split()) <= LONGEST_TELLING_QUERY
-    absent = [Absence(tool="search", query=query)] if telling and not found.complete else []
-    return [hit.passage for hit in found.hits if hit.passage not in seen][:hits], absent
+    return [Absence(tool="search", query=query)] if telling and not found.complete else []
 
 
 class Search(Reply):
@@ -39,7 +42,7 @@ class Search(Reply):
 
 
 class Grep(Reply):
-    """Find lines by regex."""
+    """Find passages by regex."""
 
     pattern: str
     path: str = ""
