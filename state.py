@@ -253,6 +253,7 @@ class Work(Record):
     todos: list[Todo] = []
     later: list[Todo] = []  # open todos outside this group that it may change
     may_add: int = 0
+    added: int = 0  # todos that it added before it was last parked
     whole_plan: bool = False
     flagged: list[Claim] = []
     findings: list[Claim] = []  # what it builds on: its dependencies' claims, or the headline and its claims

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..graph.runs import Watch
 from ..graph.setup import Flags
 from ..graph.team.remote import RemoteThreads
-from ..graph.threads import Threads
+from ..graph.threads import Crash, Threads
 from ..report.result import Result
 from ..settings import Settings
 from ..state import Event, Options
@@ -38,6 +38,7 @@ def drive(given: dict[str, Any], start: Callable[[Threads | RemoteThreads, Watch
         check_writable(given["output"])
     options, progress = options_from(given), Progress()
     with (
+        _ending_on_a_crash(),
         _threads(given, lambda text: progress(Event(kind="notice", text=text))) as threads,
         _leaving_on_ctrl_c(threads, progress, given),
     ):
@@ -97,6 +98,15 @@ def _way_on(result: Result, given: dict[str, Any]) -> str:
         )
         return f"To go on: {resume} {larger}"
     return f"To go on: {resume}" if result.stopped else f"Thread {result.thread}"
+
+
+@contextmanager
+def _ending_on_a_crash() -> Iterator[None]:
+    try:
+        yield
+    except Crash as crash:
+        say(f"chapterverse: {crash}")
+        raise typer.Exit(EXIT_STATUS["failed"]) from None
 
 
 @contextmanager

@@ -20,7 +20,9 @@ def hand_in(work: Work, step: Step) -> Update:
     if work.stop:
         status = "pending" if work.stop.needs else "failed"
         todos = [*work.changes, *(with_status(todo, status) for todo in own)]
-        return {"todos": todos, "parked": [work.but(todos=own, changes=[], usage=Usage(), events=[])]}
+        new = {todo["id"] for todo in work.changes} - {todo["id"] for todo in [*work.todos, *work.later]}
+        parked = work.but(todos=own, changes=[], added=work.added + len(new), usage=Usage(), events=[])
+        return {"todos": todos, "parked": [parked]}
     for claim in work.report or []:
         if claim.todo and claim.support != "quoted":
             step.log("finding", claim.text, todos=[claim.todo], claim=claim.id)

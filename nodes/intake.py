@@ -23,9 +23,10 @@ def intake(state: State, step: Step) -> Update:
     last = state["messages"][-1] if state["messages"] else None
     said = last.text if isinstance(last, HumanMessage) else None
     status = state.get("status")
+    running = {"status": "running", "answer": None, "model": step.workspace.analyst.model}
     if said is None and status in ("partial", "failed"):
         parked = [work.but(stop=None, steps=0, repairing=False) for work in state["parked"]]
-        return {"status": "running", "answer": None, "stops": Overwrite([]), "parked": Overwrite(parked)}
+        return {**running, "stops": Overwrite([]), "parked": Overwrite(parked)}
     if status == "paused":  # a chat box sends "yes" as a message, not as a resume
         return decide(state, read_decision(said), step)
 
@@ -34,11 +35,9 @@ def intake(state: State, step: Step) -> Update:
     survey = corpus.refresh() if corpus else None
     emptied = {name: Overwrite([]) for name in ("todos", "claims", "events", "stops", "parked")}
     return {
+        **running,
         **emptied,
         "brief": brief.but(earlier=_earlier(state, brief.options)),
-        "model": step.workspace.analyst.model,
-        "status": "running",
-        "answer": None,
         "evidence": Overwrite({}),
         "usage": Overwrite(Usage()),
         "revisions": Overwrite(0),

@@ -36,13 +36,20 @@ def works_to_revise(state: State) -> list[Work]:
             shown=[state["evidence"][name] for name in dict.fromkeys(names)],
             usage=Usage(rounds=state["usage"].rounds),
         )
+        for begun in state["parked"]:  # the same revision, stopped by a budget or a failure
+            if (begun.flagged, begun.findings, begun.revision) == (
+                work.flagged,
+                work.findings,
+                work.revision,
+            ):
+                work = begun.but(brief=work.brief, allowance=allowance, usage=work.usage)
         works.append(work)
     return works
 
 
 def hand_in(work: Work, step: Step) -> Update:
     if work.stop:
-        return {"stops": [work.stop]}
+        return {"stops": [work.stop], "parked": [work.but(usage=Usage(), events=[])]}
     before = {claim.id: claim for claim in [*work.flagged, *work.findings]}
     # A claim that comes back as it was stays failed: asking the reviewer again would only be a second draw.
     changed = {

@@ -33,7 +33,7 @@ class WriteTodos(Reply):
                     raise InputError("The plan has reached its limit of todos. Report on what you have.")
                 added += 1
                 # Named after this group's first todo, so that parallel groups cannot pick the same id.
-                names[change.id] = f"{work.todos[0]['id']}.{added}"
+                names[change.id] = f"{work.todos[0]['id']}.{work.added + added}"
                 todo = Todo(id=names[change.id], content="", status="pending", depends_on=[])
             changed = _changed(todo, change)
             if changed != todo and todo["status"] != "dropped":
