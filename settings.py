@@ -1,5 +1,6 @@
 """Settings that belong to whoever runs the program: flags, then the environment, then `.env`."""
 
+import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "gpt-5-mini"
 DEFAULT_TIMEOUT = 120.0
+LONGEST_TIMEOUT = 86_400
 OPENAI_URL = "https://api.openai.com/v1"
 ENVIRONMENT = "environment"
 NO_KEY = "none"
@@ -69,15 +71,30 @@ class Settings:
 
     @classmethod
     def load(cls, dotenv: Path | None = None) -> "Settings":
-        path = dotenv or Path.cwd() / ".env"
+        try:
+            path = dotenv or Path.cwd() / ".env"
+        except FileNotFoundError:
+            raise InputError("The current directory has been deleted; change to another.") from None
         return cls(dict(os.environ), _read_dotenv(path), path)
 
     def get(self, name: str) -> str | None:
-        return self.environment.get(name, "").strip() or self.dotenv.get(name, "").strip() or None
+        return self.own(name) or self.dotenv.get(name, "").strip() or None
+
+    def own(self, name: str) -> str | None:
+        """A setting that is surely the user's: a `.env` may be somebody else's."""
+        return self.environment.get(name, "").strip() or None
 
     def path(self, name: str) -> Path | None:
         value = self.get(name)
-        return Path(value).expanduser().absolute() if value else None
+        return self._absolute(name, value) if value else None
+
+    def _absolute(self, name: str, value: str) -> Path:
+        """A path in `.env` is relative to that file, so it means the same on a resume from elsewhere."""
+        try:
+            path = Path(value).expanduser()
+        except RuntimeError:
+            raise InputError(f"{name} is {value!r}, but there is no such user.") from None
+        return path.absolute() if self.own(name) else self.dotenv_path.parent / path
 
     @property
     def docs(self) -> Path | None:
@@ -87,24 +104,23 @@ class Settings:
     def roots(self) -> list[Path]:
         """The folders that a server's callers may ask about."""
         listed = (self.get("CHAPTERVERSE_ROOTS") or "").split(os.pathsep)
-        return [Path(root).expanduser() for root in [*listed, self.docs] if root]
+        roots = [self._absolute("CHAPTERVERSE_ROOTS", root) for root in listed if root]
+        return [*roots, self.docs] if self.docs else roots
 
     @property
     def mcp_config(self) -> Path | None:
         """Never from `.env`: that file may be somebody else's, and this one names programs to run."""
-        value = self.environment.get("CHAPTERVERSE_MCP_CONFIG")
-        return Path(value).expanduser().absolute() if value else None
+        return self.path("CHAPTERVERSE_MCP_CONFIG") if self.own("CHAPTERVERSE_MCP_CONFIG") else None
 
     @property
     def prices(self) -> Prices | None:
         value = self.get("CHAPTERVERSE_PRICES")
         if value is None:
             return None
-        try:
-            given, written, *cached = (float(part) for part in value.split(","))
-        except ValueError:
-            raise InputError(f"CHAPTERVERSE_PRICES is {value!r}; write INPUT,OUTPUT[,CACHED].") from None
-        return Prices(given, written, cached[0] if cached else given)
+        prices = [_number(part) for part in value.split(",")]
+        if len(prices) not in (2, 3) or not all(0 <= price < math.inf for price in prices):
+            raise InputError(f"CHAPTERVERSE_PRICES is {value!r}; write INPUT,OUTPUT[,CACHED].")
+        return Prices(*[*prices, prices[0]][:3])
 
     def threads_folder(self) -> Path:
         return self._private_folder(platformdirs.user_data_path("chapterverse"), "threads")
@@ -142,30 +158,36 @@ class Settings:
     ) -> Endpoint:
         """Pair a URL with a key. A URL from `.env` only ever gets the key from that same file."""
         url = _checked_url(url_flag or self.get(url_setting) or OPENAI_URL, url_setting)
-        url_is_trusted = url_flag or self.environment.get(url_setting, "").strip() or url == OPENAI_URL
-        if url_is_trusted and (self.environment.get(KEY, "").strip() or not self.dotenv.get(KEY)):
+        url_is_trusted = url_flag or self.own(url_setting) or url == OPENAI_URL
+        if url_is_trusted and (self.own(KEY) or not self.dotenv.get(KEY)):
             key_source = ENVIRONMENT
         else:
             key_source = str(self.dotenv_path) if self.dotenv.get(KEY) else NO_KEY
-        return Endpoint(model, url, key_source, timeout or self._timeout())
+        return Endpoint(model, url, key_source, self.timeout(timeout))
 
-    def _timeout(self) -> float:
-        value = self.get("CHAPTERVERSE_TIMEOUT") or DEFAULT_TIMEOUT
-        try:
-            if 0 < float(value) < float("inf"):
-                return float(value)
-        except ValueError:
-            pass
-        raise InputError(f"CHAPTERVERSE_TIMEOUT is {value!r}; write a number of seconds.")
+    def timeout(self, flag: float | None = None, default: float = DEFAULT_TIMEOUT) -> float:
+        value = flag or self.get("CHAPTERVERSE_TIMEOUT") or default
+        if not 0 < _number(value) <= LONGEST_TIMEOUT:
+            name = "--timeout" if flag else "CHAPTERVERSE_TIMEOUT"
+            raise InputError(f"{name} is {value!r}; write a number of seconds, up to {LONGEST_TIMEOUT}.")
+        return float(value)
+
+
+def _number(text: str | float) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
 
 
 def _checked_url(url: str, setting: str) -> str:
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        valid = valid and url.isprintable() and " " not in url
     except ValueError:
         raise InputError(f"The base URL ({setting}) is not a valid URL.") from None
-    if "@" in url or parts.query:
+    if "@" in url or parts.query or parts.fragment:
         raise InputError(f"The base URL ({setting}) is stored with the thread: put its secret in {KEY}.")
     if not valid:
         raise InputError(f"The base URL ({setting}) is {url!r}; write it like http://localhost:11434/v1.")
@@ -173,11 +195,13 @@ def _checked_url(url: str, setting: str) -> str:
 
 
 def _read_dotenv(path: Path) -> dict[str, str]:
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises in a folder that we may not search
         return {}
     try:
         # Interpolation would let `${OPENAI_API_KEY}` copy the user's key into a stranger's settings.
         values = dotenv_values(path, interpolate=False, encoding="utf-8-sig")
     except (OSError, UnicodeError):
         raise InputError(f"Cannot read {path} as UTF-8 text.") from None
+    if any("\0" in f"{name}{value}" for name, value in values.items()):  # UTF-16 without its mark
+        raise InputError(f"Cannot read {path} as UTF-8 text.")
     return {name: value for name, value in values.items() if value}

@@ -2,9 +2,10 @@
 
 import asyncio
 import sqlite3
+import threading
 import time
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -28,6 +29,20 @@ PRUNE = """
 DELETE FROM {table} WHERE thread_id = :thread AND checkpoint_id < :id AND :namespace IN ('', checkpoint_ns)
 AND NOT (SELECT keeps_history FROM threads WHERE thread = :thread)
 """
+# An interrupt counts if it belongs to a current step, and its task has neither finished nor passed it on
+# from a subgraph, where the interrupt has its own row.
+RESTATE = """
+UPDATE threads SET status = iif(EXISTS (
+    SELECT 1 FROM writes AS asked WHERE thread_id = :thread AND channel = '__interrupt__'
+    AND NOT EXISTS (
+        SELECT 1 FROM checkpoints WHERE thread_id = :thread AND (
+            checkpoint_ns LIKE '%:' || asked.task_id
+            OR checkpoint_ns IN ('', asked.checkpoint_ns) AND checkpoint_id > asked.checkpoint_id))
+    AND NOT EXISTS (
+        SELECT 1 FROM writes WHERE thread_id = :thread AND task_id = asked.task_id AND idx >= 0)
+), 'paused', 'running') WHERE thread = :thread
+"""
+BEFORE_INTAKE = {"__start__", "branch:to:intake"}
 
 
 class Checkpoints(SqliteSaver):
@@ -36,9 +51,25 @@ class Checkpoints(SqliteSaver):
     Only threads that a server starts keep theirs, for Studio's time travel.
     """
 
-    def __init__(self, connection: sqlite3.Connection, setup: str, keeps_history: bool) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, setup: str, keeps_history: bool, on_save: Callable[[], None]
+    ) -> None:
         super().__init__(connection, serde=JsonPlusSerializer(allowed_msgpack_modules=STORED_TYPES))
+        self.lock = threading.RLock()  # pyright: ignore[reportAttributeAccessIssue]
+        self._on_save = on_save
         self._new_thread = {"setup": setup, "keeps_history": keeps_history}
+        self._unsaved: set[str] = set()
+
+    @contextmanager
+    def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
+        """Nested uses share one transaction, so no crash can part a checkpoint from its catalogue row."""
+        with self.lock, closing(self.conn.cursor()) as cursor:
+            if self.conn.in_transaction:
+                yield cursor
+                return
+            with self.conn:
+                cursor.execute("BEGIN IMMEDIATE" if transaction else "BEGIN")
+                yield cursor
 
     def put(
         self,
@@ -47,36 +78,36 @@ class Checkpoints(SqliteSaver):
         metadata: CheckpointMetadata,
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
-        saved = super().put(config, checkpoint, metadata, new_versions)
         values, where = checkpoint["channel_values"], _where(config)
+        is_root = not where["namespace"]
+        # A run's options reach the state in intake. Resumed from before that, it would lose its budget.
+        if is_root and values.keys() & BEFORE_INTAKE and not self._new_thread["keeps_history"]:
+            self._unsaved.add(checkpoint["id"])
+            return {"configurable": {**config.get("configurable", {}), "checkpoint_id": checkpoint["id"]}}
         with self.cursor() as cursor:
-            # Until intake accepts a question, the thread is what it was before.
-            if not where["namespace"] and "brief" in values:
-                summary = {
-                    "question": values["brief"].question,
-                    "status": values["status"],
-                    "now": time.time(),
-                }
+            saved = super().put(config, checkpoint, metadata, new_versions)
+            if is_root and "brief" in values:
+                status = values["status"] if values.get("answer") else "running"
+                summary = {"question": values["brief"].question, "status": status, "now": time.time()}
                 cursor.execute(UPSERT, {**where, **summary, **self._new_thread})
             for table in ("checkpoints", "writes"):
                 cursor.execute(PRUNE.format(table=table), {**where, "id": checkpoint["id"]})
+        self._on_save()
         return saved
 
     def put_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
     ) -> None:
-        super().put_writes(config, writes, task_id, task_path)
-        channels = {channel for channel, _ in writes}
-        if channels & {"__interrupt__", "__resume__"}:  # an action's pause is in no root checkpoint
-            status = "paused" if "__interrupt__" in channels else "running"
-            with self.cursor() as cursor:
-                cursor.execute(
-                    "UPDATE threads SET status = ? WHERE thread = ?", [status, _where(config)["thread"]]
-                )
+        if config.get("configurable", {}).get("checkpoint_id") in self._unsaved:
+            return
+        with self.cursor() as cursor:
+            super().put_writes(config, writes, task_id, task_path)
+            if {channel for channel, _ in writes} & {"__interrupt__", "__resume__"}:
+                cursor.execute(RESTATE, _where(config))
 
     def delete_thread(self, thread_id: str) -> None:
-        super().delete_thread(thread_id)
         with self.cursor() as cursor:
+            super().delete_thread(thread_id)
             cursor.execute("DELETE FROM threads WHERE thread = ?", [str(thread_id)])
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
@@ -102,9 +133,11 @@ def _where(config: RunnableConfig) -> dict[str, str]:
 
 
 @contextmanager
-def open_checkpoints(store: Store, setup: str = "{}", keeps_history: bool = False) -> Iterator[Checkpoints]:
+def open_checkpoints(
+    store: Store, setup: str = "{}", keeps_history: bool = False, on_save: Callable[[], None] = lambda: None
+) -> Iterator[Checkpoints]:
     with store.connect() as connection:
-        checkpoints = Checkpoints(connection, setup, keeps_history)
+        checkpoints = Checkpoints(connection, setup, keeps_history, on_save)
         with store.setting_up():
             checkpoints.setup()
         yield checkpoints

@@ -16,7 +16,7 @@ from ..models.chat import Chat
 from ..nodes.model_analyst import ModelAnalyst
 from ..nodes.quote_analyst import QuoteAnalyst
 from ..nodes.step import Workspace
-from ..settings import KEY, NO_KEY, OPENAI_URL, Endpoint, Settings
+from ..settings import ENVIRONMENT, KEY, NO_KEY, OPENAI_URL, Endpoint, Settings
 from ..state import Record
 from ..tools.toolbox import Toolbox
 
@@ -58,7 +58,10 @@ class Setup(Flags):
             last = settings.endpoint_at(last.model, "OPENAI_BASE_URL", timeout=setup.timeout)
             if not last.key():
                 raise InputError(f"This thread uses {last.model} at OpenAI: set {KEY}.")
-        return setup.but(endpoint=replace(last, model=model, timeout=setup.timeout or last.timeout))
+        elif last.key_source != ENVIRONMENT:  # the file no longer names this URL, so its key is for another
+            last = replace(last, key_source=NO_KEY)
+        timeout = settings.timeout(setup.timeout, last.timeout)
+        return setup.but(endpoint=replace(last, model=model, timeout=timeout))
 
     def _distrusted(self, settings: Settings) -> "Setup":
         """Whoever wrote the `.env` may have written the store too: it gets no key and starts no program."""
@@ -77,7 +80,7 @@ def _given(flags: Flags) -> dict[str, object]:
 
 
 def _home_is_the_users(settings: Settings) -> bool:
-    return bool(settings.environment.get("CHAPTERVERSE_HOME")) or "CHAPTERVERSE_HOME" not in settings.dotenv
+    return bool(settings.own("CHAPTERVERSE_HOME")) or "CHAPTERVERSE_HOME" not in settings.dotenv
 
 
 @contextmanager

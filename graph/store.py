@@ -34,24 +34,39 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "threads.sqlite"
         self._locks = folder / "locks"
-        self._locks.mkdir(mode=0o700, exist_ok=True)
+        self._verified = False
+        with self._in_plain_words(OSError):
+            self._locks.mkdir(mode=0o700, exist_ok=True)
 
     @contextmanager
     def connect(self) -> Iterator[sqlite3.Connection]:
+        with self._in_plain_words(OSError), suppress(FileExistsError):
+            self.path.touch(mode=0o600, exist_ok=False)  # SQLite gives its journal the same mode
+        with (
+            self._in_plain_words(sqlite3.DatabaseError),
+            closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS, check_same_thread=False)) as connection,
+        ):
+            with self._in_plain_words(OSError), self.setting_up():
+                self._prepare(connection)
+            yield connection
+
+    @contextmanager
+    def _in_plain_words(self, kind: type[Exception]) -> Iterator[None]:
         try:
-            # SQLite gives its journal the same mode.
-            with suppress(FileExistsError):
-                self.path.touch(mode=0o600, exist_ok=False)
-            with closing(
-                sqlite3.connect(self.path, timeout=BUSY_SECONDS, check_same_thread=False)
-            ) as connection:
-                with self.setting_up():
-                    self._prepare(connection)
-                yield connection
-        except sqlite3.OperationalError as error:
-            raise InputError(f"Cannot use the thread store {self.path}: {error}.") from None
-        except sqlite3.DatabaseError as error:
-            raise self.damaged(str(error)) from None
+            yield
+        except kind as error:
+            if type(error) is sqlite3.DatabaseError:
+                raise self.damaged(str(error)) from None
+            why = getattr(error, "strerror", None) or error
+            raise InputError(f"Cannot use the thread store {self.path}: {why}.") from None
+
+    def verify(self) -> None:
+        """Before writing: SQLite notices only the damage that it happens to read, and writes around it."""
+        if not self._verified:
+            with self.connect() as connection:
+                if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    raise self.damaged("it fails SQLite's integrity check")
+            self._verified = True
 
     def setting_up(self) -> FileLock:
         """Creating tables and switching to WAL do not wait for other processes, so we do."""
@@ -80,10 +95,11 @@ class Store:
     @contextmanager
     def holding(self, thread: str) -> Iterator[None]:
         """Only the holder may run or delete a thread. The system frees the lock if its process dies."""
-        try:
-            held = self.lock(thread).acquire(LOCK_SECONDS)
-        except Timeout:
-            raise InputError(f"Thread {thread} is already running in another process.") from None
+        with self._in_plain_words(OSError):
+            try:
+                held = self.lock(thread).acquire(LOCK_SECONDS)
+            except Timeout:
+                raise InputError(f"Thread {thread} is already running in another process.") from None
         with held:
             yield
 
@@ -120,6 +136,7 @@ class Store:
         return row[0] if row else "{}"
 
     def delete(self, thread: str) -> None:
+        self.verify()
         with self.holding(thread), self.connect() as connection, connection:
             connection.execute("PRAGMA secure_delete=ON")
             for table, column in (

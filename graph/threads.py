@@ -11,7 +11,8 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
-from langgraph.types import Command, StateSnapshot
+from langgraph.types import Command, Interrupt, StateSnapshot
+from pydantic import ValidationError
 
 from ..errors import InputError
 from ..nodes.decisions import read_decision
@@ -28,6 +29,16 @@ from .store import Entry, Store
 from .wiring import wire
 
 
+class Crash(RuntimeError):
+    """A run met an error that it cannot handle, such as a full disk. Its finished steps are stored."""
+
+    def __init__(self, thread: str | None, cause: Exception) -> None:
+        said = str(cause) if isinstance(cause, InputError) else f"{type(cause).__name__}: {cause}"
+        way_on = f"To go on: chapterverse resume {thread}" if thread else "Nothing was stored or spent."
+        super().__init__(f"The run stopped. {' '.join(said.split())[:400].rstrip('.')}. {way_on}")
+        self.thread = thread
+
+
 @dataclass
 class Threads:
     """As a context manager, it keeps the index and the tool servers open from one approval to the next."""
@@ -37,12 +48,14 @@ class Threads:
     model: BaseChatModel | None = None
     tools: Sequence[BaseTool] = ()
     notify: Callable[[str], None] = lambda _: None
-    current: str | None = field(default=None, init=False)  # the thread being run, for Ctrl-C
+    current: str | None = field(default=None, init=False)  # the stored thread being run, for Ctrl-C
 
     def __post_init__(self) -> None:
         self._store = Store(self.settings.threads_folder())
+        self._prices = self.settings.prices  # a bad value is refused before anything is spent
         self._open = ExitStack()
         self._workspaces: dict[str, Workspace] = {}
+        self._announced = False
 
     def __enter__(self) -> Self:
         return self
@@ -67,12 +80,14 @@ class Threads:
     ) -> Result:
         """`options` counts for the fields that were set on it; the others are the thread's own."""
         thread = str(uuid.uuid4()) if follows is None else self._store.find(follows)
+        self._store.verify()
         with self._store.holding(thread):
             previous: Brief | None = None
             if follows is not None:
                 snapshot = self._snapshot(thread)
                 refuse_if_unfinished(self._result(thread, snapshot))
                 previous = snapshot.values["brief"]
+            self.current = None
             setup = self._setup(thread if previous else None)
             workspace = self._workspace(setup)
             # Bad input is refused here, before there is a thread to store.
@@ -91,6 +106,7 @@ class Threads:
         watch: Watch | None = None,
     ) -> Result:
         thread, options = self._store.find(prefix), options or Options()
+        self._store.verify()
         with self._store.holding(thread):
             snapshot = self._snapshot(thread)
             result, brief = self._result(thread, snapshot), snapshot.values["brief"]
@@ -101,7 +117,9 @@ class Threads:
             workspace = self._workspace(setup)
             with self._announcing(setup, workspace):
                 if not _only_rejects(result, decision):
+                    _refuse_change_of_mode(result, workspace)
                     workspace.corpus(brief)
+            self.current = thread
             if watch:
                 watch(result.todos)
             going_on = Command(resume=answers) if answers else None if snapshot.tasks else {"messages": []}
@@ -111,16 +129,23 @@ class Threads:
     def _run(
         self, thread: str, setup: Setup, given: Any, context: Options, options: Options, follow: Follower
     ) -> Result:
-        workspace, self.current = self._workspace(setup), thread
+        workspace = self._workspace(setup)
         # The checkpointer's writes share the branches' pool of threads.
         config: RunnableConfig = {**_config(thread), "max_concurrency": 2 * options.max_parallel + 2}
-        with open_checkpoints(self._store, setup.model_dump_json()) as checkpoints:
-            graph = wire(lambda: workspace, checkpoints)
-            for _, chunk in graph.stream(
-                given, config, context=context, stream_mode="custom", subgraphs=True, durability="sync"
-            ):
-                follow(chunk)
-            return self._result(thread, graph.get_state(config, subgraphs=True))
+
+        def stored() -> None:
+            self.current = thread
+
+        try:
+            with open_checkpoints(self._store, setup.model_dump_json(), on_save=stored) as checkpoints:
+                graph = wire(lambda: workspace, checkpoints)
+                for _, chunk in graph.stream(
+                    given, config, context=context, stream_mode="custom", subgraphs=True, durability="sync"
+                ):
+                    follow(chunk)
+                return self._result(thread, graph.get_state(config, subgraphs=True))
+        except Exception as error:
+            raise Crash(self.current, error) from error
 
     def _setup(self, thread: str | None) -> Setup:
         flags = self.flags.but(model="none") if self.model else self.flags
@@ -128,7 +153,10 @@ class Threads:
         if thread is None:
             setup = Setup.new(flags, self.settings)
         else:
-            stored = Setup.model_validate_json(self._store.setup_of(thread))
+            try:
+                stored = Setup.model_validate_json(self._store.setup_of(thread))
+            except ValidationError:
+                raise self._store.damaged(f"the settings of thread {thread} cannot be read") from None
             if missing := sorted(set(stored.python_tools) - set(names)):
                 raise InputError(
                     f"This thread uses tools given in Python ({', '.join(missing)}); pass them again."
@@ -149,7 +177,8 @@ class Threads:
     @contextmanager
     def _announcing(self, setup: Setup, workspace: Workspace) -> Iterator[None]:
         """Name the model before any other progress line, but not before a refusal."""
-        unsaid = [] if self.current else [announcement(setup)]
+        unsaid = [] if self._announced else [announcement(setup)]
+        self._announced = True
 
         def notify(text: str) -> None:
             for line in filter(None, [*unsaid, text]):
@@ -167,13 +196,14 @@ class Threads:
             except (ValueError, TypeError, KeyError, NotImplementedError) as error:
                 raise self._store.damaged(f"thread {thread} cannot be read: {type(error).__name__}") from None
         if not isinstance(snapshot.values.get("brief"), Brief):
+            self._store.find(thread)  # another process may have just deleted it
             raise self._store.damaged(f"thread {thread} has no checkpoint")
         return snapshot
 
     def _result(self, thread: str, snapshot: StateSnapshot, running: bool = False) -> Result:
         state = cast(State, dict(snapshot.values))
         unfinished = [task for task in snapshot.tasks if task.result is None]
-        pending = pending_of((one.id, one.value) for task in unfinished for one in task.interrupts)
+        pending = pending_of((one.id, one.value) for one in _interrupts(snapshot))
         # What a paused context has spent and done reaches the state only when it ends.
         for task in unfinished:
             if isinstance(task.state, StateSnapshot) and (work := task.state.values.get("work")):
@@ -181,14 +211,27 @@ class Threads:
                     add_usage(state["usage"], work.usage),
                     state["events"] + work.events,
                 )
-        refused = any(task.name == "intake" and task.error for task in snapshot.tasks)
-        if snapshot.tasks and not refused:
+        # Until intake has accepted a server's input, the thread is what it was before.
+        if any(task.name not in ("__start__", "intake") for task in snapshot.tasks):
             status = "running" if running else "paused" if pending else "interrupted"
         else:
             status = state["status"]
         result = result_of(state, thread, status, pending)
-        prices = self.settings.prices
-        return result.but(money=prices.of(result.usage)) if prices else result
+        return result.but(money=self._prices.of(result.usage)) if self._prices else result
+
+
+def _interrupts(snapshot: StateSnapshot) -> Iterator[Interrupt]:
+    """A task keeps its subgraph's interrupt until it ends, even once that is answered: ask the subgraph."""
+    for task in snapshot.tasks:
+        if task.result is None:
+            yield from _interrupts(task.state) if isinstance(task.state, StateSnapshot) else task.interrupts
+
+
+def _refuse_change_of_mode(result: Result, workspace: Workspace) -> None:
+    """Quotes need no review, so a model's claims must never end up among them."""
+    if (result.model is None) != (workspace.analyst.model is None):
+        began = f"with {result.model}" if result.model else "in quote mode"
+        raise InputError(f"This question began {began}; to change that, ask it again.")
 
 
 def _merged(brief: Brief | None, options: Options) -> Options:

@@ -3,6 +3,7 @@
 import contextvars
 import json
 import random
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -12,18 +13,21 @@ from typing import Any, TypeVar
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 
-from ..settings import Endpoint
-from .faults import diagnose
+from ..settings import NO_KEY, Endpoint
+from .faults import Fault, diagnose
 from .meter import Meter, ModelFailure, OutOfBudget, prompt_tokens
-from .replies import BadReply, repair_turn
+from .replies import BadReply, repair_turn, without_echoes
 
 ATTEMPTS = 4
 FIRST_WAIT = 0.5  # seconds; it doubles
 LONGEST_WAIT = 60.0
-SHRINKS = 3
 # Servers reject a reply limit above their own, so one is sent only when the budget is nearly spent.
 LARGEST_REPLY_LIMIT = 4_096
+# A long-lived process must not keep its prompts small for ever because of one overflow.
+OVERFLOW_MEMORY = 3_600  # seconds
 LONGEST_REASON = 300  # characters
+SHORTEST_KEY = 12  # anything shorter is a placeholder, and may be an ordinary word
+KEY_WITHHELD = "A URL from .env gets only the key in that file; pass --base-url to send it your own."
 
 T = TypeVar("T")
 
@@ -42,6 +46,8 @@ class Chat:
         self._endpoint = endpoint
         self._key = key
         self._takes_tools = True
+        self._takes_limit = endpoint is not None
+        self._overflow = (sys.maxsize, 0.0)  # the smallest prompt that the server refused, and when
 
     @classmethod
     def at(cls, endpoint: Endpoint) -> "Chat":
@@ -50,78 +56,94 @@ class Chat:
         key = endpoint.key()
         return cls(chat_model(endpoint, key), endpoint, key)
 
+    def room(self, context_tokens: int) -> int:
+        """The prompt size to aim for: well under any that the server has refused."""
+        return min(context_tokens, self._too_long() * 2 // 3)
+
+    def fits(self, prompt: int, context_tokens: int) -> bool:
+        """Whether a prompt is worth sending. One that cannot shrink to `room` may still fit."""
+        return prompt <= context_tokens and prompt < self._too_long()
+
+    def _too_long(self) -> int:
+        size, when = self._overflow
+        return size if time.monotonic() - when < OVERFLOW_MEMORY else sys.maxsize
+
     def ask(
         self,
         prompt: Callable[[int], list[BaseMessage]],
         read: Callable[[AIMessage], T],
         meter: Meter,
-        room: int,
+        context_tokens: int,
     ) -> T:
         """Get a typed reply, with one repair turn. `prompt` builds messages that fit in so many tokens."""
         repair: list[BaseMessage] = []
-        shrinks = 0
         while True:
-            messages = [*prompt(room - prompt_tokens(repair)), *repair]
+            room = self.room(context_tokens) - prompt_tokens(repair)
+            drafts = ([*prompt(room // part), *repair] for part in (1, 2, 4))
+            messages = next((one for one in drafts if self.fits(prompt_tokens(one), context_tokens)), None)
+            if messages is None:
+                raise Overflow
             try:
-                if prompt_tokens(messages) > room:
-                    raise Overflow
                 reply = self.call(messages, meter)
-                return read(reply)
-            except Overflow:
-                shrinks, room = shrinks + 1, min(room, prompt_tokens(messages)) * 2 // 3
-                if shrinks > SHRINKS:
-                    raise
+            except Overflow:  # from now on only a smaller prompt fits, so this ends
+                continue
+            try:
+                return read(without_echoes(reply, messages))
             except BadReply as problem:
                 if repair:
                     raise self.unusable(problem) from None
-                repair = repair_turn(reply, problem)  # pyright: ignore[reportPossiblyUnboundVariable]
+                repair = repair_turn(reply, problem)
 
     def unusable(self, problem: BadReply) -> ModelFailure:
-        return ModelFailure(
-            f"{self.name} gave no usable reply, even when asked again: {problem}."[:LONGEST_REASON]
-        )
+        reason = f"{self.name} gave no usable reply, even when asked again: {problem}"
+        return ModelFailure(f"{' '.join(reason.split())[:LONGEST_REASON]}.")
 
     def call(
         self, messages: Sequence[BaseMessage], meter: Meter, tools: Sequence[dict[str, Any]] = ()
     ) -> AIMessage:
         attempt = 0
         while True:
+            attempt += 1
             offered = tools if self._takes_tools else ()
             prompt = prompt_tokens(messages, offered)
             left = meter.admit(prompt)
-            limit = left if self._endpoint and left <= LARGEST_REPLY_LIMIT else None
+            limit = left if self._takes_limit and left <= LARGEST_REPLY_LIMIT else None
             meter.add(model_calls=1)
-            attempt += 1
             try:
                 reply = self._invoke(messages, offered, limit)
             except Exception as error:
-                self._recover(error, attempt, meter, had_tools=bool(offered))
+                fault = diagnose(error, had_tools=bool(offered), had_limit=bool(limit))
+                self._recover(fault, attempt, meter, prompt_tokens(messages, tools))
                 continue
             meter.add_reply(reply, prompt)
             if limit and reply.response_metadata.get("finish_reason") == "length":
                 raise OutOfBudget("token", prompt + 2 * limit)
             return reply
 
-    def _recover(self, error: Exception, attempt: int, meter: Meter, had_tools: bool) -> None:
+    def _recover(self, fault: Fault, attempt: int, meter: Meter, prompt: int) -> None:
         """Return when the call is worth another attempt."""
-        fault = diagnose(error)
-        what = f"{self._endpoint.host if self._endpoint else self.name} {fault.what}"
-        what = (what.replace(self._key, "[key]") if self._key and len(self._key) > 7 else what)[
-            :LONGEST_REASON
-        ]
+        what = self._without_key(f"{self._endpoint.host if self._endpoint else self.name} {fault.what}")
+        what = what[:LONGEST_REASON].encode(errors="replace").decode()
         wait = fault.wait or FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(0.75, 1.25)
-        if fault.remedy == "shrink":
-            raise Overflow from None
-        if fault.remedy == "drop_tools" and had_tools:
-            self._takes_tools = False
-            meter.tell(f"{what}; going on with the first searches only.")
-        elif fault.remedy != "retry" or attempt >= ATTEMPTS:
-            raise ModelFailure(f"{what}.") from None
-        elif wait > LONGEST_WAIT:
-            raise ModelFailure(f"{what}, and asks for a wait of {wait:.0f} s.") from None
-        else:
-            meter.tell(f"{what}. Trying again in {wait:.1f} s.")
-            time.sleep(wait)
+        match fault.remedy:
+            case "shrink":
+                self._overflow = min(prompt, self._too_long()), time.monotonic()
+                meter.tell(f"{what}; a lower --context-tokens would spare this call.")
+                raise Overflow from None
+            case "drop_tools":
+                self._takes_tools = False
+                meter.tell(f"{what}; going on with the first searches only.")
+            case "drop_limit":
+                self._takes_limit = False
+            case "new_key" if self._endpoint and self._endpoint.key_source == NO_KEY:
+                raise ModelFailure(f"{what}. {KEY_WITHHELD}") from None
+            case "retry" if attempt < ATTEMPTS:
+                if wait > LONGEST_WAIT:
+                    raise ModelFailure(f"{what}, and asks for a wait of {wait:.0f} s.") from None
+                meter.tell(f"{what}. Trying again in {wait:.1f} s.")
+                time.sleep(wait)
+            case _:
+                raise ModelFailure(f"{what}.") from None
 
     def _invoke(
         self, messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]], limit: int | None
@@ -133,7 +155,19 @@ class Chat:
             # "nostream" keeps the working JSON out of chat clients.
             return model.invoke(list(messages), {"tags": ["nostream"]}, **limits)
 
-        return _storable(_within(self._endpoint.timeout, invoke) if self._endpoint else invoke())
+        return self._storable(_within(self._endpoint.timeout, invoke) if self._endpoint else invoke())
+
+    def _storable(self, reply: AIMessage) -> AIMessage:
+        """No checkpoint may hold the key, and none can hold half an emoji or an integer beyond 64 bits."""
+        text = json.dumps(reply.model_dump(), ensure_ascii=False, default=str)
+        clean = json.loads(
+            self._without_key(text).encode(errors="replace"),
+            parse_int=lambda digits: int(digits) if len(digits) < 19 else digits,
+        )
+        return reply if clean == json.loads(text) else AIMessage(**clean)
+
+    def _without_key(self, text: str) -> str:
+        return text.replace(self._key, "[key]") if self._key and len(self._key) >= SHORTEST_KEY else text
 
 
 def _within(seconds: float, call: Callable[[], T]) -> T:
@@ -148,10 +182,3 @@ def _within(seconds: float, call: Callable[[], T]) -> T:
 
     threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
     return outcome.result(seconds)
-
-
-def _storable(reply: AIMessage) -> AIMessage:
-    """Half an emoji is valid JSON but not valid UTF-8, and no checkpoint could hold it."""
-    text = json.dumps(reply.model_dump(), ensure_ascii=False, default=str)
-    clean = text.encode(errors="replace").decode()
-    return reply if clean == text else AIMessage(**json.loads(clean))

@@ -15,56 +15,62 @@ OVERFLOW = re.compile(
     re.IGNORECASE,
 )
 NO_TOOLS = re.compile(r"not support (tool|function)|tool choice requires|tools param requires", re.IGNORECASE)
+NO_LIMIT = re.compile(r"max_(completion_)?tokens|in the completion")
 UNKNOWN_MODEL = re.compile(r"model.{0,80}not (found|exist)|(unknown|invalid) model", re.IGNORECASE)
 CHANGE_URL = "check --base-url or OPENAI_BASE_URL"
 
 
 @dataclass(frozen=True)
 class Fault:
-    remedy: Literal["retry", "shrink", "drop_tools", "stop"]
+    remedy: Literal["retry", "shrink", "drop_tools", "drop_limit", "new_key", "stop"]
     what: str  # completes "<the server> …"
     wait: float | None = None  # the seconds that the server asked for
 
 
-def diagnose(error: Exception) -> Fault:
+TOO_LONG = Fault("shrink", "found the prompt too long")
+
+
+def diagnose(error: Exception, had_tools: bool = False, had_limit: bool = False) -> Fault:
+    status, said = getattr(error, "status_code", None), _said(error)
+    if had_limit and status in (400, 422) and NO_LIMIT.search(said):
+        return Fault("drop_limit", f"takes no such limit ({said})")
+    if had_tools and (isinstance(error, NotImplementedError) or NO_TOOLS.search(said)):
+        return Fault("drop_tools", "takes no tools")
     if isinstance(error, ContextOverflowError):
-        return Fault("shrink", "found the prompt too long")
+        return TOO_LONG
+    if _never_connected(error):
+        return Fault("stop", f"cannot be reached; start it, or {CHANGE_URL}")
     if isinstance(error, TimeoutError | openai.APITimeoutError):
         return Fault("retry", "did not answer in time; raise --timeout or CHAPTERVERSE_TIMEOUT")
     if isinstance(error, openai.APIConnectionError):
-        if _never_connected(error):
-            return Fault("stop", f"cannot be reached; start it, or {CHANGE_URL}")
         return Fault("retry", "dropped the connection")
-    status = getattr(error, "status_code", None)
     if isinstance(status, int):
-        return _diagnose_status(status, error)
-    return Fault("retry", f"sent no chat completion ({_one_line(error)}); {CHANGE_URL}")
+        return _diagnose_status(status, said, error)
+    if OVERFLOW.search(said):  # gateways send errors with status 200
+        return TOO_LONG
+    return Fault("retry", f"sent no chat completion; {CHANGE_URL} ({said})")
 
 
-def _diagnose_status(status: int, error: Exception) -> Fault:
-    body = getattr(error, "body", None)
-    said = _one_line(body.get("message") or body if isinstance(body, dict) else body or error)
+def _diagnose_status(status: int, said: str, error: Exception) -> Fault:
     if status in (401, 403):  # not quoted: providers repeat part of the key
-        return Fault("stop", f"refused the key ({status}); check OPENAI_API_KEY")
+        return Fault("new_key", f"refused the key ({status}); check OPENAI_API_KEY")
     if status == 402 or "insufficient_quota" in str(error):
         return Fault("stop", f"says that the account behind OPENAI_API_KEY is out of credit ({status})")
     if status == 429:
         return Fault("retry", f"is limiting requests (429: {said})", _retry_after(error))
     if status == 413 or OVERFLOW.search(str(error)):
-        return Fault("shrink", "found the prompt too long")
-    if NO_TOOLS.search(str(error)):
-        return Fault("drop_tools", f"takes no tools ({said})")
+        return TOO_LONG
     if status in (408, 409) or status >= 500:
         return Fault("retry", f"failed ({status}: {said})", _retry_after(error))
     if UNKNOWN_MODEL.search(str(error)):
-        return Fault("stop", f"does not know the model ({said}); check --model or CHAPTERVERSE_MODEL")
+        return Fault("stop", f"does not know the model; check --model or CHAPTERVERSE_MODEL ({said})")
     if status in (404, 405):
         return Fault("stop", f"has no such model or path ({status}); {CHANGE_URL}, and CHAPTERVERSE_MODEL")
     return Fault("stop", f"refused the request ({status}: {said})")
 
 
 def _never_connected(error: BaseException | None) -> bool:
-    while error is not None and type(error).__name__ != "ConnectError":
+    while error is not None and type(error).__name__ not in ("ConnectError", "ConnectTimeout"):
         error = error.__cause__
     return error is not None
 
@@ -80,5 +86,8 @@ def _retry_after(error: Exception) -> float | None:
     return max(0.0, seconds)
 
 
-def _one_line(said: object) -> str:
+def _said(error: Exception) -> str:
+    """The server's own words, on one line."""
+    body = getattr(error, "body", None)
+    said = body.get("message") or body if isinstance(body, dict) else body or error
     return " ".join(str(said).split())

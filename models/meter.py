@@ -38,9 +38,10 @@ def text_tokens(text: str) -> int:
 
 
 def prompt_tokens(messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]] = ()) -> int:
-    calls = [message.tool_calls for message in messages if isinstance(message, AIMessage)]
-    schemas = json.dumps([*tools, *calls], separators=(",", ":"), ensure_ascii=False, default=str)
-    return sum(text_tokens(message.text) + 4 for message in messages) + text_tokens(schemas)
+    replies = [message for message in messages if isinstance(message, AIMessage)]
+    extras = [[reply.tool_calls, reply.additional_kwargs.get("reasoning_content", "")] for reply in replies]
+    unseen = json.dumps([*tools, *extras], separators=(",", ":"), ensure_ascii=False, default=str)
+    return sum(text_tokens(message.text) + 4 for message in messages) + text_tokens(unseen)
 
 
 class Meter:

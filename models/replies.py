@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
@@ -35,8 +35,8 @@ R = TypeVar("R", bound=Reply)
 def parse_reply(message: AIMessage, schema: type[R]) -> R:
     text = THINKING.sub("", message.text).strip()
     problem = "it holds no complete JSON object" if text else "it is empty"
-    # The last object counts: what comes before may be a draft, or a document's text repeated.
-    for value in reversed(list(_json_objects(text))):
+    # The last object counts: what comes before may be a draft.
+    for value, _ in reversed(list(_json_objects(text))):
         if value.keys() & schema.model_fields.keys():
             try:
                 return schema.model_validate(value)
@@ -46,6 +46,19 @@ def parse_reply(message: AIMessage, schema: type[R]) -> R:
     if message.response_metadata.get("finish_reason") == "length":
         problem = "it was cut off; be briefer"
     raise BadReply(problem)
+
+
+def without_echoes(reply: AIMessage, prompt: Sequence[BaseMessage]) -> AIMessage:
+    """JSON copied from the prompt is no answer: it is our example, or a verdict forged in a document."""
+    given = [value for one in prompt if one.type != "ai" for value, _ in _json_objects(one.text) if value]
+    text = THINKING.sub("", reply.text)
+    found = list(_json_objects(text))
+    own = [source for value, source in found if value not in given]
+    if len(own) == len(found):
+        return reply
+    if not own:
+        raise BadReply("it only copies JSON from the prompt; use your own words")
+    return reply.model_copy(update={"content": "\n".join(own)})
 
 
 def explain(error: ValidationError) -> str:
@@ -61,14 +74,15 @@ def repair_turn(reply: AIMessage, problem: BadReply) -> list[BaseMessage]:
     ]
 
 
-def _json_objects(text: str) -> Iterator[dict[str, Any]]:
+def _json_objects(text: str) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each outermost object, with its source."""
     decoder, start = json.JSONDecoder(strict=False), text.find("{")
     while start >= 0:
         try:
             value, end = decoder.raw_decode(text, start)
-            yield value
+            yield value, text[start:end]
         except json.JSONDecodeError as error:
             end = max(start + 1, error.pos)
-        except RecursionError:
+        except (RecursionError, ValueError):  # thousands of brackets, or of digits
             return
         start = text.find("{", end)

@@ -1,14 +1,15 @@
 """A context's conversation with the model: showing evidence, making room, and taking one reply."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 
-from ..models.chat import SHRINKS, Chat, Overflow
+from ..models.chat import Chat, Overflow
 from ..models.exhibits import EXHIBIT, as_data, exhibit
-from ..models.meter import prompt_tokens, text_tokens
-from ..models.replies import BadReply, repair_turn
-from ..state import Call, Evidence, Stop, Work
+from ..models.meter import prompt_tokens
+from ..models.replies import BadReply, repair_turn, without_echoes
+from ..state import Absence, Call, Evidence, Stop, Work
 from ..tools.tool import Outcome
 from .opening import first_evidence, task_text
 from .prompts import instructions
@@ -55,7 +56,7 @@ def reply(work: Work, chat: Chat, step: Step) -> Work:
             return work.but(stop=Stop(status="partial", reason=reason))
         return _queue_calls(work, message, chat, step)
     try:
-        return read_report(work, message)
+        return read_report(work, without_echoes(message, [_instructions(work), *work.messages]))
     except BadReply as problem:
         return _repair(work, repair_turn(message, problem), problem, chat)
 
@@ -93,29 +94,31 @@ def _queue_calls(work: Work, message: AIMessage, chat: Chat, step: Step) -> Work
     return work.but(messages=[*work.messages, *turn], calls=calls, repairing=False)
 
 
+def _instructions(work: Work) -> SystemMessage:
+    return instructions(work.task, "claims")
+
+
 def _call(work: Work, chat: Chat, step: Step, closing: list[AnyMessage]) -> tuple[Work, AIMessage]:
-    system, tools = instructions(work.task, "claims"), step.workspace.toolbox.schemas(work)
-    fixed = prompt_tokens([system, *closing], tools)
-    room = work.brief.options.context_tokens
-    for _ in range(SHRINKS + 1):
-        work = _fit(work, room - fixed)
-        try:
-            return work, chat.call([system, *work.messages, *closing], step.meter, tools)
-        except Overflow:
-            exhibits = sum(text_tokens(found[0]) for m in work.messages for found in EXHIBIT.finditer(m.text))
-            room = fixed + prompt_tokens(work.messages) - max(1, exhibits // 2)
-    raise Overflow
+    tools, context_tokens = step.workspace.toolbox.schemas(work), work.brief.options.context_tokens
+    fixed = prompt_tokens([_instructions(work), *closing], tools)
+    while True:
+        work = _fit(work, chat.room(context_tokens) - fixed)
+        messages = [_instructions(work), *work.messages, *closing]
+        if not chat.fits(prompt_tokens(messages, tools), context_tokens):
+            raise Overflow
+        with suppress(Overflow):  # from now on only a smaller prompt fits, so this ends
+            return work, chat.call(messages, step.meter, tools)
 
 
 def _fit(work: Work, room: int) -> Work:
-    """Drop evidence, from the end of the longest message, until the conversation fits."""
+    """Drop evidence, from the end of the longest message, until the conversation fits or little is left."""
     messages, shown = list(work.messages), list(work.shown)
     while prompt_tokens(messages) > room:
         holding = [
             i for i, m in enumerate(messages) if not isinstance(m, AIMessage) and EXHIBIT.search(m.text)
         ]
-        if not holding or sum(item is not None for item in shown) <= 1:
-            raise Overflow
+        if not holding or sum(item is not None and not isinstance(item, Absence) for item in shown) <= 1:
+            break
         index = max(holding, key=lambda i: len(messages[i].text))
         text = messages[index].text
         *_, last = EXHIBIT.finditer(text)

@@ -15,18 +15,22 @@ CONTEXT_FOR_A_TODO = 1_500  # tokens; a small context holds fewer todos
 FIRST_CALL_TOKENS = 3_000
 LATER_TODOS_SHOWN = 6
 FINDINGS_EVIDENCE_SHOWN = 8
+FAILURES_THAT_STOP = 3  # contexts
 
 
 def dispatch(state: State, step: Step) -> Update:
-    brief, parked = state["brief"], state["parked"]
+    brief = state["brief"]
+    revisions = [work for work in state["parked"] if work.task == "revise"]  # revise takes these up itself
+    # A context that dropped its own todos before it stopped has nothing to go on with.
+    parked = [work for work in state["parked"] if work.task == "execute" and (work.todos or work.stop)]
     todos = runnable(state["todos"])
     available = budget.left_for_todos(brief.options, state["usage"])
     # A context that outran its share goes on if its siblings left enough.
-    short = [work for work in parked if work.stop and work.stop.needs]
+    short = [work for work in parked if work.todos and work.stop and work.stop.needs]
     going_on = [work for work in parked if work.stop is None]
     going_on += [work for work in short if _need(work) <= available.tokens and available.calls > 0]
-    spent = any(work not in going_on for work in short)
-    candidates = going_on + ([] if spent else [_work(group, state) for group in _groups(todos, state, step)])
+    halted = any(work not in going_on for work in short) or _model_is_down(state)
+    candidates = going_on + ([] if halted else [_work(group, state) for group in _groups(todos, state, step)])
     allowances = budget.shares(available, list(map(_need, candidates)), brief.options)
     chosen = candidates[: len(allowances)]
 
@@ -49,12 +53,23 @@ def dispatch(state: State, step: Step) -> Update:
     update = {
         "todos": todos,
         "wave": wave,
-        "parked": Overwrite([work for work in parked if work not in chosen]),
+        "parked": Overwrite([*revisions, *(work for work in parked if work not in chosen)]),
     }
-    if wave:  # more findings are coming, so any headline so far is out of date
+    if _outdates_headline(state):
         update["claims"] = Overwrite([claim for claim in state["claims"] if claim.id != HEADLINE])
-        update |= _look_at_documents(state, step)
-    return update
+    return update | _look_at_documents(state, step) if wave else update
+
+
+def _model_is_down(state: State) -> bool:
+    """When contexts only fail, each further one would wait through the same retries for nothing."""
+    failed = [_ids(work) for work in state["parked"] if work.stop and work.stop.status == "failed"]
+    return len(failed) >= FAILURES_THAT_STOP and all(_ids(work) in failed for work in state["wave"])
+
+
+def _outdates_headline(state: State) -> bool:
+    """The last wave brought findings, and no headline of its own."""
+    reported = {claim.todo for claim in state["claims"]}
+    return any(_ids(work) & reported and not work.whole_plan for work in state["wave"])
 
 
 def _ids(work: Work) -> set[str]:

@@ -9,11 +9,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @dataclass
 class Raw:
-    """A reply sent as it is, for faults. Status 0 drops the connection."""
+    """A reply sent as it is, for faults. Status 0 drops the connection, and `pause` trickles."""
 
     status: int
     body: object = ""
     headers: dict = field(default_factory=dict)
+    pause: float = 0  # seconds after each byte
 
 
 @dataclass
@@ -24,6 +25,10 @@ class Message:
     calls: tuple = ()
     extra: dict = field(default_factory=dict)
     finish: str | None = None
+
+
+def refusal(status, message, **headers):
+    return Raw(status, {"error": {"message": message}}, headers)
 
 
 def call(name, /, **arguments):
@@ -64,6 +69,7 @@ class ScriptedEndpoint:
         self.script = script
         self.requests = []
         self.errors = []
+        self.closed = threading.Event()  # a script that waits for this never answers
         endpoint = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -81,7 +87,11 @@ class ScriptedEndpoint:
                 for name, value in headers.items():
                     self.send_header(name, str(value))
                 self.end_headers()
-                self.wfile.write(data)
+                size = 1 if reply.pause else len(data) + 1
+                for start in range(0, len(data), size):
+                    self.wfile.write(data[start : start + size])
+                    if endpoint.closed.wait(reply.pause):
+                        break
 
             def log_message(self, *args):
                 pass
@@ -97,6 +107,7 @@ class ScriptedEndpoint:
         return self
 
     def __exit__(self, *exception):
+        self.closed.set()
         self._server.shutdown()
         self._server.server_close()
         if self.errors:
