@@ -25,7 +25,7 @@ class Decision:
     value: Any = None  # the edit, or the text of feedback or of a reason
 
 
-def ask_person(kind: str, name: str, args: dict[str, Any], description: str, **details: Any) -> Decision:
+def ask_person(kind: str, name: str, args: dict[str, Any], description: str, /, **details: Any) -> Decision:
     """Interrupt with a request that Studio, agent-chat-ui and Agent Inbox can all draw."""
     request = {
         "kind": kind,
