@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from ..errors import InputError
 from . import flags
 from .output import console, pipe, say, write
 
@@ -52,6 +53,8 @@ def command(
     from ..evaluation.questions import read_questions
     from ..settings import Settings
 
+    if output.suffix.lower() in (".md", ".json", ".html", ".svg"):  # as the other commands' -o would take
+        raise InputError(f"Here -o names a folder, which gets {TABLE}, {JSON} and {PLOT}.")
     questions, settings = read_questions(file), Settings.load()
     folder = Path(os.path.realpath(flags.required_docs(docs, settings.docs).expanduser()))
 
@@ -136,7 +139,8 @@ def _report(evaluation: "Evaluation", output: Path, as_json: bool) -> None:
     if as_json or not sys.stdout.isatty():
         pipe(as_text[JSON if as_json else TABLE])
     else:
-        console(sys.stdout).print(render_terminal(evaluation))
+        screen = console(sys.stdout)
+        screen.print(render_terminal(evaluation, screen.width))
     say(f"Wrote {TABLE}, {JSON} and {PLOT} in {output}.")
     if failed := [run for run in evaluation.runs if run.status == "failed"]:
         count = f"{len(failed)} of {len(evaluation.runs)} runs failed"

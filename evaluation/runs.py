@@ -93,7 +93,10 @@ class Journal:
             answer = answer_to(job)
             self._add(Entry(key=job.key, answer=answer))
             silent = silent + 1 if answer.status == "failed" and not answer.usage.tokens else 0
-            if silent >= SILENT_RUNS:
+            if silent >= min(SILENT_RUNS, len(jobs)):
+                all_tried = all(one.key in self.answers for one in jobs)
+                if all_tried and len(self.left(jobs)) < len(jobs):
+                    return  # there are results to show, however often the same runs fail
                 raise DeadEndpoint(answer.stopped)
             yield job, answer
 

@@ -85,8 +85,8 @@ def _wording(claim: CitedClaim) -> str:
 
 
 def _contains(text: str, words: str) -> bool:
-    """Whatever the case and spacing, but 5 is not found in 15, 50 or 2.5."""
+    """Whatever the case and spacing, but 5 is not found in 15, 50, 2.5 or 5.5."""
     text, words = (" ".join(unicodedata.normalize("NFKC", one).casefold().split()) for one in (text, words))
     before = r"(?<!\d)(?<!\d\.)" if words[:1].isdigit() else ""
-    after = r"(?!\d)" if words[-1:].isdigit() else ""
+    after = r"(?!\d|\.0*[1-9])" if words[-1:].isdigit() else ""
     return bool(re.search(before + re.escape(words) + after, text))

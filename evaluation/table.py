@@ -36,8 +36,9 @@ MEASURES = {
 }
 QUOTE_MODE = (
     "No model was used, so this measures the search alone: a fact is covered when a quoted passage holds "
-    "it. Nothing was reviewed, and nothing could abstain or overclaim."
+    "it. Abstentions and overclaims are not scored. Configure a model to measure planning and review."
 )
+IN_QUOTE_MODE = ("tool_calls", "seconds", *QUALITY)  # the others are always 0
 
 
 def rows(evaluation: Evaluation) -> list[list[str]]:
@@ -50,6 +51,7 @@ def rows(evaluation: Evaluation) -> list[list[str]]:
             [measure.label, *(_cell(strategy.measures.get(name), measure) for strategy in strategies)]
             for name, measure in MEASURES.items()
             if any(name in strategy.measures for strategy in strategies)
+            and (evaluation.model or name in IN_QUOTE_MODE)
         ),
     ]
 
@@ -89,13 +91,31 @@ def render_markdown(evaluation: Evaluation) -> str:
     return "\n\n".join([caption(evaluation), "\n".join(lines), *notes(evaluation)]) + "\n"
 
 
-def render_terminal(evaluation: Evaluation) -> Group:
-    (_, *names), *body = rows(evaluation)
-    columns = [Column(name, justify="right", overflow="fold") for name in names]
-    table = Table(Column(overflow="fold"), *columns, box=box.SIMPLE_HEAD, pad_edge=False)
+def render_terminal(evaluation: Evaluation, width: int) -> Group:
+    """A spread goes under its mean. Strategies that do not fit side by side go on in a second table."""
+    labels, *columns = (
+        [cell.replace(" (", "\n(") for cell in one] for one in zip(*rows(evaluation), strict=True)
+    )
+    groups: list[list[list[str]]] = [[]]
+    for column in columns:
+        if groups[-1] and sum(map(_width, [labels, *groups[-1], column])) > width:
+            groups.append([])
+        groups[-1].append(column)
+    tables = [_table([labels, *group]) for group in groups]
+    return Group(Text(caption(evaluation), "bold"), *tables, *map(Text, notes(evaluation)))
+
+
+def _width(column: list[str]) -> int:
+    return max(len(line) for cell in column for line in cell.split("\n")) + 3  # with its padding and rule
+
+
+def _table(columns: list[list[str]]) -> Table:
+    (_, *names), *body = zip(*columns, strict=True)
+    headers = [Column(name, justify="right", overflow="fold") for name in names]
+    table = Table(Column(overflow="fold"), *headers, box=box.SIMPLE_HEAD, pad_edge=False)
     for row in body:
         table.add_row(*row)
-    return Group(Text(caption(evaluation), "bold"), table, *map(Text, notes(evaluation)))
+    return table
 
 
 def _answered(strategy: Strategy) -> str:
