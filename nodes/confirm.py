@@ -40,7 +40,7 @@ def confirm(work: Work, step: Step) -> Work:
     decision = ask_person("action", call.name, call.args, description, problem=work.problem, **details)
     match decision.kind:
         case "unclear":
-            return work.but(problem=UNCLEAR)
+            return _ask_again(work, UNCLEAR, step)
         case "reject" | "feedback":
             what = "The user rejected this call, and it did not run."
             if call.outcome_unknown:
@@ -52,11 +52,16 @@ def confirm(work: Work, step: Step) -> Work:
             try:
                 call = call.but(args=read_arguments(decision.value, call.args), edited=True)
             except InputError as error:
-                return work.but(problem=str(error))
+                return _ask_again(work, str(error), step)
             if problem := toolbox.problem_with(call, work):
-                return work.but(problem=f"That edit cannot run: {problem}.")
+                return _ask_again(work, f"That edit cannot run: {problem}.", step)
     step.log("decision", f"Approved {call_text(call.name, call.args)}.")
     return _approved(work, call)
+
+
+def _ask_again(work: Work, problem: str, step: Step) -> Work:
+    step.log("decision", problem)
+    return work.but(problem=problem)
 
 
 def _approved(work: Work, call: Call) -> Work:

@@ -1,0 +1,115 @@
+"""Chapterverse as a tool for other agents. Each method's docstring is what they are told.
+
+No tool takes a path or a thread, so a caller reaches only the folder that the operator named.
+"""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from importlib.metadata import version
+from itertools import count
+from typing import Annotated, Any
+
+import anyio.from_thread
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from pydantic import Field
+
+from ..corpus.corpus import Corpus
+from ..corpus.folder import Folder
+from ..errors import InputError
+from ..graph.setup import Flags, Setup, announcement
+from ..graph.threads import Threads
+from ..models.chat import Chat
+from ..report.result import Citation
+from ..review.audit import audit
+from ..settings import Settings
+from ..state import Event, Options
+from ..tools.shelf import unindexed_corpus
+from .check import as_data, searcher
+from .output import say
+
+MOST_HITS = 50
+NO_CITATIONS = "No citations were found, so nothing was checked. Write them like docs/setup.md:12-14."
+
+
+def build_server(folder: Folder, settings: Settings, flags: Flags, options: Options) -> MCPServer:
+    # Nobody is here to approve an action, and the operator's tool servers may include this very one.
+    environment = {**settings.environment, "CHAPTERVERSE_MCP_CONFIG": ""}
+    tools = Tools(folder, replace(settings, environment=environment), flags, options)
+    server = MCPServer(
+        "chapterverse",
+        version=version("chapterverse"),
+        instructions=f"Cited answers from the documents in {folder.root}. Paths are relative to that folder.",
+        log_level="WARNING",
+    )
+    for tool in (tools.search, tools.ask, tools.check):
+        server.add_tool(_telling_why(tool), annotations=ToolAnnotations(read_only_hint=True))
+    return server
+
+
+def _telling_why(tool: Callable[..., Any]) -> Callable[..., Any]:
+    """The SDK hides the message of any error but its own."""
+
+    @wraps(tool)
+    def run(**arguments: Any) -> Any:
+        try:
+            return tool(**arguments)
+        except InputError as error:
+            raise ToolError(str(error)) from None
+
+    return run
+
+
+class Tools:
+    def __init__(self, folder: Folder, settings: Settings, flags: Flags, options: Options) -> None:
+        self._folder, self._settings = folder, settings
+        self._options = options.but(approve=False, include=[*folder.include], exclude=[*folder.exclude])
+        self._threads = Threads(settings, flags)
+        setup = Setup.new(flags, settings)
+        self._endpoint = setup.endpoint
+        self._corpus: Corpus | None = None  # opened late: indexing must not hold up the handshake
+        self._opening = threading.Lock()
+        self._leads = searcher(folder, settings)
+        say(announcement(setup))
+
+    def search(self, query: str, k: Annotated[int, Field(ge=1, le=MOST_HITS)] = 5) -> dict[str, Any]:
+        """Find the k passages that best match a question or keywords, verbatim, with path and lines."""
+        if not query.strip():
+            raise InputError("The query is empty.")
+        folder = self._folder
+        with self._opening:
+            corpus = self._corpus = self._corpus or unindexed_corpus(
+                folder.root, self._settings, folder.include, folder.exclude, say
+            )
+        corpus.refresh()  # the caller may have written a file since
+        hits = corpus.search(query, k).hits
+        return {"hits": [Citation(**dict(hit.passage)).model_dump() | {"score": hit.score} for hit in hits]}
+
+    def ask(self, question: str, context: Context) -> CallToolResult:
+        """Answer a question from the documents. Each claim cites file and lines, is checked against them,
+        and is marked stated, inferred, conflicting or not found. With no model, passages are quoted."""
+        steps = count(1)
+
+        def watch(update: object) -> None:
+            if isinstance(update, Event):  # progress keeps a client from timing out
+                anyio.from_thread.run(context.report_progress, next(steps), None, update.text)
+
+        result = self._threads.ask(question, self._folder.root, self._options, watch=watch)
+        return CallToolResult(
+            content=[TextContent(text=result.markdown)],
+            structured_content=result.model_dump(mode="json", exclude={"history"}),
+            is_error=result.status == "failed",
+        )
+
+    def check(self, text: str) -> dict[str, Any]:
+        """Check the citations in your own Markdown, such as: It waits "5 seconds" (docs/setup.md:12-14).
+        Each claim comes back with its cited lines, and with issues if they are missing or say otherwise."""
+        chat = Chat.at(self._endpoint) if self._endpoint else None
+        folder = Folder(self._folder.root, self._folder.include, self._folder.exclude)
+        audited = audit(text, folder, chat, self._leads)
+        if not audited.claims:
+            raise InputError(NO_CITATIONS)
+        return as_data({"-": audited})
