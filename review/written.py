@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import regex
@@ -18,6 +19,7 @@ from .sources import Place, Sources
 from .statements import Statement, statements
 from .wording import content_words
 
+_INFERENCE = regex.compile(r"\b(?:infer(?:red|ence)?|presumably|déduit\w*|déduction)\b|推断|推测", regex.I)
 _RANGE = regex.compile(r"\d+(?:C\d+)?(?<joiner>\D+)\d+")
 
 
@@ -54,6 +56,12 @@ def _check(
     looked_up = {citation: _look_up(citation, places, sources) for citation in statement.citations}
     issues = [found for found in looked_up.values() if isinstance(found, Issue)]
     evidence = [found for found in looked_up.values() if isinstance(found, Passage)]
+    # A writer may own up to an inference in plain words, unless inference is what the source is about.
+    owns_up = _INFERENCE.search(statement.text) and not any(
+        _INFERENCE.search(each.quote) for each in evidence
+    )
+    if owns_up and statement.support is None:
+        statement = replace(statement, support="inferred")
     missing = (
         []
         if statement.support == "not_found"

@@ -121,3 +121,19 @@ def test_rules_alone_load_no_model_library(check):
     command = [sys.executable, "-c", code, "check", "-", "--docs", "docs"]
     finished = subprocess.run(command, input=RIGHT, capture_output=True, text=True)
     assert (finished.returncode, finished.stdout) == (0, "[]\n")
+
+
+def test_a_claim_that_calls_itself_inferred_is_not_held_to_its_identifiers(cli, tmp_path):
+    (tmp_path / "manual").mkdir()
+    (tmp_path / "manual" / "a.md").write_text("Pass `size` to `Reader`.\n\nA `Column` type is inferred.\n")
+    (tmp_path / "notes.md").write_text(
+        "- **Inferred:** `AsyncReader` takes `size` too (a.md:1).\n"
+        "- `AsyncReader` takes `size` too (a.md:1).\n"
+        "- A `RowIndex` type is inferred (a.md:3).\n"
+    )
+    claims = cli("check", "notes.md", "--docs", "manual", "--json").json["claims"]
+    assert [(claim["support"], claim["review"]) for claim in claims] == [
+        ("inferred", "rules_only"),
+        (None, "failed"),
+        (None, "failed"),
+    ]
