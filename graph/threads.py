@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn, Self, cast
 
@@ -26,7 +27,7 @@ from .checkpoints import open_checkpoints
 from .runs import Follower, Watch, answers_for, pending_of, refuse_if_unfinished
 from .setup import Flags, Setup, announcement, open_workspace
 from .store import Entry, Store
-from .wiring import wire
+from .wiring import Graph, wire
 
 
 class Crash(RuntimeError):
@@ -139,6 +140,8 @@ class Threads:
         try:
             with open_checkpoints(self._store, setup.model_dump_json(), on_save=stored) as checkpoints:
                 graph = wire(lambda: workspace, checkpoints)
+                if given is None and _is_past_its_last_check(graph.get_state(config)):
+                    graph.update_state(config, {}, as_node="compose")  # back to reflect, which is free
                 for _, chunk in graph.stream(
                     given, config, context=context, stream_mode="custom", subgraphs=True, durability="sync"
                 ):
@@ -192,7 +195,8 @@ class Threads:
     def _snapshot(self, thread: str) -> StateSnapshot:
         with open_checkpoints(self._store) as checkpoints:
             try:
-                snapshot = wire(_never, checkpoints).get_state(_config(thread), subgraphs=True)
+                reader = _idle_graph().copy({"checkpointer": checkpoints})
+                snapshot = reader.get_state(_config(thread), subgraphs=True)
             except (ValueError, TypeError, KeyError, NotImplementedError) as error:
                 raise self._store.damaged(f"thread {thread} cannot be read: {type(error).__name__}") from None
         if not isinstance(snapshot.values.get("brief"), Brief):
@@ -227,6 +231,13 @@ def _interrupts(snapshot: StateSnapshot) -> Iterator[Interrupt]:
             yield from _interrupts(task.state) if isinstance(task.state, StateSnapshot) else task.interrupts
 
 
+def _is_past_its_last_check(snapshot: StateSnapshot) -> bool:
+    """The documents may have changed since, and nothing else would look at the citations again."""
+    return bool(snapshot.values["claims"]) and any(
+        task.name == "finish" or (task.name == "reflect" and task.result) for task in snapshot.tasks
+    )
+
+
 def _refuse_change_of_mode(result: Result, workspace: Workspace) -> None:
     """Quotes need no review, so a model's claims must never end up among them."""
     if (result.model is None) != (workspace.analyst.model is None):
@@ -251,5 +262,9 @@ def _ignore(_: object) -> None:
     pass
 
 
-def _never() -> NoReturn:
-    raise AssertionError("reading a thread runs no node")
+@cache
+def _idle_graph() -> Graph:
+    def never() -> NoReturn:
+        raise AssertionError("reading a thread runs no node")
+
+    return wire(never)

@@ -24,7 +24,7 @@ LONGEST_WAIT = 60.0
 # Servers reject a reply limit above their own, so one is sent only when the budget is nearly spent.
 LARGEST_REPLY_LIMIT = 4_096
 # A long-lived process must not keep its prompts small for ever because of one overflow.
-OVERFLOW_MEMORY = 3_600  # seconds
+OVERFLOW_MEMORY = 600  # seconds
 LONGEST_REASON = 300  # characters
 SHORTEST_KEY = 12  # anything shorter is a placeholder, and may be an ordinary word
 KEY_WITHHELD = "A URL from .env gets only the key in that file; pass --base-url to send it your own."

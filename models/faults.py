@@ -52,17 +52,18 @@ def diagnose(error: Exception, had_tools: bool = False, had_limit: bool = False)
 
 
 def _diagnose_status(status: int, said: str, error: Exception) -> Fault:
+    whole = f"{error} {getattr(error, 'body', '')}"  # with its code and type
     if status in (401, 403):  # not quoted: providers repeat part of the key
         return Fault("new_key", f"refused the key ({status}); check OPENAI_API_KEY")
-    if status == 402 or "insufficient_quota" in str(error):
+    if status == 402 or "insufficient_quota" in whole:
         return Fault("stop", f"says that the account behind OPENAI_API_KEY is out of credit ({status})")
     if status == 429:
         return Fault("retry", f"is limiting requests (429: {said})", _retry_after(error))
-    if status == 413 or OVERFLOW.search(str(error)):
+    if status == 413 or OVERFLOW.search(whole):
         return TOO_LONG
     if status in (408, 409) or status >= 500:
         return Fault("retry", f"failed ({status}: {said})", _retry_after(error))
-    if UNKNOWN_MODEL.search(str(error)):
+    if UNKNOWN_MODEL.search(whole):
         return Fault("stop", f"does not know the model; check --model or CHAPTERVERSE_MODEL ({said})")
     if status in (404, 405):
         return Fault("stop", f"has no such model or path ({status}); {CHANGE_URL}, and CHAPTERVERSE_MODEL")

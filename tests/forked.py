@@ -13,13 +13,15 @@ from pathlib import Path
 
 from langgraph.config import get_config
 
-import chapterverse.cli.running  # imported here once, not in every child
-import chapterverse.models.compatible  # noqa: F401
+import chapterverse.cli.running  # noqa: F401 - imported here once, not in every child
 from chapterverse.cli.app import main
 from chapterverse.graph.checkpoints import Checkpoints
 from chapterverse.graph.steps import Recorder
+from chapterverse.models.compatible import chat_model
+from chapterverse.settings import Endpoint
 
 HUNG = 120  # seconds
+chat_model(Endpoint("unused", "http://127.0.0.1:1"), None)  # the first client imports a great deal
 
 
 class Forked:
@@ -52,6 +54,9 @@ class Forked:
 
     def kill(self):
         os.kill(self.pid, signal.SIGKILL)
+
+    def has_ended(self):
+        return os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
 
     def wait(self):
         self.status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])

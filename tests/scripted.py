@@ -69,6 +69,7 @@ class ScriptedEndpoint:
         self.script = script
         self.requests = []
         self.errors = []
+        self.surcharges = {}  # extra output tokens to bill, by the request's number from 1
         self.closed = threading.Event()  # a script that waits for this never answers
         endpoint = self
 
@@ -139,6 +140,7 @@ class ScriptedEndpoint:
                 for index, (name, args) in enumerate(reply.calls)
             ]
         written = len(f"{reply.content or ''}{reply.calls or ''}".encode()) // 4
+        written += self.surcharges.get(number, 0)
         request.tokens = request.size + written
         finish = reply.finish or ("tool_calls" if reply.calls else "stop")
         usage = {"prompt_tokens": request.size, "completion_tokens": written, "total_tokens": request.tokens}
