@@ -44,7 +44,7 @@ class Connection:
             raise InputError(self._refusal(error)) from None
         except httpx.HTTPError as error:
             raise InputError(f"Cannot reach {self.url}: {str(error) or type(error).__name__}.") from None
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, AttributeError):
             raise InputError(f"{self.url} does not answer as a Chapterverse server does.") from None
 
     def _refusal(self, error: httpx.HTTPStatusError) -> str:

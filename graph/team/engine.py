@@ -12,9 +12,11 @@ from typing import Any
 import psycopg
 import redis
 import uvicorn
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 from ...errors import InputError
 from ...state import Options
+from ..checkpoints import STORED_TYPES
 
 CONNECT_SECONDS = 10
 START_LOCK = 0x63686170  # any number that other programs are unlikely to lock
@@ -45,7 +47,11 @@ def check_services() -> None:
 
 
 def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    from aegra_api.utils.setup_logging import setup_logging
+
+    setup_logging()  # importing the app logs before it does this
     from aegra_api.core.auth_middleware import get_auth_instance
+    from aegra_api.core.database import db_manager
     from aegra_api.main import app, general_exception_handler
     from aegra_api.settings import settings
     from fastapi.responses import JSONResponse
@@ -66,6 +72,7 @@ def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
         async with AsyncExitStack() as running:
             async with _starting_alone(settings.db.database_url_sync) as database:
                 await running.enter_async_context(start_aegra(app))
+                db_manager.get_checkpointer().serde = JsonPlusSerializer(allowed_msgpack_modules=STORED_TYPES)
                 await database.execute(CREATE_ONE_RUN)
             listener.listen()
             on_ready()

@@ -1,5 +1,7 @@
 """Starting, resuming and reading threads on a team server, with the methods of `Threads`."""
 
+import json
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -66,10 +68,9 @@ class RemoteThreads:
         watch: Watch | None = None,
     ) -> Result:
         """`docs` is a folder as the servers see it."""
-        question = question.encode(errors="replace").decode().strip()
-        if not question:
+        if not question.strip():
             raise InputError("The question is empty.")
-        folder = "" if docs is None else str(docs.absolute()) if docs.exists() else docs.as_posix()
+        folder = "" if docs is None else str(docs.absolute()) if os.path.lexists(docs) else docs.as_posix()
         # `docs` is sent even when empty, or a folder that was refused before would count again.
         asked = {"input": {"messages": [{"role": "user", "content": question}], "docs": folder}}
         with self._connection.explaining():
@@ -123,11 +124,11 @@ class RemoteThreads:
         watch: Watch | None,
         todos: list[Todo],
     ) -> Result:
+        sent = json.dumps({**request, "context": options.model_dump(exclude_unset=True)}, ensure_ascii=False)
         parts = self._client.runs.stream(
             thread,
             GRAPH,
-            **request,
-            context=options.model_dump(mode="json", exclude_unset=True),
+            **json.loads(sent.encode(errors="replace")),  # a command line may hold bytes that are not text
             stream_mode="custom",
             stream_subgraphs=True,
             on_disconnect="continue",
@@ -150,6 +151,8 @@ class RemoteThreads:
         except httpx.TransportError:
             lost = f"Lost {self._connection.url}. The run goes on while any server is up."
             return Result(thread=thread, status="interrupted", todos=follower.todos, stopped=lost)
+        if snapshot.is_running:
+            return self._priced(snapshot).but(stopped="The server stopped reporting, but the run goes on.")
         if snapshot.thread["status"] != "error":
             return self._priced(snapshot)
         run: Any = self._client.runs.list(thread, limit=1)[0]

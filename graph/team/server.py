@@ -16,7 +16,6 @@ FIXED = {
     "AEGRA_CONFIG": str(Path(__file__).with_name("aegra.json")),
     "REDIS_BROKER_ENABLED": "true",
     "CRON_ENABLED": "false",
-    "LANGGRAPH_STRICT_MSGPACK": "true",  # loading a checkpoint builds only the types that the state names
 }
 DEFAULTS = {
     "LOG_LEVEL": "WARNING",
@@ -30,7 +29,7 @@ NO_ACTIONS = (
 
 
 def serve(host: str, port: int, docs: Path | None, users: Path | None, say: Callable[[str], None]) -> None:
-    """Runs until SIGINT or SIGTERM. Aegra and LangGraph read the environment when they are imported."""
+    """Runs until SIGINT or SIGTERM. Aegra reads the environment when it is imported."""
     if docs:
         os.environ["CHAPTERVERSE_DOCS"] = str(docs)
     settings = Settings.load()

@@ -86,4 +86,4 @@ class Snapshot:
 @cache
 def _adapter(name: str) -> TypeAdapter[Any]:
     """A field that only a newer server knows is let through."""
-    return TypeAdapter(get_type_hints(State).get(name, Any))
+    return TypeAdapter(get_type_hints(State, include_extras=True).get(name, Any))
