@@ -1,12 +1,12 @@
 """The public Python API."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.tools import BaseTool
+from langchain_core.tools import BaseTool, tool
 from langgraph.types import Checkpointer
 
 from .graph.setup import Flags, Setup, open_workspace
@@ -16,11 +16,13 @@ from .report.result import Result
 from .settings import Settings
 from .state import Options
 
+Tools = Sequence[BaseTool | Callable[..., Any]]
+
 
 def build_graph(
     *,
     model: BaseChatModel | str | None = None,
-    tools: Sequence[BaseTool] = (),
+    tools: Tools = (),
     checkpointer: Checkpointer = None,
     docs: str | PathLike[str] | None = None,
     allow: Collection[str] = (),
@@ -33,7 +35,9 @@ def build_graph(
     settings = Settings.load()
     own = model if isinstance(model, BaseChatModel) else None
     setup = Setup.new(_flags("none" if own else model, allow), settings).but(mcp_config=None)
-    with open_workspace(setup, settings, own, tools) as workspace:  # with no tool server, nothing closes
+    with open_workspace(
+        setup, settings, own, _as_tools(tools)
+    ) as workspace:  # with no tool server, nothing closes
         if docs is not None:
             workspace.docs, workspace.roots = Path(docs).absolute(), [Path(docs).absolute()]
         return wire(lambda: workspace, checkpointer)
@@ -44,7 +48,7 @@ def ask(
     docs: str | PathLike[str] | None = None,
     *,
     model: BaseChatModel | str | None = None,
-    tools: Sequence[BaseTool] = (),
+    tools: Tools = (),
     allow: Collection[str] = (),
     thread: str | None = None,
     options: Options | None = None,
@@ -60,7 +64,7 @@ def resume(
     *,
     action: str | None = None,
     model: BaseChatModel | str | None = None,
-    tools: Sequence[BaseTool] = (),
+    tools: Tools = (),
     allow: Collection[str] = (),
     options: Options | None = None,
 ) -> Result:
@@ -70,10 +74,20 @@ def resume(
 
 
 def _flags(model: object, allow: Collection[str]) -> Flags:
-    return Flags(model=model if isinstance(model, str) else None, allow=list(allow) or None)
-
-
-def _threads(model: BaseChatModel | str | None, tools: Sequence[BaseTool], allow: Collection[str]) -> Threads:
-    return Threads(
-        Settings.load(), _flags(model, allow), model if isinstance(model, BaseChatModel) else None, tools
+    return Flags(
+        model=model if isinstance(model, str) else None,
+        allow=[allow] if isinstance(allow, str) else list(allow) or None,
     )
+
+
+def _threads(model: BaseChatModel | str | None, tools: Tools, allow: Collection[str]) -> Threads:
+    return Threads(
+        Settings.load(),
+        _flags(model, allow),
+        model if isinstance(model, BaseChatModel) else None,
+        _as_tools(tools),
+    )
+
+
+def _as_tools(tools: Tools) -> list[BaseTool]:
+    return [given if isinstance(given, BaseTool) else tool(given) for given in tools]

@@ -20,9 +20,11 @@ def call_text(tool: str, args: object) -> str:
 
 def exhibit(number: int, evidence: Evidence) -> str:
     if isinstance(evidence, Passage):
-        source = " | ".join(filter(None, [evidence.path, *evidence.heading.split(" > ")[-2:]]))
         lines = [line.rstrip() for line in f"{evidence.header}\n{evidence.quote}".split("\n")]
         text = "\n".join(filter(None, lines))
+        opening = text.partition("\n")[0].strip("# ")
+        headings = [heading for heading in evidence.heading.split(" > ")[-2:] if heading != opening]
+        source = " | ".join(filter(None, [evidence.path, *headings]))
     elif isinstance(evidence, Absence):
         source = " in ".join(filter(None, [f"{evidence.tool} {evidence.query!r}", evidence.within]))
         text = "No passage has all these words." if evidence.tool == "search" else "No match."

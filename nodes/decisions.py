@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from langgraph.types import interrupt
+from .bare_answers import interrupt_once
 
 Kind = Literal["approve", "reject", "edit", "feedback", "unclear"]
 UNCLEAR = "That answer was not understood. Say yes or no, give feedback, or send an edit."
@@ -42,7 +42,7 @@ def ask_person(kind: str, name: str, args: dict[str, Any], description: str, /, 
             "edit": {"type": "string", "description": "The plan, one todo a line; or arguments, as JSON."},
         },
     }
-    return read_decision(interrupt(request, response_schema=form))
+    return read_decision(interrupt_once(request, form))
 
 
 def read_decision(value: Any) -> Decision:

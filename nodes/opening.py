@@ -16,7 +16,7 @@ HITS_FOR_A_TODO = 4
 # "And for visitors?", "When do they expire?": such a question needs the words of the one before it.
 LEANS_BACK = re.compile(
     r"^(?:and|but|so|what about|how about|et|mais)\b|^那|"
-    r"\b(?:it|its|they|them|that|those|there|ça|cela)\b|[它呢]|^why\W*$",
+    r"\b(?:it|its|they|them|that|those|there|ça|cela)\b|[它这呢]|^why\W*$",
     re.IGNORECASE,
 )
 HEADLINE_RULE = "no surer than the claims: say what is only inferred, conflicting or not found"
@@ -41,14 +41,16 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
     absences: list[Evidence] = []
     for_todos = []
     for todo in work.todos:
-        for_queries = []
+        matched, unmatched = [], []
         for query in [] if needs_tools(todo, step) else queries_of(todo, work.brief):
             passages, absent = search(corpus, query, hits)
             step.log("search", query, todos=[todo["id"]])
             step.meter.add(tool_calls=1)
-            for_queries.append(passages)
+            (unmatched if absent else matched).append(passages)
             absences += absent
-        for_todos.append(_interleaved(for_queries)[:hits])
+        # Where no passage has all of a query's words, its hits after the first are seldom of use.
+        spare = [passages[:1] for passages in unmatched] if matched else unmatched
+        for_todos.append(_interleaved([*matched, *spare])[:hits])
     return [*absences, *_interleaved(for_todos)]
 
 

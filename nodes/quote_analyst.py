@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..report.labels import labels
 from ..review.verdicts import Case
@@ -90,14 +91,13 @@ def _parts(question: str) -> list[tuple[str, list[str]]]:
                 return [(item, [item, f"{item} {listed['lead']}"]) for item in items] + [
                     (s, []) for s in others
                 ]
-    asked = [sentence for sentence in sentences if sentence.endswith(("?", "？"))]
+    asked = [index for index, sentence in enumerate(sentences) if sentence.endswith(("?", "？"))]
     if len(asked) < 2:
         return [(" ".join(sentences), [])]
-    return [
-        (
-            sentence,
-            [" ".join(sentences[max(0, index - 1) : index + 1])] if LEANS_BACK.search(sentence) else [],
-        )
-        for index, sentence in enumerate(sentences)
-        if sentence in asked
-    ]
+    parts = []
+    for before, index in pairwise([-1, *asked]):
+        # The statements that lead up to a question belong to it, and so does a question that it refers to.
+        leans = before >= 0 and LEANS_BACK.search(sentences[index])
+        own = " ".join(sentences[before if leans else before + 1 : index + 1])
+        parts.append((sentences[index], list(dict.fromkeys([own, " ".join(sentences[: index + 1])]))))
+    return parts

@@ -13,7 +13,7 @@ from .opening import queries_of
 from .step import Step, Update
 
 # How many passages the reviewer gets beyond the cited: the best uncited ones, and the best that nobody saw.
-LEADS = {"inferred": 1, "not_found": 2}
+LEADS = {"inferred": (0, 1), "not_found": (2, 2)}
 LEAD_DEPTH = 6
 
 
@@ -107,7 +107,7 @@ def _leads(claim: Claim, corpus: Corpus, state: State) -> list[Evidence]:
     """A reviewer who sees only what was cited cannot notice a wrong "the documents do not say"."""
     if claim.support not in LEADS:
         return []
-    count, evidence = LEADS[claim.support], state["evidence"]
+    (most_uncited, most_unseen), evidence = LEADS[claim.support], state["evidence"]
     cited = [evidence.get(name) for name in claim.evidence]
     uncited = [hit.passage for hit in corpus.search(claim.text, LEAD_DEPTH).hits if hit.passage not in cited]
     todos = [todo for todo in state["todos"] if todo["id"] == claim.todo]
@@ -119,4 +119,4 @@ def _leads(claim: Claim, corpus: Corpus, state: State) -> list[Evidence]:
     by_rank = chain(*zip_longest(*(result.hits for result in found.values())))
     unseen = [hit.passage for hit in by_rank if hit and hit.close and hit.passage.digest() not in evidence]
     absences = [item for query, result in found.items() for item in absence(query, result)]
-    return [*uncited[:count], *list(dict.fromkeys(unseen))[:count], *absences]
+    return [*uncited[:most_uncited], *list(dict.fromkeys(unseen))[:most_unseen], *absences]

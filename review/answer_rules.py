@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..state import Absence, Claim, Evidence, Issue, Layout, Support
 from .language import code_of, detect, name_of
 
+FEW_WORDS = 5
 MISSING_CELL = Issue(kind="missing_cell", reason="The table asks for this cell, and no claim fills it.")
 
 
@@ -19,7 +20,9 @@ def check_support(support: Support, evidence: Sequence[Evidence]) -> list[Issue]
 
 def check_language(text: str, language: str | None) -> list[Issue]:
     wanted, written = code_of(language or ""), detect(text)
-    if wanted and written and wanted != written:
+    # A few words in Latin letters can pass for several languages: "One hat costs $400."
+    sure = not text.isascii() or len(text.split()) > FEW_WORDS or written == "en"
+    if wanted and written and wanted != written and sure:
         return [
             Issue(kind="wrong_language", reason=f"It is in {name_of(written)}, not in {name_of(wanted)}.")
         ]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, groupby, zip_longest
 
 from ..corpus.corpus import Corpus, Found
 from ..errors import InputError
@@ -11,8 +12,11 @@ from ..state import Absence, Evidence, Passage
 from .tool import Outcome
 
 HITS = 4
-MATCHES = 6
-READ_CHARACTERS = 4_000
+MATCHES = 4
+MATCHES_COUNTED = 200
+FILES_COUNTED = 10
+READ_CHARACTERS = 2_400
+SECTIONS_NAMED = 12
 LISTED = 60
 # A whole sentence is never found word for word, so its absence would prove nothing.
 LONGEST_TELLING_QUERY = 6  # words
@@ -48,11 +52,19 @@ class Grep(Reply):
     path: str = ""
 
     def run(self, corpus: Corpus, shown: Shown) -> Outcome:
-        matches = corpus.grep(self.pattern, self.path, MATCHES)
+        matches = corpus.grep(self.pattern, self.path, MATCHES_COUNTED)
         if not matches.passages:
             return Outcome([Absence(tool="grep", query=self.pattern, within=self.path)])
-        more = matches.total - len(matches.passages)
-        return Outcome([*matches.passages], f"{more} more; narrow the pattern or path." if more > 0 else "")
+        if matches.total <= MATCHES:
+            return Outcome([*matches.passages])
+        # One busy file must not hide the others, and where the matches are not is worth knowing too.
+        by_file = {path: list(found) for path, found in groupby(matches.passages, lambda one: one.path)}
+        files = sorted(by_file, key=lambda path: -len(by_file[path]))
+        spread = chain(*zip_longest(*(by_file[path] for path in files)))
+        counts = ", ".join(f"{path} {len(by_file[path])}" for path in files[:FILES_COUNTED])
+        whole = matches.total == len(matches.passages) and len(files) <= FILES_COUNTED
+        note = f"{matches.total} passages match: {counts}{'' if whole else ', …'}. Narrow it to see others."
+        return Outcome([one for one in spread if one and one not in shown][:MATCHES], note)
 
 
 class Read(Reply):
@@ -70,9 +82,9 @@ class Read(Reply):
             first = max(0, (passages.index(around) if around in passages else first) - 1)
         read: list[Evidence] = []
         room = READ_CHARACTERS
-        for passage in passages[first:]:
+        for index, passage in enumerate(passages[first:], first):
             if room <= 0:
-                return Outcome(read, "The file goes on: read the last id for more.")
+                return Outcome(read, f"The file goes on, from line {_sections(passages[index:])}.")
             read.append(passage)
             room -= 0 if passage in shown else len(passage.quote)
         return Outcome(read, "End of file.")
@@ -84,6 +96,12 @@ class Read(Reply):
         if not isinstance(named, Passage):
             raise InputError(f"{self.source} is no passage that you were shown.")
         return named
+
+
+def _sections(passages: Sequence[Passage]) -> str:
+    starts = [next(group) for _, group in groupby(passages, lambda passage: passage.heading)]
+    named = [f"{one.start} {one.heading.rpartition(' > ')[2]}".strip() for one in starts[:SECTIONS_NAMED]]
+    return "; ".join([*named, *["…"] * (len(starts) > SECTIONS_NAMED)])
 
 
 class List(Reply):
