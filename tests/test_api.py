@@ -208,6 +208,11 @@ def test_ask_and_resume_need_the_same_model_and_tools_again(shop):
     assert (type(result), result.status, shop.booked) == (Result, "done", ["hat"])
 
 
+def test_plain_functions_are_actions(shop):
+    result = ask("Get me a hat.", model=OwnModel(), tools=[shop.price, shop.book], allow="price", options=YES)
+    assert ([one.tool for one in result.pending], len(shop.loops), shop.booked) == (["book"], 1, [])
+
+
 def test_tools_need_a_model_and_names_of_their_own(shop):
     with pytest.raises(InputError, match="Tools need a model"):
         build_graph(tools=shop.tools)
