@@ -75,6 +75,11 @@ class Store:
     def damaged(self, how: str) -> InputError:
         return InputError(f"The thread store {self.path} is damaged ({how}); restore it, or move it away.")
 
+    def damaged_thread(self, thread: str) -> InputError:
+        return InputError(
+            f"Thread {thread} in {self.path} is damaged; `chapterverse threads --delete` removes it."
+        )
+
     def _prepare(self, connection: sqlite3.Connection) -> None:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:

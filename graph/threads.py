@@ -4,30 +4,29 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
-from typing import Any, NoReturn, Self, cast
+from typing import Any, Self
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
-from langgraph.types import Command, Interrupt, StateSnapshot
+from langgraph.types import Command, StateSnapshot
 from pydantic import ValidationError
 
 from ..errors import InputError
 from ..nodes.decisions import read_decision
-from ..nodes.finish import result_of
 from ..nodes.intake import new_brief
 from ..nodes.step import Workspace
 from ..report.result import Result
 from ..settings import Settings
-from ..state import Brief, Options, State, add_usage
+from ..state import Brief, Options
 from .checkpoints import open_checkpoints
-from .runs import Follower, Watch, answers_for, pending_of, refuse_if_unfinished
+from .runs import Follower, Watch, answers_for, refuse_if_unfinished
 from .setup import Flags, Setup, announcement, open_workspace
+from .snapshots import config_of, is_past_its_last_check, read_snapshot, result_from
 from .store import Entry, Store
-from .wiring import Graph, wire
+from .wiring import wire
 
 
 class Crash(RuntimeError):
@@ -69,7 +68,7 @@ class Threads:
 
     def result(self, prefix: str | None) -> Result:
         thread = self._store.find(prefix)
-        return self._result(thread, self._snapshot(thread), self._store.is_running(thread))
+        return self._result(thread, read_snapshot(self._store, thread), self._store.is_running(thread))
 
     def ask(
         self,
@@ -85,7 +84,7 @@ class Threads:
         with self._store.holding(thread):
             previous: Brief | None = None
             if follows is not None:
-                snapshot = self._snapshot(thread)
+                snapshot = read_snapshot(self._store, thread)
                 refuse_if_unfinished(self._result(thread, snapshot))
                 previous = snapshot.values["brief"]
             self.current = None
@@ -109,7 +108,7 @@ class Threads:
         thread, options = self._store.find(prefix), options or Options()
         self._store.verify()
         with self._store.holding(thread):
-            snapshot = self._snapshot(thread)
+            snapshot = read_snapshot(self._store, thread)
             result, brief = self._result(thread, snapshot), snapshot.values["brief"]
             answers = answers_for(result, decision, actions, _merged(brief, options))
             if result.pending and not answers:
@@ -132,7 +131,7 @@ class Threads:
     ) -> Result:
         workspace = self._workspace(setup)
         # The checkpointer's writes share the branches' pool of threads.
-        config: RunnableConfig = {**_config(thread), "max_concurrency": 2 * options.max_parallel + 2}
+        config: RunnableConfig = {**config_of(thread), "max_concurrency": 2 * options.max_parallel + 2}
 
         def stored() -> None:
             self.current = thread
@@ -140,8 +139,10 @@ class Threads:
         try:
             with open_checkpoints(self._store, setup.model_dump_json(), on_save=stored) as checkpoints:
                 graph = wire(lambda: workspace, checkpoints)
-                if given is None and _is_past_its_last_check(graph.get_state(config)):
-                    graph.update_state(config, {}, as_node="compose")  # back to reflect, which is free
+                if given is None and is_past_its_last_check(graph.get_state(config)):
+                    graph.update_state(
+                        config, {}, as_node="compose"
+                    )  # so reflect sees the files as they are now
                 for _, chunk in graph.stream(
                     given, config, context=context, stream_mode="custom", subgraphs=True, durability="sync"
                 ):
@@ -159,7 +160,7 @@ class Threads:
             try:
                 stored = Setup.model_validate_json(self._store.setup_of(thread))
             except ValidationError:
-                raise self._store.damaged(f"the settings of thread {thread} cannot be read") from None
+                raise self._store.damaged_thread(thread) from None
             if missing := sorted(set(stored.python_tools) - set(names)):
                 raise InputError(
                     f"This thread uses tools given in Python ({', '.join(missing)}); pass them again."
@@ -192,50 +193,9 @@ class Threads:
         yield
         notify("")
 
-    def _snapshot(self, thread: str) -> StateSnapshot:
-        with open_checkpoints(self._store) as checkpoints:
-            try:
-                reader = _idle_graph().copy({"checkpointer": checkpoints})
-                snapshot = reader.get_state(_config(thread), subgraphs=True)
-            except (ValueError, TypeError, KeyError, NotImplementedError) as error:
-                raise self._store.damaged(f"thread {thread} cannot be read: {type(error).__name__}") from None
-        if not isinstance(snapshot.values.get("brief"), Brief):
-            self._store.find(thread)  # another process may have just deleted it
-            raise self._store.damaged(f"thread {thread} has no checkpoint")
-        return snapshot
-
     def _result(self, thread: str, snapshot: StateSnapshot, running: bool = False) -> Result:
-        state = cast(State, dict(snapshot.values))
-        unfinished = [task for task in snapshot.tasks if task.result is None]
-        pending = pending_of((one.id, one.value) for one in _interrupts(snapshot))
-        # What a paused context has spent and done reaches the state only when it ends.
-        for task in unfinished:
-            if isinstance(task.state, StateSnapshot) and (work := task.state.values.get("work")):
-                state["usage"], state["events"] = (
-                    add_usage(state["usage"], work.usage),
-                    state["events"] + work.events,
-                )
-        # Until intake has accepted a server's input, the thread is what it was before.
-        if any(task.name not in ("__start__", "intake") for task in snapshot.tasks):
-            status = "running" if running else "paused" if pending else "interrupted"
-        else:
-            status = state["status"]
-        result = result_of(state, thread, status, pending)
+        result = result_from(snapshot, thread, running)
         return result.but(money=self._prices.of(result.usage)) if self._prices else result
-
-
-def _interrupts(snapshot: StateSnapshot) -> Iterator[Interrupt]:
-    """A task keeps its subgraph's interrupt until it ends, even once that is answered: ask the subgraph."""
-    for task in snapshot.tasks:
-        if task.result is None:
-            yield from _interrupts(task.state) if isinstance(task.state, StateSnapshot) else task.interrupts
-
-
-def _is_past_its_last_check(snapshot: StateSnapshot) -> bool:
-    """The documents may have changed since, and nothing else would look at the citations again."""
-    return bool(snapshot.values["claims"]) and any(
-        task.name == "finish" or (task.name == "reflect" and task.result) for task in snapshot.tasks
-    )
 
 
 def _refuse_change_of_mode(result: Result, workspace: Workspace) -> None:
@@ -254,17 +214,5 @@ def _only_rejects(result: Result, decision: Any) -> bool:
     return read_decision(decision).kind == "reject" and all(one.kind == "plan" for one in result.pending)
 
 
-def _config(thread: str) -> RunnableConfig:
-    return {"configurable": {"thread_id": thread}}
-
-
 def _ignore(_: object) -> None:
     pass
-
-
-@cache
-def _idle_graph() -> Graph:
-    def never() -> NoReturn:
-        raise AssertionError("reading a thread runs no node")
-
-    return wire(never)

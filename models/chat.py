@@ -22,7 +22,8 @@ ATTEMPTS = 4
 FIRST_WAIT = 0.5  # seconds; it doubles
 LONGEST_WAIT = 60.0
 # Servers reject a reply limit above their own, so one is sent only when the budget is nearly spent.
-LARGEST_REPLY_LIMIT = 4_096
+# What counts as nearly falls a step each time that the server rejects one.
+LARGEST_REPLY_LIMITS = (16_384, 4_096, 0)
 # A long-lived process must not keep its prompts small for ever because of one overflow.
 OVERFLOW_MEMORY = 600  # seconds
 LONGEST_REASON = 300  # characters
@@ -46,7 +47,7 @@ class Chat:
         self._endpoint = endpoint
         self._key = key
         self._takes_tools = True
-        self._takes_limit = endpoint is not None
+        self._largest_limit = LARGEST_REPLY_LIMITS[0] if endpoint else 0
         self._overflow = (sys.maxsize, 0.0)  # the smallest prompt that the server refused, and when
 
     @classmethod
@@ -107,16 +108,20 @@ class Chat:
             offered = tools if self._takes_tools else ()
             prompt = prompt_tokens(messages, offered)
             left = meter.admit(prompt)
-            limit = left if self._takes_limit and left <= LARGEST_REPLY_LIMIT else None
+            limit = left if left <= self._largest_limit else 0
             meter.add(model_calls=1)
             try:
                 reply = self._invoke(messages, offered, limit)
             except Exception as error:
                 fault = diagnose(error, had_tools=bool(offered), had_limit=bool(limit))
+                if fault.remedy == "drop_limit":
+                    self._largest_limit = max(size for size in LARGEST_REPLY_LIMITS if size < limit)
+                    continue
                 self._recover(fault, attempt, meter, prompt_tokens(messages, tools))
                 continue
-            meter.add_reply(reply, prompt)
-            if limit and reply.response_metadata.get("finish_reason") == "length":
+            written = meter.add_reply(reply, prompt)
+            # A reply that is cut off well before our limit met one of the server's.
+            if 0 < limit < 2 * written and reply.response_metadata.get("finish_reason") == "length":
                 raise OutOfBudget("token", prompt + 2 * limit)
             return reply
 
@@ -133,8 +138,6 @@ class Chat:
             case "drop_tools":
                 self._takes_tools = False
                 meter.tell(f"{what}; going on with the first searches only.")
-            case "drop_limit":
-                self._takes_limit = False
             case "new_key" if self._endpoint and self._endpoint.key_source == NO_KEY:
                 raise ModelFailure(f"{what}. {KEY_WITHHELD}") from None
             case "retry" if attempt < ATTEMPTS:
@@ -146,7 +149,7 @@ class Chat:
                 raise ModelFailure(f"{what}.") from None
 
     def _invoke(
-        self, messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]], limit: int | None
+        self, messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]], limit: int
     ) -> AIMessage:
         model = self._model.bind_tools(list(tools)) if tools else self._model
         limits: dict[str, Any] = {"max_tokens": limit} if limit else {}

@@ -66,13 +66,13 @@ class Meter:
     def add(self, **counts: int) -> None:
         self.cost = self.cost.plus(Cost.model_validate(counts))
 
-    def add_reply(self, reply: AIMessage, prompt: int) -> None:
-        """A server that reports no usage is charged our own estimate, or no budget would hold."""
+    def add_reply(self, reply: AIMessage, prompt: int) -> int:
+        """Returns the reply's tokens. With no usage from the server we estimate, or no budget would hold."""
         usage = reply.usage_metadata
         if usage and usage["input_tokens"]:
-            cached = usage.get("input_token_details", {}).get("cache_read") or 0
-            self.add(
-                input_tokens=usage["input_tokens"], output_tokens=usage["output_tokens"], cached_tokens=cached
-            )
+            prompt, written = usage["input_tokens"], usage["output_tokens"]
+            self.add(cached_tokens=usage.get("input_token_details", {}).get("cache_read") or 0)
         else:
-            self.add(input_tokens=prompt, output_tokens=prompt_tokens([reply]))
+            written = prompt_tokens([reply])
+        self.add(input_tokens=prompt, output_tokens=written)
+        return written

@@ -98,7 +98,7 @@ def test_a_lasting_fault_fails_at_once_and_names_its_cause(endpoint, fault, name
 def test_a_refused_connection_fails_at_once(waits):
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # and never listens
-        with pytest.raises(ModelFailure, match="cannot be reached.*OPENAI_BASE_URL"):
+        with pytest.raises(ModelFailure, match=r"cannot be reached.*OPENAI_BASE_URL"):
             ask(Chat.at(Endpoint("scripted", f"http://127.0.0.1:{ours.getsockname()[1]}/v1")))
     assert waits == []
 
@@ -171,9 +171,23 @@ def test_an_overflow_shrinks_the_prompt_and_is_remembered_for_a_while(endpoint, 
 def test_a_nearly_spent_budget_limits_the_reply_under_the_name_that_all_servers_know(endpoint):
     asked(endpoint, GOOD)
     with pytest.raises(OutOfBudget):
-        asked(endpoint, Message("…", finish="length"), meter=Meter(Allowance(tokens=1_000, calls=9)))
+        asked(endpoint, Message("word" * 990, finish="length"), meter=Meter(Allowance(tokens=1_000, calls=9)))
     free, limited = (request.body for request in endpoint.requests)
     assert not any("max_" in name for name in free) and 900 < limited["max_tokens"] < 1_000
+
+
+def test_a_reply_that_the_server_cuts_off_is_not_blamed_on_the_budget(endpoint):
+    meter = Meter(Allowance(tokens=9_000, calls=9))
+    assert asked(endpoint, Message("word" * 200, finish="length"), GOOD, meter=meter) == "yes"
+
+
+def test_a_server_that_refuses_a_large_limit_still_gets_small_ones(endpoint):
+    too_large = refusal(400, "Invalid max_tokens value, the valid range is [1, 8192]")
+    endpoint.script = lambda request: too_large if request.body.get("max_tokens", 0) > 8_192 else GOOD
+    chat = Chat.at(Endpoint("scripted", endpoint.url))
+    for tokens in (12_000, 11_000, 3_000):
+        ask(chat, Meter(Allowance(tokens=tokens, calls=9)))
+    assert ["max_tokens" in request.body for request in endpoint.requests] == [True, False, False, True]
 
 
 @pytest.mark.parametrize(
