@@ -16,6 +16,7 @@ LONG_LINE = 2000  # characters; a longer line is cited by columns
 
 _LEAD_IN = (":", "：")
 _SENTENCE_END = (".", "!", "?", "。", "！", "？")
+_RULES = ("---", "***", "___", "----")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
 _BREAKS = [re.compile(pattern, re.DOTALL) for pattern in (r".*(?:[.!?] |[。！？])", r".*\s", r".*\W")]
 
@@ -30,24 +31,31 @@ class Block(NamedTuple):
 
 
 def cut(structure: Structure) -> list[Block]:
-    """Every line with visible text is in a block, and no block crosses a heading or a page."""
+    """Every line with visible text is in a block, and no block crosses a page, or a heading below its text.
+
+    Titles with nothing under them, and rules such as `---`, join a neighbour: alone they would be empty hits.
+    """
     lines = structure.lines
     sizes = map(len, lines if all(map(str.isascii, lines)) else map(str.encode, lines))
     offsets = [0, *map(add, accumulate(sizes), count(1))]  # where each line starts
     titles = {heading.line for heading in structure.headings if heading.title}
-    walls = {*structure.pages, *(heading.line for heading in structure.headings)}
+    pages = set(structure.pages)
+    walls = {*pages, *(heading.line for heading in structure.headings)}
     blocks: list[Block] = []
     start = end = 0  # the open block is lines[start:end]
-    only_title = False
+    only_title = bare = False  # it ends with a title; it holds nothing but titles
     for first, stop in _pieces(structure, walls, offsets):
         is_long = stop - first == 1 and len(lines[first]) > LONG_LINE
         size = offsets[stop] - offsets[start]
         fits = size <= TARGET or (size <= LIMIT and (only_title or lines[end - 1].endswith(_LEAD_IN)))
-        if not fits or start == end or is_long or not walls.isdisjoint(range(end, first + 1)):
+        fits = fits or (stop - first == 1 and lines[first] in _RULES)
+        parted = not (pages if bare else walls).isdisjoint(range(end, first + 1))
+        if not fits or start == end or is_long or parted:
             if start < end:
                 blocks.append(Block(start + 1, end))
             start = first
         only_title = first in titles and offsets[stop] - offsets[first] < 250
+        bare = only_title and (bare or start == first) and is_bare_title(structure.visible[first:stop])
         end = stop
         if is_long:
             blocks += _columns(structure.visible[first], first + 1)
@@ -55,6 +63,11 @@ def cut(structure: Structure) -> list[Block]:
     if start < end:
         blocks.append(Block(start + 1, end))
     return blocks
+
+
+def is_bare_title(lines: list[str]) -> bool:
+    """Whether the lines from a heading on hold only its title, perhaps underlined."""
+    return sum(any(map(str.isalnum, line)) for line in lines) <= 1
 
 
 def _pieces(structure: Structure, walls: set[int], offsets: list[int]) -> Iterator[tuple[int, int]]:

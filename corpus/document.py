@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..errors import InputError
 from ..state import Passage
-from .blocks import Block, cut
+from .blocks import Block, cut, is_bare_title
 from .formats.structure import Heading, Structure
 
 _MAX_TITLE = 120
@@ -56,7 +56,13 @@ class Document:
 
     def heading(self, block: Block) -> str:
         starts, trails = self._trails
-        return trails[bisect_right(starts, block.start - 1)]
+        at, top = bisect_right(starts, block.start - 1), block.start - 1
+        # A block that opens with several titles stands under the last of them.
+        while at < len(starts) and starts[at] < block.end and at and starts[at - 1] == top:
+            if not is_bare_title(self._structure.visible[top : starts[at]]):
+                break
+            at, top = at + 1, starts[at]
+        return trails[at]
 
     def header(self, block: Block) -> str:
         """The header row of the table that the block starts in, unless the block holds it."""

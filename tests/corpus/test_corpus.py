@@ -96,7 +96,7 @@ def test_an_updated_index_ranks_like_a_fresh_one(indexed, docs, tmp_path):
 
 def test_a_hit_is_never_quoted_from_a_stale_copy(indexed, write, docs):
     corpus = indexed(MANUAL)
-    write({"guide/waiting.md": "# New\n\n# Timeouts\n\nAfter nine seconds.\n"})
+    write({"guide/waiting.md": "New text.\n\n# Timeouts\n\nAfter nine seconds.\n"})
     assert [(p.start, p.quote) for p, _, _ in corpus.search("seconds", 5).hits] == [
         (3, "# Timeouts\n\nAfter nine seconds.")
     ]

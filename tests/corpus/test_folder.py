@@ -94,3 +94,16 @@ def test_the_root_must_be_a_folder(docs, write):
         Folder(docs / "a.md")
     with pytest.raises(InputError, match="does not exist"):
         Folder(docs / "nope")
+
+
+def test_a_bare_title_or_a_rule_is_never_a_passage_of_its_own(tmp_path):
+    text = (
+        "# Leave\n\n## Annual\n\n" + "Long text. " * 61 + "\n\n---\n\n## Sick\nTell us.\n\n## Other\n\nAsk.\n"
+    )
+    (tmp_path / "a.md").write_text(text)
+    passages = Folder(tmp_path).document("a.md").passages
+    assert [(one.start, one.end, one.heading) for one in passages] == [
+        (1, 7, "Leave > Annual"),
+        (9, 10, "Leave > Sick"),
+        (12, 14, "Leave > Other"),
+    ]

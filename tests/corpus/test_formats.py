@@ -75,8 +75,7 @@ def test_a_hash_in_a_fence_is_no_heading(read):
     text = "# Top\n\n## C#\n\n````sh\n```\n# comment\n\nrun\n````\n\nAfter.\n\nNext {#next}\n---\nEnd.\n"
     passages = read("a.md", text).passages
     assert [(p.start, p.end, p.heading) for p in passages] == [
-        (1, 1, "Top"),
-        (3, 12, "Top > C#"),
+        (1, 12, "Top > C#"),
         (14, 16, "Top > Next"),
     ]
 
