@@ -1,0 +1,74 @@
+"""What a release stored opens whole in every later one. The fixtures are never regenerated.
+
+Each holds a thread store whose replies were scripted, the documents that it asked, and a saved answer.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from chapterverse import Result, ask, resume
+from player import Player, role, tool_replies
+
+FORMATS = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
+
+
+@pytest.fixture(params=FORMATS, ids=lambda folder: folder.name)
+def threads(request, home, tmp_path, cli, endpoint):
+    """The stored threads, by the first word of their question. They name their folder relatively."""
+    shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
+    home.mkdir()
+    shutil.move(tmp_path / "threads", home)
+    listed = cli("threads", "--json").json["threads"]
+    assert sorted(entry["status"] for entry in listed) == ["done", "failed", "paused", "paused"]
+    return {entry["question"].partition(":")[0]: entry["thread"] for entry in listed}
+
+
+def holds(now, then):
+    """Later versions may add fields, and nothing else."""
+    if isinstance(then, dict):
+        return all(name in now and holds(now[name], value) for name, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def test_a_finished_thread_shows_what_was_saved_and_takes_a_follow_up(threads, cli, endpoint):
+    saved = json.loads(Path("answer.json").read_text(encoding="utf-8"))
+    del saved["markdown"]  # a rendering, which may improve
+    assert holds(cli("show", threads["Finished"], "--json").json, saved)
+    assert ask("And parents?", thread=threads["Finished"]).status == "done"
+    assert "5 unused days" in endpoint.requests[0].text
+
+
+def test_a_saved_answer_opens_and_is_checked(threads, cli):
+    assert len(Result.model_validate_json(Path("answer.json").read_bytes()).claims) == 3
+    checked = cli("check", "answer.json", "--docs", "manual", "--model", "none", "--json")
+    states = {citation["state"] for claim in checked.json["claims"] for citation in claim["citations"]}
+    assert (checked.status, states) == (0, {"unchanged"})
+
+
+def test_a_paused_plan_resumes(threads, cli):
+    answer = cli("resume", threads["Paused"], "--approve", "--json").json
+    assert [claim["review"] for claim in answer["claims"]] == ["passed"] * 3
+
+
+def test_a_failed_thread_goes_on_in_the_middle_of_its_conversation(threads, endpoint):
+    result = resume(threads["Failed"])
+    assert (result.status, [claim.todo for claim in result.claims]) == ("done", ["", "t1", "t2"])
+    assert [role(request) for request in endpoint.requests] == ["execute", "compose", "review"]
+    assert len(tool_replies(endpoint.requests[0])) == 1
+
+
+def test_a_paused_action_runs_once_it_is_approved(threads, endpoint):
+    booked = []
+
+    def book(day: str) -> str:
+        """Book a day of leave."""
+        booked.append(day)
+        return f"Booked {day}."
+
+    endpoint.script = Player()
+    assert (resume(threads["Action"], True, tools=[book]).status, booked) == ("done", ["Monday"])
