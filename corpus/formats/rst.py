@@ -8,6 +8,12 @@ from .structure import Heading, Structure, Table
 _MARKS = r"""[-=~^"'`#*+_.:]"""
 # A line of one repeated mark, or a table's border.
 _RULE = re.compile(rf"(?:({_MARKS})\1{{2,}}|[ \t]*+(?:(=+(?: +=+)+)|(\+[-+]{{3,}}\+)))[ \t]*$")
+# Sphinx's entries for one setting, option or object. As headings, they stay with what describes them.
+_ENTRY = re.compile(
+    r"\.\. (?:\w+:)?(?:auto)?(?:data|class|function|method|attribute|exception"
+    r"|option|envvar|confval|setting|macro)::\s+\S"
+)
+_ENTRY_LEVEL = 99  # below any section
 
 
 def read(lines: list[str]) -> Structure:
@@ -28,6 +34,9 @@ def read(lines: list[str]) -> Structure:
                 if style not in styles:
                     styles.append(style)
                 found.headings.append(Heading(number - 1 - overlined, styles.index(style) + 1, title))
+    entries = compress(count(), map(_ENTRY.match, lines))
+    found.headings += [Heading(at, _ENTRY_LEVEL, lines[at].partition("::")[2].strip()) for at in entries]
+    found.headings.sort(key=lambda heading: heading.line)
     return found
 
 

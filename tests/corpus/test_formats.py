@@ -194,3 +194,13 @@ def test_an_unreadable_document_says_why(read, name, data, reason):
     with pytest.raises(Unreadable) as refusal:
         read(name, data)
     assert reason in refusal.value.reason
+
+
+def test_a_sphinx_entry_stays_with_its_own_description(read):
+    text = "Settings\n========\n\nIntro.\n\n"
+    text += ".. py:data:: SIZE\n\n    How large.\n\n.. option:: --fast\n\n    Hurry.\n"
+    assert [(p.start, p.end, p.heading) for p in read("a.rst", text).passages] == [
+        (1, 4, "Settings"),
+        (6, 8, "Settings > SIZE"),
+        (10, 12, "Settings > --fast"),
+    ]
