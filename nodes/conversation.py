@@ -24,7 +24,7 @@ def begin(work: Work, step: Step) -> Work:
     corpus = step.workspace.corpus(work.brief)
     found = first_evidence(work, corpus, step) if corpus else []
     work, exhibits = _show(work.but(shown=[]), [*filter(None, work.shown), *found], mention_repeats=False)
-    return work.but(messages=[HumanMessage(f"{task_text(work)}\n\n{exhibits}".strip())])
+    return work.but(messages=[HumanMessage(f"{task_text(work, corpus)}\n\n{exhibits}".strip())])
 
 
 def answer_call(work: Work, outcome: Outcome) -> Work:

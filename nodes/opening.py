@@ -13,6 +13,7 @@ from .step import Step
 
 HITS_FOR_A_LONE_TODO = 6
 HITS_FOR_A_TODO = 4
+OUTLINE_HEAD = 100  # characters
 # "And for visitors?", "When do they expire?": such a question needs the words of the one before it.
 LEANS_BACK = re.compile(
     r"^(?:and|but|so|what about|how about|et|mais)\b|^那|"
@@ -58,8 +59,10 @@ def _interleaved(lists: list[list[Evidence]]) -> list[Evidence]:
     return list({item.digest(): item for item in chain(*zip_longest(*lists)) if item}.values())
 
 
-def task_text(work: Work) -> str:
+def task_text(work: Work, corpus: Corpus | None) -> str:
     task = _execute_lines(work) if work.task == "execute" else _revise_lines(work)
+    if corpus and not work.brief.options.plan:  # no planner has put the question into the documents' language
+        task.append(f"Documents: {corpus.outline(OUTLINE_HEAD).splitlines()[0]}.")
     return as_data("\n".join([*question_lines(work.brief), *task, language_rule(work.brief)]))
 
 

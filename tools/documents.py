@@ -19,7 +19,7 @@ READ_CHARACTERS = 2_400
 SECTIONS_NAMED = 12
 LISTED = 60
 # A whole sentence is never found word for word, so its absence would prove nothing.
-LONGEST_TELLING_QUERY = 6  # words
+TELLING_WORDS, TELLING_BYTES = 6, 60
 
 Shown = Sequence[Evidence | None]
 
@@ -31,7 +31,7 @@ def search(corpus: Corpus, query: str, hits: int, seen: Shown = ()) -> tuple[lis
 
 
 def absence(query: str, found: Found) -> list[Absence]:
-    telling = not found.hits or len(query.split()) <= LONGEST_TELLING_QUERY
+    telling = not found.hits or (len(query.split()) <= TELLING_WORDS and len(query.encode()) <= TELLING_BYTES)
     return [Absence(tool="search", query=query)] if telling and not found.complete else []
 
 
@@ -64,7 +64,7 @@ class Grep(Reply):
         counts = ", ".join(f"{path} {len(by_file[path])}" for path in files[:FILES_COUNTED])
         whole = matches.total == len(matches.passages) and len(files) <= FILES_COUNTED
         note = f"{matches.total} passages match: {counts}{'' if whole else ', …'}. Narrow it to see others."
-        return Outcome([one for one in spread if one and one not in shown][:MATCHES], note)
+        return Outcome([*sorted(filter(None, spread), key=lambda one: one in shown)[:MATCHES]], note)
 
 
 class Read(Reply):
