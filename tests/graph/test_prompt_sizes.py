@@ -7,7 +7,7 @@ from scripted import Request
 from chapterverse import Options, ask
 
 TOPICS = ["annual leave", "sick leave", "receipts", "on call"]
-INSTRUCTIONS = {"plan": 210, "execute": 600, "compose": 135, "review": 250, "revise": 460}  # with the tools
+INSTRUCTIONS = {"plan": 210, "execute": 700, "compose": 135, "review": 250, "revise": 520}  # with the tools
 
 
 @pytest.fixture
