@@ -8,9 +8,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from player import Player, role, tool_replies
 
 from chapterverse import Result, ask, resume
-from player import Player, role, tool_replies
 
 FORMATS = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
 
