@@ -21,7 +21,7 @@ pytestmark = pytest.mark.skipif(not URL, reason="WEAK_MODEL_URL names no model o
 def test_the_run_ends_cleanly_and_cites_nothing_false(docs, cli, question, strategy):
     assert urlsplit(URL).hostname in ("127.0.0.1", "localhost", "::1")
     model = "--base-url", URL, "--model", os.environ.get("WEAK_MODEL_NAME", "weak")
-    limits = "--max-tokens", 6_000, "--timeout", 600
+    limits = "--max-calls", 8, "--timeout", 600
     ran = cli("ask", question, "--docs", docs, "--yes", "--json", strategy, *model, *limits)
     result = ran.json
     print(
