@@ -2,8 +2,8 @@
 
 Usage: .ci/cluster benchmark [--rounds N]
 A run is one question on the sample handbook: plan, execute and review, three calls to a scripted model.
-CLIENTS users each ask again as soon as they have their answer. With an instant model the servers are
-limited by CPU, and with a slow one by their 30 runs at a time. CPU time is read from /proc, so Linux only.
+USERS ask at the same moment, and the time is until the last has their answer. With an instant model the
+servers are limited by CPU, and with a slow one by their 30 runs at a time. Linux only: it reads /proc.
 """
 
 import argparse
@@ -24,9 +24,9 @@ from team.cluster import Cluster, Process
 
 from chapterverse import Options
 
-CLIENTS = 60
-QUESTIONS_EACH = 2
-MODEL_SECONDS = (0, 5)
+USERS = 60
+WARMING_USERS = 8
+MODEL_SECONDS = (0, 10)
 QUESTION = "How many unused days of leave may I carry over?"
 
 
@@ -41,20 +41,19 @@ def database_bytes(cluster: Cluster) -> int:
     return size
 
 
-def measure(cluster: Cluster, servers: list[Process], questions: int) -> tuple[float, float, float]:
+def measure(cluster: Cluster, servers: list[Process], runs: int) -> tuple[float, float, float]:
     """Runs a minute, and for one run the servers' CPU seconds and the bytes stored."""
-    clients = [cluster.client(f"user{n}", servers[n % len(servers)]) for n in range(CLIENTS)]
+    clients = [cluster.client(f"user{n}", servers[n % len(servers)]) for n in range(runs)]
 
     def ask(number: int) -> None:
         with clients[number] as client:
-            for _ in range(questions):
-                result = client.ask(QUESTION, None, Options(approve=False))
-                assert (result.status, result.usage.model_calls) == ("done", 3), result.stopped
+            result = client.ask(QUESTION, None, Options(approve=False))
+            assert (result.status, result.usage.model_calls) == ("done", 3), result.stopped
 
     stored, cpu, started = database_bytes(cluster), sum(map(cpu_seconds, servers)), time.monotonic()
-    with ThreadPoolExecutor(CLIENTS) as pool:
-        list(pool.map(ask, range(CLIENTS)))
-    seconds, runs = time.monotonic() - started, CLIENTS * questions
+    with ThreadPoolExecutor(runs) as pool:
+        list(pool.map(ask, range(runs)))
+    seconds = time.monotonic() - started
     cpu = sum(map(cpu_seconds, servers)) - cpu
     return 60 * runs / seconds, cpu / runs, (database_bytes(cluster) - stored) / runs
 
@@ -71,7 +70,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     rounds = parser.parse_args().rounds
-    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f} at the start")
     measured = {(seconds, count): [] for seconds in MODEL_SECONDS for count in (1, 2)}
     with ScriptedEndpoint() as model, Cluster(HANDBOOK, model.url) as cluster:
         first = cluster.serve("first")
@@ -81,10 +79,12 @@ def main() -> None:
                 if count == 2:
                     servers.append(cluster.serve("second"))
                 model.script = Player()
-                measure(cluster, servers, 1)  # to warm up
+                measure(cluster, servers, WARMING_USERS)
                 for seconds in MODEL_SECONDS:
                     model.script = slow(seconds)
-                    measured[seconds, count].append(measure(cluster, servers, QUESTIONS_EACH))
+                    measured[seconds, count].append(row := measure(cluster, servers, USERS))
+                    load = f"load average {os.getloadavg()[0]:.1f}"
+                    print(f"{seconds} s, {count} up: {row[0]:.0f} a minute; {load}", file=sys.stderr)
             servers[1].stop(signal.SIGTERM)
 
     print("| Model call | Servers | Runs a minute (range) | Against one | Server CPU a run | Stored a run |")

@@ -1,4 +1,5 @@
 """The graph that `aegra.json` names. Aegra loads this file by its path, so its imports are absolute."""
+# pyright: reportMissingImports=false
 
 from typing import Any
 

@@ -1,7 +1,6 @@
 """Starting, resuming and reading threads on a team server, with the methods of `Threads`."""
 
 import json
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -70,8 +69,7 @@ class RemoteThreads:
         """`docs` is a folder as the servers see it."""
         if not question.strip():
             raise InputError("The question is empty.")
-        folder = "" if docs is None else str(docs.absolute()) if os.path.lexists(docs) else docs.as_posix()
-        # `docs` is sent even when empty, or a folder that was refused before would count again.
+        folder = "" if docs is None else (docs if docs.root else docs.absolute()).as_posix()
         asked = {"input": {"messages": [{"role": "user", "content": question}], "docs": folder}}
         with self._connection.explaining():
             if follows is not None:
