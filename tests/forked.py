@@ -70,8 +70,10 @@ class Forked:
 
 
 def _die(how):
-    os.kill(os.getpid(), how)
-    time.sleep(HUNG)  # so that this step goes no further while the main thread handles the signal
+    # Python puts off a signal that lands just as the main thread begins to wait, so press Ctrl-C again.
+    while True:
+        os.kill(os.getpid(), how)
+        time.sleep(1)
 
 
 def dying_in(node, how=signal.SIGKILL):
