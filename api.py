@@ -38,7 +38,7 @@ def build_graph(
     with open_workspace(
         setup, settings, own, _as_tools(tools)
     ) as workspace:  # with no tool server, nothing closes
-        if docs is not None:
+        if docs:
             workspace.docs, workspace.roots = Path(docs).absolute(), [Path(docs).absolute()]
         return wire(lambda: workspace, checkpointer)
 
@@ -55,7 +55,7 @@ def ask(
 ) -> Result:
     """Ask in a stored thread, as the CLI does. By default it returns paused, with the plan to approve."""
     with _threads(model, tools, allow) as threads:
-        return threads.ask(question, None if docs is None else Path(docs), options or Options(), thread)
+        return threads.ask(question, Path(docs) if docs else None, options or Options(), thread)
 
 
 def resume(

@@ -1,22 +1,22 @@
 """The command table. Commands import their machinery when they run, which keeps `--help` quick."""
 
-import importlib.util
 import sys
 from typing import Annotated
 
 import typer
 
 from ..errors import InputError
+from . import ask, check, eval, index, mcp, resume, search, serve, show, threads
+from .output import say
 
 app = typer.Typer(
     help="Ask a folder of documents a question; every claim in the answer is cited and checked.",
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for name in ("ask", "resume", "threads", "show", "index", "search", "check", "eval", "mcp", "serve"):
-    if importlib.util.find_spec(f"{__package__}.{name}"):
-        app.command(name)(importlib.import_module(f"{__package__}.{name}").command)
+for module in (ask, resume, threads, show, index, search, check, eval, mcp, serve):
+    app.command(module.__name__.rpartition(".")[2])(module.command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -38,9 +38,9 @@ def _root(
 
 def main() -> None:
     try:
-        app(prog_name="chapterverse")
-    except InputError as error:
-        from .output import say
-
-        say(f"chapterverse: {error}")
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="chapterverse", standalone_mode=False))
+    except typer.Abort:
+        sys.exit(130)
+    except (InputError, typer.TyperException) as error:
+        say(f"chapterverse: {getattr(error, 'format_message', error.__str__)()}")
         sys.exit(2)

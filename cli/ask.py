@@ -42,7 +42,7 @@ def command(
     as_json: flags.Json = False,
 ) -> None:
     """Ask a question. You approve the plan, and every claim comes back cited and checked."""
-    given = {**locals(), "approve": not yes}
+    given = dict(locals())
     from .running import drive, options_from
 
     options = options_from(given)

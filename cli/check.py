@@ -52,7 +52,7 @@ def command(
     settings = Settings.load()
     folder = Folder(flags.required_docs(docs, settings.docs))
     endpoint = settings.endpoint(model, base_url, timeout)
-    _check_usage(files, report, fix)
+    _check_usage(files, report, fix, folder.root)
     chat = None
     if endpoint:
         from ..models.chat import Chat
@@ -113,7 +113,7 @@ def as_data(audits: "dict[str, Audit]") -> dict[str, Any]:
     return {"format": FORMAT, "claims": claims} | {name: value for name, value in extras.items() if value}
 
 
-def _check_usage(files: list[Path], report: Path | None, fix: bool) -> None:
+def _check_usage(files: list[Path], report: Path | None, fix: bool, docs: Path) -> None:
     if fix and Path("-") in files:
         raise InputError("--fix needs a file to rewrite, not stdin.")
     if report and report.suffix.lower() not in (".html", ".json"):
@@ -123,7 +123,7 @@ def _check_usage(files: list[Path], report: Path | None, fix: bool) -> None:
             f"The report would overwrite {report}, which is being checked; give it another name."
         )
     if report:
-        output.check_writable(report)
+        output.check_writable(report, docs)
 
 
 def _stdin() -> str:

@@ -3,12 +3,23 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from ..errors import InputError
 
+
+def folder(name: str) -> Path:
+    """`Path("")` is the current directory, so `--docs "$UNSET"` would show all of that to a model."""
+    if not str(name).strip():
+        raise BadParameter("the name is empty.")
+    return Path(name)
+
+
 Docs = Annotated[
-    Path | None, Option("--docs", metavar="DIR", help="The folder of documents. Default: CHAPTERVERSE_DOCS.")
+    Path | None,
+    Option(
+        "--docs", metavar="DIR", parser=folder, help="The folder of documents. Default: CHAPTERVERSE_DOCS."
+    ),
 ]
 Include = Annotated[
     list[str] | None, Option("--include", metavar="GLOB", help="Read only matching files. Repeatable.")
@@ -27,7 +38,8 @@ Timeout = Annotated[
     float | None, Option("--timeout", metavar="SECONDS", min=0.01, help="How long one model call may take.")
 ]
 Output = Annotated[
-    Path | None, Option("-o", "--output", metavar="FILE", help="Also save as .md, .html or .json.")
+    list[Path] | None,
+    Option("-o", "--output", metavar="FILE", help="Also save as .md, .html or .json. Repeatable."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Server = Annotated[
@@ -52,7 +64,7 @@ Allow = Annotated[
 
 
 def _limit(flag: str, text: str, least: int = 1) -> Any:
-    return Option(flag, metavar="N", min=least, help=text, rich_help_panel="Budgets")
+    return Option(flag, metavar="N", min=least, help=text)
 
 
 MaxTokens = Annotated[int | None, _limit("--max-tokens", "Tokens for the question. Default: 200000.")]
@@ -67,7 +79,7 @@ ContextTokens = Annotated[
 
 
 def required_docs(flag: Path | None, setting: Path | None) -> Path:
-    folder = flag or setting
-    if folder is None:
+    named = flag or setting
+    if named is None:
         raise InputError("Name a folder of documents with --docs or CHAPTERVERSE_DOCS.")
-    return folder
+    return named

@@ -7,14 +7,15 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from . import flags
 from .flags import Exclude, Include, Json
-from .output import console, say
+from .output import console, pipe, say
 
 _LISTED = 20  # skipped files named on the screen
 
 
 def command(
-    folder: Annotated[Path, Argument(metavar="DIR", help="The folder of documents.")],
+    folder: Annotated[Path, Argument(metavar="DIR", parser=flags.folder, help="The folder of documents.")],
     keywords_only: Annotated[bool, Option("--keywords-only", help="Do not compute embeddings.")] = False,
     include: Include = None,
     exclude: Exclude = None,
@@ -55,7 +56,7 @@ def command(
         )
     if as_json:
         skipped = [each.model_dump() for each in survey.skipped]
-        print(json.dumps({"files": survey.files, "changed": survey.changed, "skipped": skipped}))
+        pipe(json.dumps({"files": survey.files, "changed": survey.changed, "skipped": skipped}) + "\n")
         return
     files = f"{survey.files:,} file{'s' * (survey.files != 1)}"
     lines = [f"Indexed {files} ({survey.changed:,} changed) by keywords{' and meaning' * embedded}."]

@@ -21,7 +21,7 @@ from ..corpus.corpus import Corpus
 from ..corpus.folder import Folder
 from ..errors import InputError
 from ..graph.setup import Flags, Setup, announcement
-from ..graph.threads import Threads
+from ..graph.threads import Crash, Threads
 from ..models.chat import Chat
 from ..report.result import Citation
 from ..review.audit import audit
@@ -57,7 +57,7 @@ def _telling_why(tool: Callable[..., Any]) -> Callable[..., Any]:
     def run(**arguments: Any) -> Any:
         try:
             return tool(**arguments)
-        except InputError as error:
+        except (InputError, Crash) as error:
             raise ToolError(str(error)) from None
 
     return run

@@ -18,8 +18,10 @@ if TYPE_CHECKING:  # commands import this module at start-up, so the renderers l
 WIDEST = 120  # longer lines are hard to read
 
 
-def check_writable(path: Path) -> None:
-    """Refuse a file that `save` could not write, before any money is spent."""
+def check_writable(path: Path, docs: str | Path | None = None) -> None:
+    """Refuse a file that `save` could not or should not write, before any money is spent."""
+    from ..corpus.own_output import is_saved_answer
+
     if path.suffix.lower() not in (".md", ".html", ".json"):
         raise InputError(f"Cannot tell the format of {path}: end its name with .md, .html or .json.")
     try:
@@ -30,14 +32,20 @@ def check_writable(path: Path) -> None:
             raise InputError(f"Cannot write {path}: it is not a file.")
         if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
             raise InputError(f"Cannot write {path}: permission denied.")
+        among_documents = docs and path.exists() and path.resolve().is_relative_to(Path(docs).resolve())
+        if among_documents and (data := path.read_bytes()) and not is_saved_answer(data):
+            raise InputError(f"Will not overwrite {path}: it is one of the documents.")
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def save(result: "Result", path: Path) -> None:
     """Write the result in the format that the file's name ends with."""
-    check_writable(path)
-    write(_formatted(result, path.suffix.lower(), path.resolve().parent), path)
+    from ..corpus.own_output import MARKDOWN_SIGNATURE
+
+    check_writable(path, result.docs)
+    content = _formatted(result, path.suffix.lower(), path.resolve().parent)
+    write(f"{content}\n{MARKDOWN_SIGNATURE}\n" if path.suffix.lower() == ".md" else content, path)
 
 
 def write(content: str, path: Path) -> None:
@@ -119,5 +127,10 @@ def pipe(text: str) -> None:
     """Write text that is already safe to stdout, as it is."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as in a saved file
-    sys.stdout.write(text)
-    sys.stdout.flush()
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` may leave early
+            raise InputError(f"Cannot write to stdout: {error.strerror}.") from None

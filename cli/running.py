@@ -34,8 +34,8 @@ def options_from(given: dict[str, Any]) -> Options:
 
 def drive(given: dict[str, Any], start: Callable[[Threads | RemoteThreads, Watch], Result]) -> None:
     """Run to the end or to a pause. `given` holds the command's parameters by name."""
-    if given["output"]:
-        check_writable(given["output"])
+    for path in given["output"] or []:
+        check_writable(path, given.get("docs"))
     options, progress = options_from(given), Progress()
     with (
         _ending_on_a_crash(),
@@ -78,8 +78,8 @@ def _end(result: Result, given: dict[str, Any]) -> None:
     why = None if sys.stdout.isatty() and not given["as_json"] else result.stopped
     say(" ".join(filter(None, [why, _way_on(result, given)])))
     print_cost(result)
-    if given["output"]:
-        save(result, given["output"])
+    for path in given["output"] or []:
+        save(result, path)
     failed_review = result.status == "done" and any(claim.review == "failed" for claim in result.claims)
     raise typer.Exit(1 if failed_review else EXIT_STATUS.get(result.status, 4))
 

@@ -1,14 +1,13 @@
 """`chapterverse search`"""
 
 import json
-import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from ..errors import InputError
 from .flags import Docs, Exclude, Include, Json, required_docs
-from .output import console, say
+from .output import pipe, say
 
 if TYPE_CHECKING:
     from ..corpus.corpus import Hit
@@ -37,9 +36,9 @@ def command(
         if skipped := len(corpus.survey.skipped):
             say(f"{skipped:,} file{'s' * (skipped != 1)} could not be read; `chapterverse index` names them.")
     if as_json:
-        print(json.dumps({"hits": [_as_json(hit) for hit in hits]}))
+        pipe(json.dumps({"hits": [_as_json(hit) for hit in hits]}) + "\n")
     elif hits:
-        console(sys.stdout).print(plain("\n\n".join(map(_as_text, hits))), soft_wrap=True)
+        pipe(plain("\n\n".join(map(_as_text, hits))) + "\n")
 
 
 def _as_json(hit: "Hit") -> dict[str, Any]:

@@ -23,8 +23,8 @@ def command(
     settings = Settings.load()
     with Threads(settings) if server is None else RemoteThreads(server, settings) as threads:
         result = threads.result(thread)
-    if output:
-        save(result, output)
+    for path in output or []:
+        save(result, path)
     if history and not as_json:
         print_history(result)
     else:

@@ -22,7 +22,7 @@ def command(
     from ..graph.store import Store
     from ..report.text import one_line, visible_json
     from ..settings import Settings
-    from .output import console, say
+    from .output import console, pipe, say
 
     if server is None:
         store = Store(Settings.load().threads_folder())
@@ -38,7 +38,7 @@ def command(
         listed = [
             {"thread": entry.thread, "status": entry.status, "question": entry.question} for entry in entries
         ]
-        print(visible_json(json.dumps({"threads": listed}, indent=2)))
+        pipe(visible_json(json.dumps({"threads": listed}, indent=2)) + "\n")
     elif not delete:
         screen = console(sys.stdout)
         if not entries:
@@ -49,4 +49,4 @@ def command(
             if sys.stdout.isatty():
                 screen.print(f"{entry.thread[:8]}  {rest}", no_wrap=True, overflow="ellipsis")
             else:
-                print(f"{entry.thread}  {rest}")
+                pipe(f"{entry.thread}  {rest}\n")

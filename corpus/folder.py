@@ -15,6 +15,7 @@ from .access import Access, printable, reason_for
 from .document import Document
 from .formats.structure import Structure
 from .lines import Unreadable
+from .own_output import SAVED_ANSWER, is_saved_answer
 
 __all__ = ["Document", "Folder", "Unreadable"]
 
@@ -73,6 +74,8 @@ class Folder:
         formats.refuse_unread(path, status.st_size)
         with open(location, "rb", buffering=0, opener=_open_plain_file) as file:
             data = file.read() or b""
+        if is_saved_answer(data):
+            raise Unreadable(SAVED_ANSWER)
         digest = hashlib.sha256(data).hexdigest()[:32]
         if known and known.digest == digest:
             return known

@@ -118,6 +118,8 @@ class Threads:
             with self._announcing(setup, workspace):
                 if not _only_rejects(result, decision):
                     _refuse_change_of_mode(result, workspace)
+                    if brief.docs and not Path(brief.docs).is_dir():
+                        raise InputError(f"{brief.docs} is gone; put it back, or ask again.")
                     workspace.corpus(brief)
             self.current = thread
             if watch:

@@ -57,6 +57,7 @@ def dispatch(state: State, step: Step) -> Update:
     }
     if _outdates_headline(state):
         update["claims"] = Overwrite([claim for claim in state["claims"] if claim.id != HEADLINE])
+        update["revisions"] = Overwrite(0)  # the new findings get their own rounds of revision
     return update | _look_at_documents(state, step) if wave else update
 
 

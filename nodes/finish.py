@@ -75,6 +75,8 @@ def _cited(claim: Claim, state: State) -> CitedClaim:
     }
     if any(one.review == "failed" for one in basis):
         fields |= {"review": "failed", "issues": [*claim.issues, WEAK_BASIS]}
+    elif claim.review == "passed" and any(one.review != "passed" for one in basis):
+        fields["review"] = "rules_only"
     return CitedClaim(
         **fields,
         citations=[Citation(**dict(item)) for item in evidence if isinstance(item, Passage)],

@@ -11,8 +11,8 @@ from ..review.language import code_of, detect
 from ..state import Brief, Layout, Options, State, Usage
 from .approve import decide
 from .decisions import read_decision
-from .finish import in_reading_order
-from .prompts import claim_line, shortened
+from .finish import result_of
+from .prompts import place, shortened
 from .step import Step, Update, Workspace
 
 EARLIER_TURNS = 3
@@ -76,6 +76,9 @@ def _earlier(state: State, options: Options) -> list[tuple[str, str]]:
         return []
     previous = state["brief"]
     tokens = min(EARLIER_ANSWER_TOKENS, options.context_tokens // 20)
-    lines = [claim_line("", claim) for claim in in_reading_order(state)[:20]]
+    claims = result_of(state, "", "done").claims
+    lines = [
+        f"({claim.support}) {place(claim)} {claim.text}" for claim in claims if claim.review != "failed"
+    ][:20]
     turns = [(previous.question[: tokens * 3], " ".join(shortened(lines, tokens)) or "none")]
     return [*previous.earlier, *turns][-EARLIER_TURNS:]

@@ -7,6 +7,7 @@ from langchain_core.messages import SystemMessage
 
 from ..models.exhibits import as_data
 from ..models.meter import text_tokens
+from ..report.result import CitedClaim
 from ..review.language import code_of, name_of
 from ..state import Brief, Claim
 
@@ -37,7 +38,7 @@ def shortened(lines: list[str], tokens: int) -> list[str]:
     return lines if spare >= 1 else [line[: max(20, int(len(line) * spare * 0.95))] for line in lines]
 
 
-def place(claim: Claim) -> str:
+def place(claim: Claim | CitedClaim) -> str:
     return " / ".join(filter(None, [claim.row, claim.column]))
 
 

@@ -21,12 +21,14 @@ def reflect(state: State, step: Step) -> Update:
     corpus = step.workspace.corpus(state["brief"])
     evidence = dict(state["evidence"])
     claims = [_as_the_files_are_now(claim, evidence, corpus, step) for claim in state["claims"]]
-    claims = merge_claims(claims, _empty_cells(claims, state, step))
+    claims = merge_claims(claims, _empty_cells(claims, state))
     checked = []
     for claim in claims:
         basis = basis_of(claim, claims)
         if claim.id == HEADLINE:
             claim = claim.but(support=headline_support(basis))
+            if any(one.review is None for one in basis):  # a claim under it changed, so it is judged again
+                claim = claim.but(review=None, issues=[])
         if claim.review is None:
             issues = [*claim.issues, *_broken_rules(claim, basis, evidence, state)]
             claim = flagged(claim, issues, step) if issues else claim.but(review="rules_only")
@@ -56,10 +58,11 @@ def _broken_rules(
     claim: Claim, basis: list[Claim], evidence: dict[str, Evidence], state: State
 ) -> list[Issue]:
     brief = state["brief"]
-    if not state["model"] or claim.text == labels(brief.language or "en").nothing_found:
+    fixed = labels(brief.language or "en")
+    if not state["model"] or claim.text in (fixed.nothing_found, fixed.missing_cell):
         return []  # code wrote it
     cited = [evidence[name] for one in [claim, *basis] for name in one.evidence]
-    known = " ".join([brief.question, *(one.text for one in basis)])
+    known = " ".join([*(asked for asked, _ in brief.earlier), brief.question, *(one.text for one in basis)])
     unsupported = [] if basis else check_support(claim.support, cited)
     return [
         *(unsupported or check_claim(claim.text, claim.support, cited, known)),
@@ -92,13 +95,13 @@ def _as_the_files_are_now(
     return flagged(claim, [*claim.issues, *issues], step) if issues else claim
 
 
-def _empty_cells(claims: list[Claim], state: State, step: Step) -> list[Claim]:
+def _empty_cells(claims: list[Claim], state: State) -> list[Claim]:
     """A failed claim stands in each empty cell, so that revision fills it or the reader sees the gap."""
-    if not state["model"] or any(todo["status"] != "completed" for todo in state["todos"]):
-        return []  # those cells may belong to todos that are still open, or were dropped
+    if not state["model"] or any(todo["status"] not in ("completed", "dropped") for todo in state["todos"]):
+        return []  # those cells may belong to todos that are still open
     blank = Claim(id="", text=labels(state["brief"].language or "en").missing_cell, support="not_found")
     return [
-        flagged(blank.but(id=f"cell-{len(claims) + number}", row=row, column=column), [MISSING_CELL], step)
+        blank.but(id=f"cell-{len(claims) + number}", row=row, column=column, issues=[MISSING_CELL])
         for number, (row, column) in enumerate(missing_cells(claims, state["layout"]))
     ]
 
@@ -109,7 +112,8 @@ def _leads(claim: Claim, corpus: Corpus, state: State) -> list[Evidence]:
         return []
     (most_uncited, most_unseen), evidence = LEADS[claim.support], state["evidence"]
     cited = [evidence.get(name) for name in claim.evidence]
-    uncited = [hit.passage for hit in corpus.search(claim.text, LEAD_DEPTH).hits if hit.passage not in cited]
+    about = corpus.search(f"{claim.row} {claim.column} {claim.text}", LEAD_DEPTH)
+    uncited = [hit.passage for hit in about.hits if hit.passage not in cited]
     todos = [todo for todo in state["todos"] if todo["id"] == claim.todo]
     found = {
         query: corpus.search(query, LEAD_DEPTH)

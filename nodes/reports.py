@@ -9,14 +9,9 @@ from langchain_core.messages import AIMessage
 from pydantic import BeforeValidator, Field
 
 from ..models.replies import BadReply, Reply, parse_reply
-from ..state import HEADLINE, Absence, Brief, Claim, Evidence, Issue, Todo, Work, merge_todos
+from ..state import HEADLINE, Absence, Brief, Claim, Evidence, Issue, Passage, Todo, Work, merge_todos
+from .typed_citations import without_citations
 
-# What a model types when it cites by itself: "(a.md:12)", "[a.md, lines 3-4]", "a.md#L3", "[e1, e2]".
-TYPED_CITATION = re.compile(
-    r"\s*[(\[（]?`?(?P<pointer>(?<![A-Za-z0-9_./\\-])[A-Za-z0-9_./\\-]+\.[A-Za-z]{1,5}`?"
-    r"(?::|#L|,? lines? )\d+(?:[-–]L?\d+)?)`?[)\]）]?"
-    r"|\s*[(\[（]e\d+(?:[,;] ?e\d+)*[)\]）]"
-)
 UNKNOWN_EVIDENCE = Issue(kind="unknown_evidence", reason="It cites evidence that was never shown.")
 
 
@@ -78,24 +73,24 @@ def _revised(report: Report, work: Work) -> list[Claim]:
     claims: list[Claim] = []
     for reported in report.claims if flagged else ():
         old = flagged[_owner(reported, list(flagged))]
+        new = _filled(old, reported, work)
         taken = any(claim.id == old.id for claim in claims)  # one claim may be split into several
-        claims.append(
-            _filled(old.but(id=f"{old.id}+{work.revision}.{len(claims)}") if taken else old, reported, work)
-        )
+        claims.append(new.but(id=f"{old.id}+{new.digest()[:4]}") if taken else new)
     headline = next((claim for claim in work.findings if claim.id == HEADLINE), None)
     if headline and report.headline:
-        claims.append(headline.but(text=_without_citations(report.headline, work.brief.question)))
-    if not claims:
-        raise BadReply("it mends nothing")
+        reworded = headline_of(report.headline, [], [*claims, *work.findings], work.brief)
+        claims.append(headline.but(text=reworded.text, review=None, issues=[]))
     return claims
 
 
 def headline_of(text: str, numbers: Sequence[int], claims: Sequence[Claim], brief: Brief) -> Claim:
     """Its support is a placeholder: reflect derives that from the claims."""
-    named = [claim for number, claim in enumerate(claims, 1) if number in numbers] or claims
+    # A model that miscounts, from 0 for instance, must not shed the weaker claims by it.
+    counted_well = numbers and all(1 <= number <= len(claims) for number in numbers)
+    named = [claim for number, claim in enumerate(claims, 1) if number in numbers or not counted_well]
     known = " ".join([brief.question, *(claim.text for claim in claims)])
     return Claim(
-        id=HEADLINE, text=_without_citations(text, known), support="inferred", rests_on=[c.id for c in named]
+        id=HEADLINE, text=without_citations(text, known), support="inferred", rests_on=[c.id for c in named]
     )
 
 
@@ -111,21 +106,15 @@ def _filled(claim: Claim, reported: ReportedClaim, work: Work) -> Claim:
     cited: list[Evidence] = [shown[name] for name in names if name in shown]
     known = " ".join([work.brief.question, *(item.quote for item in cited if not isinstance(item, Absence))])
     return claim.but(
-        text=_without_citations(reported.text, known),
+        text=without_citations(
+            reported.text, known, [item.path for item in cited if isinstance(item, Passage)]
+        ),
         support=reported.support,
         evidence=[item.digest() for item in cited],
         review=None,
         issues=[UNKNOWN_EVIDENCE] if len(cited) < len(names) else [],
         leads=[],
     )
-
-
-def _without_citations(text: str, known: str) -> str:
-    """Code writes the citations. What only looks like one, such as a host and port from the source, stays."""
-    kept = TYPED_CITATION.sub(
-        lambda found: found[0] if found["pointer"] and found["pointer"] in known else "", text
-    )
-    return kept.strip() or "…"
 
 
 def _cell(reported: ReportedClaim, work: Work) -> tuple[str, str]:
@@ -138,8 +127,9 @@ def _cell(reported: ReportedClaim, work: Work) -> tuple[str, str]:
 
 
 def _planned(name: str, planned: list[str]) -> str | None:
-    return {_bare(label): label for label in planned}.get(_bare(name))
+    alike = [label for label in planned if _bare(label) == _bare(name)]
+    return name if name in planned else alike[0] if len(alike) == 1 else None
 
 
 def _bare(label: str) -> str:
-    return re.sub(r"[\s`*_]", "", label).casefold()
+    return re.sub(r"[\s`*_-]", "", label).casefold()

@@ -10,6 +10,7 @@ from .reflect import basis_of
 from .step import Step, Update
 
 CONTEXT_FOR_A_CLAIM = 1_500  # tokens
+LOST_EVIDENCE = ("unknown_evidence", "changed", "gone")  # mended by no longer citing it
 
 
 def works_to_revise(state: State) -> list[Work]:
@@ -22,9 +23,8 @@ def works_to_revise(state: State) -> list[Work]:
     for number, allowance in enumerate(allowances):
         flagged = failed[number::wanted]
         basis = [one for claim in headline for one in basis_of(claim, claims) if one not in flagged]
-        names = [name for claim in flagged for name in claim.evidence] + [
-            name for c in flagged for name in c.leads
-        ]
+        names = [name for claim in flagged for name in claim.evidence]
+        names += [name for claim in flagged for name in claim.leads]
         work = Work(
             task="revise",
             brief=state["brief"],
@@ -51,18 +51,16 @@ def hand_in(work: Work, step: Step) -> Update:
     if work.stop:
         return {"stops": [work.stop], "parked": [work.but(usage=Usage(), events=[])]}
     before = {claim.id: claim for claim in [*work.flagged, *work.findings]}
-    # A claim that comes back as it was stays failed: asking the reviewer again would only be a second draw.
-    changed = {
-        claim.id: claim for claim in work.report or [] if _wording(claim) != _wording(before.get(claim.id))
-    }
+    changed = {claim.id: claim for claim in work.report or [] if _is_mended(claim, before.get(claim.id))}
     for claim in changed.values():
         step.log(
             "revision", claim.text, claim=claim.id, before=before[claim.id].text if claim.id in before else ""
         )
-    if changed and HEADLINE in before:
-        changed[HEADLINE] = changed.get(HEADLINE, before[HEADLINE]).but(review=None, issues=[])
     return {"claims": list(changed.values()), "evidence": evidence_of(work), "revisions": work.revision}
 
 
-def _wording(claim: Claim | None) -> object:
-    return claim and (claim.text, claim.support, set(claim.evidence))
+def _is_mended(new: Claim, old: Claim | None) -> bool:
+    """A claim that comes back as it was stays failed: asking the reviewer again is only a second draw."""
+    if old is None or any(issue.kind in LOST_EVIDENCE for issue in old.issues):
+        return True
+    return (new.text, new.support, set(new.evidence)) != (old.text, old.support, set(old.evidence))

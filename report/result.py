@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
+from pydantic import Field, SerializerFunctionWrapHandler, field_serializer, model_serializer
 
 from ..state import (
     HEADLINE,
@@ -82,6 +82,10 @@ class Result(Record):
     stopped: str | None = None  # why a partial or failed run stopped, in one line
     skipped: list[Skipped] = []
     history: list[Event] = []
+
+    @field_serializer("usage")
+    def _without_clock_times(self, usage: Usage) -> dict[str, Any]:
+        return usage.model_dump(exclude={"until": True, "by_node": {"__all__": {"until"}}})
 
     @property
     def headline(self) -> CitedClaim | None:

@@ -11,10 +11,8 @@ MISSING_CELL = Issue(kind="missing_cell", reason="The table asks for this cell, 
 
 def check_support(support: Support, evidence: Sequence[Evidence]) -> list[Issue]:
     sources = [item for item in evidence if not isinstance(item, Absence)]
-    if (support == "stated" and not sources) or (support == "inferred" and not evidence):
+    if (support in ("stated", "conflicting") and not sources) or (support == "inferred" and not evidence):
         return [Issue(kind="no_evidence", reason=f"It is given as {support}, but cites no source.")]
-    if support == "conflicting" and len(sources) < 2:
-        return [Issue(kind="no_evidence", reason="A conflict must cite both of the sources that disagree.")]
     return []
 
 

@@ -8,6 +8,7 @@ import regex
 
 from ..corpus.folder import Folder
 from ..corpus.lines import Decoded, Unreadable, decode
+from ..corpus.own_output import is_saved_answer
 from ..errors import InputError
 from ..state import Evidence
 from .findings import Audit, Finding, Reading
@@ -58,7 +59,9 @@ def _load(file: Path) -> tuple[bytes, Decoded]:
 def _read(text: str, file: Path | None, folder: Folder) -> Reading:
     base = file.resolve().parent if file else None
     if not (_LOOKS_SAVED.match(text) or (file and file.suffix.lower() == ".json")):
-        return read_written(text, folder, base)
+        if text.lstrip().startswith("<") and is_saved_answer(text.encode(errors="replace")):
+            raise InputError(f"Cannot check {file or 'the text'}: check the answer saved as .json instead.")
+        return read_written(text, folder, file and file.resolve())
     try:
         return read_saved(text, folder, base)
     except InputError as error:

@@ -140,7 +140,9 @@ def _decoded(path: str) -> str:
 
 def _is_file(written: str, places: Places) -> bool:
     stem, dot, suffix = written.rpartition(".")
-    return bool(stem) and (dot + suffix.lower() in _FILE_SUFFIXES or dot + suffix.lower() in places.suffixes)
+    if stem and (dot + suffix.lower() in _FILE_SUFFIXES or dot + suffix.lower() in places.suffixes):
+        return True
+    return places.is_misspelt(written)
 
 
 def _cited(written: str, match: regex.Match[str], places: Places, link: bool = False) -> tuple[Citation, ...]:

@@ -26,6 +26,7 @@ class Places:
         self.spaced = any(
             regex.search(r"[^\w./-]", path) for path in self.paths
         )  # or otherwise unlike a word
+        self._stems = {posixpath.splitext(path)[0] for path in self.paths}
         self._found: dict[tuple[str, bool], list[str]] = {}
 
     def has_name(self, written: str) -> bool:
@@ -36,6 +37,11 @@ class Places:
         if (written, link) not in self._found:
             self._found[written, link] = self._find(_canonical(written), link)
         return self._found[written, link]
+
+    def is_misspelt(self, written: str) -> bool:
+        """Whether it is a file's path, folder and all, with the ending mistyped or left out."""
+        path = _canonical(written)
+        return "/" in path and posixpath.splitext(path)[0] in self._stems
 
     def nearest(self, written: str) -> str | None:
         """The file that a wrong path was probably meant to be."""

@@ -23,9 +23,10 @@ _INFERENCE = regex.compile(r"\b(?:infer(?:red|ence)?|presumably|déduit\w*|dédu
 _RANGE = regex.compile(r"\d+(?:C\d+)?(?<joiner>\D+)\d+")
 
 
-def read_written(text: str, folder: Folder, base: Path | None) -> Reading:
-    places = Places(folder, base)
-    sources = Sources(folder, list(places.paths.values()))
+def read_written(text: str, folder: Folder, file: Path | None) -> Reading:
+    places = Places(folder, file and file.parent)
+    # The file may lie among the documents, and its own quotes prove nothing.
+    sources = Sources(folder, [path for path in places.paths.values() if folder.root / path != file])
     claims, edits, fixes = [], {}, {}
     disputed = set()  # a footnote serves several claims, which may not agree on where it should point
     for statement in statements(text, places):

@@ -8,7 +8,7 @@ from itertools import chain, groupby, zip_longest
 from ..corpus.corpus import Corpus, Found
 from ..errors import InputError
 from ..models.replies import Reply
-from ..state import Absence, Evidence, Passage
+from ..state import Absence, Evidence, Passage, ToolResult
 from .tool import Outcome
 
 HITS = 4
@@ -120,7 +120,9 @@ class List(Reply):
                 f"{name} ({count} files)" if name.endswith("/") else name for name, count in below.items()
             ]
         more = [f"…and {len(paths) - LISTED} more; search instead."] if len(paths) > LISTED else []
-        return Outcome(note="\n".join([*paths[:LISTED], *more]))
+        return Outcome(
+            [ToolResult(tool="list", args={"path": self.path}, quote="\n".join([*paths[:LISTED], *more]))]
+        )
 
 
 DocumentTool = Search | Grep | Read | List

@@ -29,6 +29,8 @@ class WriteTodos(Reply):
             if todo is None:
                 if not change.content or change.status == "dropped":
                     raise InputError(f"{change.id!r} is not an open todo that you may change.")
+                if any(change.content == other["content"] for other in [*known.values(), *changes]):
+                    continue  # it is in the plan already
                 if added >= work.may_add:
                     raise InputError("The plan has reached its limit of todos. Report on what you have.")
                 added += 1
@@ -38,6 +40,9 @@ class WriteTodos(Reply):
             changed = _changed(todo, change)
             if changed != todo and todo["status"] != "dropped":
                 changes.append(changed)
+        left = merge_todos(list(known.values()), changes)
+        if work.whole_plan and all(todo["status"] == "dropped" for todo in left):
+            raise InputError("That would drop the whole plan. Report not_found instead.")
         for todo in changes:
             todo["depends_on"] = [names.get(name, name) for name in todo["depends_on"]]
         told = "; ".join(f"{todo['id']} {todo['status']}: {todo['content']}" for todo in changes)

@@ -75,6 +75,10 @@ def test_a_follow_up_needs_a_finished_thread_and_asks_for_approval_again(cli, en
         (["ask", QUESTION, "--docs", "missing"], "missing"),
         (["ask", QUESTION, "--docs", "empty"], "empty"),
         (["ask", QUESTION], "--docs"),
+        (["ask", QUESTION, "--docs", ""], "is empty"),
+        (["index", ""], "is empty"),
+        (["ask", QUESTION, "--doc", "handbook"], "--docs"),
+        (["ask", QUESTION, "--max-tokens", "-1"], "--max-tokens"),
         (["ask", " ", "--docs", "handbook"], "question is empty"),
         (["ask", QUESTION, "--docs", "handbook", "-o", "a.doc"], ".md"),
         (["ask", QUESTION, "--thread", "nope"], "no thread 'nope'"),
@@ -123,3 +127,29 @@ def test_at_a_terminal_feedback_then_an_edit_that_is_mended(endpoint, docs, tmp_
     assert (process.returncode, b"Your text is kept" in screen) == (0, True), screen.decode()
     todos = json.loads((tmp_path / "a.json").read_text())["todos"]
     assert [(one["content"], one["depends_on"]) for one in todos] == [("sick leave", []), ("backups", ["t1"])]
+
+
+def test_a_saved_answer_is_never_evidence_and_never_replaces_a_document(cli, docs):
+    outputs = [part for name in ("a.md", "a.html", "a.json") for part in ("-o", docs / name)]
+    first, second = (cli("ask", QUESTION, "--docs", docs, "--yes", "--json", *outputs).json for _ in range(2))
+    assert second["claims"] == first["claims"] and "until" not in json.dumps(second["usage"])
+    assert [skipped["path"] for skipped in second["skipped"]] == ["a.html", "a.json", "a.md"]
+    assert [cli("check", docs / name, "--docs", docs).status for name in ("a.md", "a.json", "a.html")] == [
+        0,
+        0,
+        2,
+    ]
+
+    policy = (docs / "people/leave.md").read_text()
+    for command in (["ask", QUESTION, "--docs", docs, "--yes"], ["show"]):
+        assert "one of the documents" in cli(*command, "-o", docs / "people/leave.md").err
+    assert (docs / "people/leave.md").read_text() == policy
+
+
+def test_a_reader_that_leaves_early_changes_no_exit_status(cli, docs):
+    cli("ask", QUESTION, "--docs", docs, "--yes")
+    reading, writing = os.pipe()
+    os.close(reading)
+    ran = subprocess.run([*COMMAND, "threads"], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (ran.returncode, ran.stderr) == (0, b"")

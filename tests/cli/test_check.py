@@ -137,3 +137,16 @@ def test_a_claim_that_calls_itself_inferred_is_not_held_to_its_identifiers(cli, 
         (None, "failed"),
         (None, "failed"),
     ]
+
+
+def test_a_mistyped_ending_is_a_missing_file_and_a_file_cannot_vouch_for_itself(cli, tmp_path):
+    (tmp_path / "manual" / "people").mkdir(parents=True)
+    (tmp_path / "manual" / "people" / "leave.md").write_text("Nine days carry over.\n")
+    notes = tmp_path / "manual" / "notes.md"
+    notes.write_text(
+        "- Days carry over (people/leave.mdd:1).\n"
+        "- Days carry over (people/leave:1).\n"
+        '- It says "five days always carry over" (people/leave.md:1).\n'
+    )
+    claims = cli("check", notes, "--docs", "manual", "--json").json["claims"]
+    assert [claim["issues"][0]["kind"] for claim in claims] == ["no_such_file", "no_such_file", "quote"]

@@ -98,7 +98,8 @@ def test_a_model_that_repeats_one_search_is_stopped(endpoint, docs):
 
 def test_a_model_that_adds_todos_for_ever_is_stopped(endpoint, docs):
     def adding(request):
-        additions = [("write_todos", {"todos": [{"content": topic}]}) for topic in TOPICS[:2]]
+        topics = [f"{topic}, part {len(endpoint.requests)}" for topic in TOPICS[:2]]
+        additions = [("write_todos", {"todos": [{"content": topic}]}) for topic in topics]
         return None if tool_replies(request) else Message(calls=tuple(additions))
 
     endpoint.script = Player(*many(5), execute=adding)

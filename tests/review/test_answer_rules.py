@@ -14,7 +14,8 @@ NOTHING = Absence(tool="search", query="zebra")
         ("stated", [NOTHING], False),
         ("inferred", [NOTHING], True),
         ("inferred", [], False),
-        ("conflicting", [PASSAGE, NOTHING], False),
+        ("conflicting", [PASSAGE], True),  # one passage may hold both sides; the model judges that
+        ("conflicting", [NOTHING], False),
         ("not_found", [], True),
     ],
 )
