@@ -26,13 +26,14 @@ def run(expected: int, *arguments: object) -> str:
     return ran.stdout
 
 
-with ScriptedEndpoint(Player(todo("t1", "unused days"), todo("t2", "parental leave", "t1"))) as endpoint:
+with ScriptedEndpoint(Player(todo("t1", "unused days"), todo("t2", "weeks per parent", "t1"))) as endpoint:
     model = ("--model", "scripted", "--base-url", endpoint.url)
     run(3, "ask", "What leave is there?", "--docs", HANDBOOK, *model)
     answer = json.loads(run(0, "resume", "--approve", "--json", "-o", "answer.json"))
 assert [claim["review"] for claim in answer["claims"]] == ["passed"] * 3, answer
 run(0, "show", "-o", "report.html")
-assert "20 weeks" in Path("report.html").read_text(encoding="utf-8")
+report = Path("report.html").read_text(encoding="utf-8")
+assert "5 unused days" in report and "20 weeks" in report
 run(0, "check", "answer.json", "--docs", HANDBOOK)
 run(0, "eval", HANDBOOK.parent / "questions.jsonl", "--docs", HANDBOOK)
 assert "20 weeks" in run(0, "ask", "How long is parental leave?", "--docs", HANDBOOK, "--yes")
