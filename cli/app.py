@@ -7,6 +7,7 @@ import typer
 
 from ..errors import InputError
 from . import ask, check, eval, index, mcp, resume, search, serve, show, threads
+from .ctrl_c import INTERRUPTED
 from .output import say
 
 app = typer.Typer(
@@ -40,7 +41,7 @@ def main() -> None:
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="chapterverse", standalone_mode=False))
     except typer.Abort:
-        sys.exit(130)
+        sys.exit(INTERRUPTED)
     except (InputError, typer.TyperException) as error:
-        say(f"chapterverse: {getattr(error, 'format_message', error.__str__)()}")
+        say(f"chapterverse: {error if isinstance(error, InputError) else error.format_message()}")
         sys.exit(2)

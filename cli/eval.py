@@ -2,10 +2,8 @@
 
 import os
 import re
-import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +11,7 @@ from typer import Argument, Exit, Option
 
 from ..errors import InputError
 from . import flags
+from .ctrl_c import leaving_on_ctrl_c
 from .output import console, pipe, say, write
 
 if TYPE_CHECKING:
@@ -99,7 +98,7 @@ def _work_through(jobs: list["Job"], journal: "Journal", answer_to: Callable[["J
     bar = Progress(*columns, console=console(sys.stderr), transient=True, disable=not live)
     task, tokens = bar.add_task("", total=len(jobs), completed=done), 0
     try:
-        with _leaving_on_ctrl_c(bar.stop), bar:
+        with leaving_on_ctrl_c(lambda: bar.stop() if live else None, lambda: GO_ON), bar:
             for number, (job, answer) in enumerate(journal.run(jobs, answer_to), done + 1):
                 tokens += answer.usage.tokens
                 bar.update(task, completed=number, description=f"{tokens:,} tokens so far")
@@ -108,23 +107,6 @@ def _work_through(jobs: list["Job"], journal: "Journal", answer_to: Callable[["J
     except DeadEndpoint as dead:
         say(f"chapterverse: {dead} {GO_ON}")
         raise Exit(MODEL_FAILED) from None
-
-
-@contextmanager
-def _leaving_on_ctrl_c(tidy: Callable[[], None]) -> Iterator[None]:
-    """Every finished run is on disk, so leave at once instead of waiting for the calls in flight."""
-
-    def leave(*_: object) -> None:
-        if sys.stderr.isatty():
-            tidy()
-        os.write(2, f"\nInterrupted. {GO_ON}\n".encode())
-        os._exit(128 + signal.SIGINT)
-
-    before = signal.signal(signal.SIGINT, leave)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 def _report(evaluation: "Evaluation", output: Path, as_json: bool) -> None:

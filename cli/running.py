@@ -1,7 +1,5 @@
 """What `ask` and `resume` share: progress, approvals, Ctrl-C, and how a run ends."""
 
-import os
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,11 +16,11 @@ from ..report.result import Result
 from ..settings import Settings
 from ..state import Event, Options
 from . import approval
+from .ctrl_c import leaving_on_ctrl_c
 from .output import check_writable, print_cost, print_result, save, say
 from .progress import Progress
 
 EXIT_STATUS = {"done": 0, "rejected": 0, "partial": 1, "paused": 3, "failed": 4}
-INTERRUPTED = 130
 
 
 def options_from(given: dict[str, Any]) -> Options:
@@ -40,7 +38,7 @@ def drive(given: dict[str, Any], start: Callable[[Threads | RemoteThreads, Watch
     with (
         _ending_on_a_crash(),
         _threads(given, lambda text: progress(Event(kind="notice", text=text))) as threads,
-        _leaving_on_ctrl_c(threads, progress, given),
+        leaving_on_ctrl_c(progress.close, lambda: _way_back(threads.current, given)),
     ):
         with progress:
             result = start(threads, progress)
@@ -72,6 +70,10 @@ def _resume_command(thread: str, given: dict[str, Any]) -> str:
     return f"chapterverse resume {thread}" + (f" --server {given['server']}" if given["server"] else "")
 
 
+def _way_back(thread: str | None, given: dict[str, Any]) -> str:
+    return f"To go on: {_resume_command(thread, given)}" if thread else ""
+
+
 def _end(result: Result, given: dict[str, Any]) -> None:
     print_result(result, given["as_json"])
     # On a screen the result has just said why it stopped.
@@ -97,7 +99,7 @@ def _way_on(result: Result, given: dict[str, Any]) -> str:
             else f"--max-tokens {2 * result.usage.tokens + 20_000}"
         )
         return f"To go on: {resume} {larger}"
-    return f"To go on: {resume}" if result.stopped else f"Thread {result.thread}"
+    return _way_back(result.thread, given) if result.stopped else f"Thread {result.thread}"
 
 
 @contextmanager
@@ -107,22 +109,3 @@ def _ending_on_a_crash() -> Iterator[None]:
     except Crash as crash:
         say(f"chapterverse: {crash}")
         raise typer.Exit(EXIT_STATUS["failed"]) from None
-
-
-@contextmanager
-def _leaving_on_ctrl_c(
-    threads: Threads | RemoteThreads, progress: Progress, given: dict[str, Any]
-) -> Iterator[None]:
-    """Every finished step is on disk, so leave at once instead of waiting for the calls in flight."""
-
-    def leave(*_: object) -> None:
-        progress.close()
-        way_on = f" To go on: {_resume_command(threads.current, given)}" if threads.current else ""
-        os.write(2, f"\nInterrupted.{way_on}\n".encode())
-        os._exit(INTERRUPTED)
-
-    before = signal.signal(signal.SIGINT, leave)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
