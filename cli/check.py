@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,10 +14,11 @@ from ..errors import InputError
 from . import flags, output
 
 if TYPE_CHECKING:
+    from ..corpus.corpus import Corpus
     from ..corpus.folder import Folder
     from ..review.audit import Search
     from ..review.findings import Audit
-    from ..settings import Endpoint, Settings
+    from ..settings import Endpoint
 
 Files = Annotated[
     list[Path],
@@ -59,7 +60,14 @@ def command(
 
         chat = Chat.at(endpoint)
         output.say(f"The claims and their cited text go to {endpoint.host} ({endpoint.model}).")
-    search = searcher(folder, settings)
+
+    @cache
+    def corpus() -> "Corpus":
+        from ..tools.shelf import open_corpus
+
+        return open_corpus(folder.root, settings, notify=output.say)
+
+    search = searcher(corpus)
     audits: dict[str, Audit] = {}
     for file in dict.fromkeys(files):
         try:
@@ -83,15 +91,8 @@ def command(
     raise typer.Exit(2 if len(audits) < len(set(files)) else _status(list(audits.values()), allow_uncited))
 
 
-def searcher(folder: "Folder", settings: "Settings") -> "Search":
+def searcher(corpus: "Callable[[], Corpus]") -> "Search":
     """Fresh hits for the model's review. The index is opened only if a claim needs them."""
-
-    @cache
-    def corpus() -> Any:
-        from ..tools.shelf import open_corpus
-
-        return open_corpus(folder.root, settings, folder.include, folder.exclude, notify=output.say)
-
     return lambda claim: [hit.passage for hit in corpus().search(claim, _LEADS).hits]
 
 

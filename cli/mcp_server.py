@@ -72,18 +72,21 @@ class Tools:
         self._endpoint = setup.endpoint
         self._corpus: Corpus | None = None  # opened late: indexing must not hold up the handshake
         self._opening = threading.Lock()
-        self._leads = searcher(folder, settings)
         say(announcement(setup))
+
+    def _opened(self) -> Corpus:
+        folder = self._folder
+        with self._opening:
+            self._corpus = self._corpus or unindexed_corpus(
+                folder.root, self._settings, folder.include, folder.exclude, say
+            )
+            return self._corpus
 
     def search(self, query: str, k: Annotated[int, Field(ge=1, le=MOST_HITS)] = 5) -> dict[str, Any]:
         """Find the k passages that best match a question or keywords, verbatim, with path and lines."""
         if not query.strip():
             raise InputError("The query is empty.")
-        folder = self._folder
-        with self._opening:
-            corpus = self._corpus = self._corpus or unindexed_corpus(
-                folder.root, self._settings, folder.include, folder.exclude, say
-            )
+        corpus = self._opened()
         corpus.refresh()  # the caller may have written a file since
         hits = corpus.search(query, k).hits
         return {"hits": [Citation(**dict(hit.passage)).model_dump() | {"score": hit.score} for hit in hits]}
@@ -109,7 +112,7 @@ class Tools:
         Each claim comes back with its cited lines, and with issues if they are missing or say otherwise."""
         chat = Chat.at(self._endpoint) if self._endpoint else None
         folder = Folder(self._folder.root, self._folder.include, self._folder.exclude)
-        audited = audit(text, folder, chat, self._leads)
+        audited = audit(text, folder, chat, searcher(self._opened))
         if not audited.claims:
             raise InputError(NO_CITATIONS)
         return as_data({"-": audited})
