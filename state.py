@@ -192,6 +192,11 @@ def add_messages(messages: list[AnyMessage], updates: list[AnyMessage]) -> list[
     return merge(messages, updates)  # pyright: ignore[reportArgumentType, reportReturnType]
 
 
+def merge_options(own: Options, given: Options) -> Options:
+    """`given` counts only for the fields that were set on it."""
+    return own.but(**given.model_dump(exclude_unset=True))
+
+
 def merge_claims(claims: list[Claim], updates: list[Claim]) -> list[Claim]:
     return list({claim.id: claim for claim in [*claims, *updates]}.values())
 

@@ -1,7 +1,6 @@
 """`chapterverse eval`."""
 
 import os
-import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -80,9 +79,11 @@ def command(
 
 def _globs_for(files: list[Path], folder: Path) -> list[str]:
     """The right answers, and earlier ones, must not be found among the documents."""
+    from ..corpus.access import exact_glob
+
     real = [Path(os.path.realpath(file)) for file in files]
     inside = [file.relative_to(folder).as_posix() for file in real if folder in file.parents]
-    return [re.sub(r"[][*?\\]", r"\\\g<0>", f"/{path}") for path in inside]
+    return [exact_glob(path) for path in inside]
 
 
 def _work_through(jobs: list["Job"], journal: "Journal", answer_to: Callable[["Job"], "Answer"]) -> None:

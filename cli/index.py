@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from . import flags
+from .ctrl_c import INTERRUPTED
 from .flags import Exclude, Include, Json
 from .output import console, pipe, say
 
@@ -48,7 +49,7 @@ def command(
             embedded = not keywords_only and corpus.embed(progress=advance)
     except KeyboardInterrupt:
         say("Interrupted. Run the same command to go on from here.")
-        raise Exit(130) from None
+        raise Exit(INTERRUPTED) from None
     if corpus.meaning and corpus.meaning.unsuited:
         say(
             "The built-in embedding model knows only English, and most of these documents are not in it. "

@@ -47,8 +47,10 @@ def _as_json(hit: "Hit") -> dict[str, Any]:
 
 
 def _as_text(hit: "Hit") -> str:
+    from ..corpus.lines import pointer
+
     passage = hit.passage
-    place = f"{passage.path}:{passage.start}" + f"-{passage.end}" * (passage.end > passage.start)
+    place = pointer(passage.path, passage.start, passage.end)
     page = f"page {passage.page}" if passage.page else ""
     columns = "columns {}-{}".format(*passage.columns) if passage.columns else ""
     label = "  ".join(filter(None, [place, page, columns, passage.heading]))

@@ -130,6 +130,11 @@ def globs(patterns: Iterable[str]) -> GitIgnoreSpec | None:
         raise InputError(f"Not a valid glob: {', '.join(patterns)}.") from None
 
 
+def exact_glob(path: str) -> str:
+    """The glob that matches this path from the folder's top, whatever characters it holds."""
+    return re.sub(r"[][*?\\]", r"\\\g<0>", f"/{path}")
+
+
 def printable(path: str) -> str:
     return path.encode(errors="replace").decode()
 

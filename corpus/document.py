@@ -1,6 +1,7 @@
 """One file at one moment: its lines, and the passages that can be cited from them."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 
 from ..errors import InputError
@@ -81,6 +82,14 @@ class Document:
             stack = [*(outer for outer in stack if outer.level < heading.level), heading]
             trails.append(" > ".join(dict.fromkeys(each.title[:_MAX_TITLE] for each in stack if each.title)))
         return [heading.line for heading in self._structure.headings], trails
+
+
+def still_holds(lines: Sequence[str], passage: Passage) -> bool:
+    """Whether a file's lines have the passage's quote at the place that it names."""
+    if not 1 <= passage.start <= passage.end <= len(lines):
+        return False
+    text = "\n".join(lines[passage.start - 1 : passage.end])
+    return passage.quote == (text[passage.columns[0] - 1 : passage.columns[1]] if passage.columns else text)
 
 
 def _slice(lines: list[str], block: Block) -> str:

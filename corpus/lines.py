@@ -3,6 +3,7 @@
 import codecs
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..errors import InputError
 
@@ -56,6 +57,17 @@ def decode(data: bytes) -> Decoded:
     return decoded
 
 
+def read_file(file: Path) -> tuple[bytes, Decoded]:
+    """The bytes and the text of a file that the user named."""
+    try:
+        data = file.read_bytes()
+        return data, decode(data)
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from None
+    except Unreadable as error:
+        raise InputError(f"Cannot read {file}: {error.reason}.") from None
+
+
 def split_lines(text: str) -> list[str]:
     """Lines as `grep -n` counts them: only a line feed ends one."""
     lines = text.removeprefix("\ufeff").split("\n")
@@ -64,6 +76,10 @@ def split_lines(text: str) -> list[str]:
     if "\r" in text:
         return [line.rstrip("\r").replace("\r", " ") for line in lines]
     return lines
+
+
+def pointer(path: str, first: int, last: int) -> str:
+    return f"{path}:{first}" if first == last else f"{path}:{first}-{last}"
 
 
 def _refuse_binary(sample: str) -> None:

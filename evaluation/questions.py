@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
 
-from ..corpus.lines import Unreadable, decode
+from ..corpus.lines import read_file
 from ..errors import InputError
 from ..state import Passage, Record
 
@@ -48,12 +48,7 @@ class Question(Record, coerce_numbers_to_str=True):
 
 
 def read_questions(file: Path) -> list[Question]:
-    try:
-        text = decode(file.read_bytes()).text
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.") from None
-    except Unreadable as error:
-        raise InputError(f"Cannot read {file}: {error.reason}.") from None
+    text = read_file(file)[1].text
     questions: dict[str, Question] = {}
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():

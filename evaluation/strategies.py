@@ -8,7 +8,7 @@ from langchain_core.messages import HumanMessage
 
 from ..corpus.corpus import Corpus
 from ..errors import InputError
-from ..graph.wiring import wire
+from ..graph.wiring import concurrency_for, wire
 from ..nodes.intake import new_brief
 from ..nodes.step import Workspace
 from ..report.result import Result
@@ -83,7 +83,7 @@ class Answerer:
         options = self._strategies[job.strategy]
         state = self._graph.invoke(
             {"messages": [HumanMessage(job.question.question)], "docs": self._docs},
-            {"max_concurrency": 2 * options.max_parallel + 2},
+            {"max_concurrency": concurrency_for(options)},
             context=options,
             output_keys=["answer", "events"],
         )

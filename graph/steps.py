@@ -13,7 +13,19 @@ from langgraph.types import Overwrite
 from ..models.meter import Meter, ModelStop
 from ..nodes import budget
 from ..nodes.step import Step, Update, Workspace
-from ..state import Allowance, Batch, Cost, Event, Options, State, Usage, Work, WorkState, add_usage
+from ..state import (
+    Allowance,
+    Batch,
+    Cost,
+    Event,
+    Options,
+    State,
+    Usage,
+    Work,
+    WorkState,
+    add_usage,
+    merge_options,
+)
 
 Load = Callable[[], Workspace]
 
@@ -53,7 +65,7 @@ class Recorder:
 def with_context(options: Options) -> Options:
     """The thread's options, changed by this run's context. A parent graph's context is not ours."""
     context = get_runtime().context
-    return options.but(**context.model_dump(exclude_unset=True)) if isinstance(context, Options) else options
+    return merge_options(options, context) if isinstance(context, Options) else options
 
 
 def state_node(node: Callable[[State, Step], Update], load: Load) -> Callable[..., Update]:

@@ -20,13 +20,13 @@ from ..nodes.intake import new_brief
 from ..nodes.step import Workspace
 from ..report.result import Result
 from ..settings import Settings
-from ..state import Brief, Options
+from ..state import Brief, Options, merge_options
 from .checkpoints import open_checkpoints
 from .runs import Follower, Watch, answers_for, refuse_if_unfinished
 from .setup import Flags, Setup, announcement, open_workspace
 from .snapshots import config_of, is_past_its_last_check, read_snapshot, result_from
 from .store import Entry, Store
-from .wiring import wire
+from .wiring import concurrency_for, wire
 
 
 class Crash(RuntimeError):
@@ -90,8 +90,9 @@ class Threads:
             self.current = None
             setup = self._setup(thread if previous else None)
             workspace = self._workspace(setup)
+            merged = merge_options(previous.options if previous else Options(), options)
             # Bad input is refused here, before there is a thread to store.
-            brief = new_brief(question, docs and str(docs), previous, _merged(previous, options), workspace)
+            brief = new_brief(question, docs and str(docs), previous, merged, workspace)
             with self._announcing(setup, workspace):
                 workspace.corpus(brief)
             asked = {"messages": [HumanMessage(brief.question)], "docs": brief.docs}
@@ -110,7 +111,8 @@ class Threads:
         with self._store.holding(thread):
             snapshot = read_snapshot(self._store, thread)
             result, brief = self._result(thread, snapshot), snapshot.values["brief"]
-            answers = answers_for(result, decision, actions, _merged(brief, options))
+            merged = merge_options(brief.options, options)
+            answers = answers_for(result, decision, actions, merged)
             if result.pending and not answers:
                 return result
             setup = self._setup(thread)
@@ -126,14 +128,13 @@ class Threads:
                 watch(result.todos)
             going_on = Command(resume=answers) if answers else None if snapshot.tasks else {"messages": []}
             follower = Follower(watch or _ignore, result.todos)
-            return self._run(thread, setup, going_on, options, _merged(brief, options), follower)
+            return self._run(thread, setup, going_on, options, merged, follower)
 
     def _run(
         self, thread: str, setup: Setup, given: Any, context: Options, options: Options, follow: Follower
     ) -> Result:
         workspace = self._workspace(setup)
-        # The checkpointer's writes share the branches' pool of threads.
-        config: RunnableConfig = {**config_of(thread), "max_concurrency": 2 * options.max_parallel + 2}
+        config: RunnableConfig = {**config_of(thread), "max_concurrency": concurrency_for(options)}
 
         def stored() -> None:
             self.current = thread
@@ -205,10 +206,6 @@ def _refuse_change_of_mode(result: Result, workspace: Workspace) -> None:
     if (result.model is None) != (workspace.analyst.model is None):
         began = f"with {result.model}" if result.model else "in quote mode"
         raise InputError(f"This question began {began}; to change that, ask it again.")
-
-
-def _merged(brief: Brief | None, options: Options) -> Options:
-    return (brief.options if brief else Options()).but(**options.model_dump(exclude_unset=True))
 
 
 def _only_rejects(result: Result, decision: Any) -> bool:

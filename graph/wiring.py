@@ -56,6 +56,11 @@ def wire(load: Load, checkpointer: Checkpointer = None) -> Graph:
     return graph.compile(checkpointer, name="chapterverse")
 
 
+def concurrency_for(options: Options) -> int:
+    """A run's `max_concurrency`. The checkpointer's writes share the branches' pool of threads."""
+    return 2 * options.max_parallel + 2
+
+
 def _context(
     load: Load, hand_in: Callable[[Work, Step], Update], may_act: bool
 ) -> CompiledStateGraph[Any, Any, Any, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..corpus.document import still_holds
 from ..corpus.folder import Folder
 from ..errors import InputError
 from ..state import Passage
@@ -35,8 +36,7 @@ class Excerpts:
 
     def of(self, passage: Passage) -> Excerpt:
         lines = self._lines(passage.path)
-        cited = _cited_lines(passage, lines)
-        if cited is None:
+        if not still_holds(lines, passage):
             stored = passage.quote.split("\n") if passage.quote else []
             return Excerpt([Line(number, text) for number, text in enumerate(stored, passage.start)], False)
 
@@ -45,7 +45,8 @@ class Excerpts:
             return [Line(number, after=_head(lines[number - 1])) for number in numbers]
 
         above = context(passage.start - CONTEXT_LINES, passage.start - 1)
-        return Excerpt(above + cited + context(passage.end + 1, passage.end + CONTEXT_LINES), True)
+        below = context(passage.end + 1, passage.end + CONTEXT_LINES)
+        return Excerpt(above + _cited_lines(passage, lines) + below, True)
 
     def _lines(self, path: str) -> Sequence[str]:
         try:
@@ -54,18 +55,12 @@ class Excerpts:
             return []
 
 
-def _cited_lines(passage: Passage, lines: Sequence[str]) -> list[Line] | None:
-    """The passage's lines, or None if they no longer hold its quote."""
-    if not 1 <= passage.start <= passage.end <= len(lines):
-        return None
+def _cited_lines(passage: Passage, lines: Sequence[str]) -> list[Line]:
     found = lines[passage.start - 1 : passage.end]
     if passage.columns:
         first, last = passage.columns
         before, part, after = found[0][: first - 1], found[0][first - 1 : last], found[0][last:]
-        line = Line(passage.start, part, _head(before[::-1])[::-1], _head(after))
-        return [line] if part == passage.quote else None
-    if "\n".join(found) != passage.quote:
-        return None
+        return [Line(passage.start, part, _head(before[::-1])[::-1], _head(after))]
     return [Line(number, text) for number, text in enumerate(found, passage.start)]
 
 

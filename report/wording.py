@@ -1,5 +1,6 @@
 """What every format says about a result, as plain lines. Each format does its own escaping."""
 
+from ..corpus.lines import pointer as line_pointer
 from ..state import Absence, Event, Passage, Todo, ToolResult, Usage
 from .labels import Labels
 from .result import CitedClaim, Result
@@ -13,8 +14,7 @@ SKIPPED_SHOWN = 5
 
 
 def pointer(passage: Passage) -> str:
-    lines = f"{passage.start}" if passage.start == passage.end else f"{passage.start}-{passage.end}"
-    return f"{one_line(passage.path)}:{lines}"
+    return line_pointer(one_line(passage.path), passage.start, passage.end)
 
 
 def locator(passage: Passage, words: Labels) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from ..corpus.folder import Folder
-from ..corpus.lines import Decoded, Unreadable, decode
+from ..corpus.lines import Decoded, read_file
 from ..corpus.own_output import is_saved_answer
 from ..errors import InputError
 from ..state import Evidence
@@ -36,7 +36,7 @@ def audit(
     inferred and not_found claims. `fix` first corrects the file's line numbers where that is certain.
     """
     file = source if isinstance(source, Path) else None
-    data, decoded = _load(file) if file else (b"", Decoded(str(source).removeprefix("\ufeff"), "utf-8"))
+    data, decoded = read_file(file) if file else (b"", Decoded(str(source).removeprefix("\ufeff"), "utf-8"))
     reading = _read(decoded.text, file, folder)
     fixed = []
     if fix and file and reading.edits:
@@ -44,16 +44,6 @@ def audit(
         reading = _read(rewrite(file, data, decoded, reading.edits), file, folder)
     result = Audit(claims=reading.claims, fixed=fixed, fixable=len(reading.fixes))
     return _judged(result, chat, search) if chat else result
-
-
-def _load(file: Path) -> tuple[bytes, Decoded]:
-    try:
-        data = file.read_bytes()
-        return data, decode(data)
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.") from None
-    except Unreadable as error:
-        raise InputError(f"Cannot read {file}: {error.reason}.") from None
 
 
 def _read(text: str, file: Path | None, folder: Folder) -> Reading:

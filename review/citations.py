@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 import regex
 
+from ..corpus.lines import pointer
 from .places import Places
 from .quotes import CJK
 
@@ -72,10 +73,6 @@ class Mention:
     end: int
     citations: tuple[Citation, ...]
     label: str = ""  # a link's text, when it is part of the sentence
-
-
-def pointer(path: str, first: int, last: int) -> str:
-    return f"{path}:{first}" if first == last else f"{path}:{first}-{last}"
 
 
 def mentions(text: str, start: int, end: int, places: Places) -> list[Mention]:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from rapidfuzz import fuzz
 
+from ..corpus.document import still_holds
 from ..corpus.folder import Document, Folder, Unreadable
 from ..state import Passage
 from .quotes import words
@@ -29,7 +30,7 @@ def relocate(passage: Passage, folder: Folder) -> Relocation:
     """Look at its own lines, then in its file, then in other files. Only identical text counts as moved."""
     document = _readable(folder, passage.path)
     if document:
-        if _still_there(passage, document):
+        if still_holds(document.lines, passage):
             return Relocation("unchanged", _at(document, passage.start, passage.end, passage))
         if found := _moved(passage, [document]) or _changed(passage, document):
             return found
@@ -48,13 +49,6 @@ def _readable(folder: Folder, path: str) -> Document | None:
         return folder.document(path)
     except Unreadable:
         return None
-
-
-def _still_there(passage: Passage, document: Document) -> bool:
-    if not 1 <= passage.start <= passage.end <= len(document.lines):
-        return False
-    text = "\n".join(document.lines[passage.start - 1 : passage.end])
-    return passage.quote == (text[passage.columns[0] - 1 : passage.columns[1]] if passage.columns else text)
 
 
 def _at(document: Document, start: int, end: int, old: Passage, column: int | None = None) -> Passage:

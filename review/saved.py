@@ -8,9 +8,10 @@ import regex
 from pydantic import ValidationError
 
 from ..corpus.folder import Folder
+from ..corpus.lines import pointer
 from ..errors import InputError
+from ..report.result import FORMAT
 from ..state import HEADLINE, Issue, Record
-from .citations import pointer
 from .findings import Edit, Finding, Fix, Pointer, Reading
 from .places import Places
 from .relocate import Relocation, relocate
@@ -18,7 +19,6 @@ from .rules import check_claim
 from .statements import statements
 from .written import renumbered
 
-_FORMAT = 1
 _JSON_TOKEN = regex.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},:]|[^\s\[\]{},:"]+')
 Key = tuple[str | int, ...]
 
@@ -65,8 +65,8 @@ def _parse(text: str) -> _Answer:
         raise InputError(f"it is not valid JSON ({error})") from None
     if not isinstance(data, dict) or "claims" not in data:
         raise InputError("it is JSON, but not an answer saved with -o")
-    if data.get("format", _FORMAT) != _FORMAT:
-        raise InputError(f"its format is {data['format']!r}, and this version reads format {_FORMAT}")
+    if data.get("format", FORMAT) != FORMAT:
+        raise InputError(f"its format is {data['format']!r}, and this version reads format {FORMAT}")
     try:
         return _Answer.model_validate(data)
     except ValidationError as error:

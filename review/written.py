@@ -8,8 +8,9 @@ from pathlib import Path
 import regex
 
 from ..corpus.folder import Folder, Unreadable
+from ..corpus.lines import pointer
 from ..state import Issue, Passage
-from .citations import Citation, pointer
+from .citations import Citation
 from .findings import Edit, Finding, Fix, Pointer, Reading
 from .language import detect
 from .places import Places

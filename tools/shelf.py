@@ -1,9 +1,9 @@
 """Opening a folder for search: the one place that joins it to its cache and its embedder."""
 
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from ..corpus.access import exact_glob
 from ..corpus.corpus import Corpus
 from ..corpus.folder import Folder
 from ..models.embedders import choose_embedder
@@ -33,7 +33,7 @@ def unindexed_corpus(
     # A home inside the folder must not be read as documents: the index would chase its own changes.
     own = [path.relative_to(folder.root) for path in _own_folders(indexes) if folder.root in path.parents]
     if own:
-        escaped = [re.sub(r"[][*?\\]", r"\\\g<0>", f"/{path.as_posix()}/") for path in own]
+        escaped = [exact_glob(f"{path.as_posix()}/") for path in own]
         folder = Folder(root, folder.include, dict.fromkeys([*folder.exclude, *escaped]))
     return Corpus(folder, indexes, choose_embedder(settings, notify), notify)
 

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from ...errors import InputError
 from ...nodes.finish import result_of
 from ...report.result import Result
-from ...state import Options, State, Status
+from ...state import Options, State, Status, merge_options
 from ..runs import pending_of
 from ..store import Entry
 
@@ -46,7 +46,7 @@ class Snapshot:
 
     def options(self, given: Options) -> Options:
         own = Options.model_validate(self.state["values"].get("brief", {}).get("options", {}))
-        return own.but(**given.model_dump(exclude_unset=True))
+        return merge_options(own, given)
 
     def result(self) -> Result:
         if not self.has_question:  # its first run is still in the queue
