@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -131,6 +132,37 @@ def test_an_old_approval_does_not_answer_the_question_after_a_crash(graph, shop,
         invoke(graph, Command(resume=True), durability=durability)
     assert waiting(invoke(graph, None, durability=durability))["outcome_unknown"]
     assert shop.booked == ["hat"]
+
+
+class KilledSaver(InMemorySaver):
+    """It is slow to write, and once `dead` it writes nothing, like a killed process."""
+
+    dead = False
+
+    def put(self, config, checkpoint, *rest):
+        time.sleep(0.02)
+        return (InMemorySaver() if self.dead else super()).put(config, checkpoint, *rest)
+
+    def put_writes(self, *arguments):
+        (InMemorySaver() if self.dead else super()).put_writes(*arguments)
+
+
+@pytest.mark.parametrize("durability", ["sync", "async", "exit"])
+def test_an_action_is_on_record_before_it_starts_whatever_the_callers_durability(shop, invoke, durability):
+    saver = KilledSaver()
+
+    def book(item: str) -> str:
+        """Book an item."""
+        saver.dead = True
+        shop.booked.append(item)
+        raise Crash
+
+    graph = build_graph(model=OwnModel(), tools=[shop.tools[0], book], checkpointer=saver)
+    invoke(graph, HAT, context=YES, durability=durability)
+    with pytest.raises(Crash):
+        invoke(graph, Command(resume=True), durability=durability)
+    saver.dead = False
+    assert (waiting(invoke(graph, None))["outcome_unknown"], shop.booked) == (True, ["hat"])
 
 
 def test_a_bare_yes_is_not_kept_for_a_later_action(shop, invoke):

@@ -4,35 +4,20 @@ Each holds a thread store whose replies were scripted, the documents that it ask
 """
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 from player import Player, role, tool_replies
+from stored import FIXTURES, holds, open_fixture
 
 from chapterverse import Result, ask, resume
 
-FORMATS = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
 
-
-@pytest.fixture(params=FORMATS, ids=lambda folder: folder.name)
+@pytest.fixture(params=sorted(folder.name for folder in FIXTURES.glob("format-*")))
 def threads(request, home, tmp_path, cli, endpoint):
-    """The stored threads, by the first word of their question. They name their folder relatively."""
-    shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
-    home.mkdir()
-    shutil.move(tmp_path / "threads", home)
-    listed = cli("threads", "--json").json["threads"]
-    assert sorted(entry["status"] for entry in listed) == ["done", "failed", "paused", "paused"]
-    return {entry["question"].partition(":")[0]: entry["thread"] for entry in listed}
-
-
-def holds(now, then):
-    """Later versions may add fields, and nothing else."""
-    if isinstance(then, dict):
-        return all(name in now and holds(now[name], value) for name, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
+    listed = open_fixture(request.param, home, tmp_path, cli)
+    assert sorted(entry["status"] for entry in listed.values()) == ["done", "failed", "paused", "paused"]
+    return {name: entry["thread"] for name, entry in listed.items()}
 
 
 def test_a_finished_thread_shows_what_was_saved_and_takes_a_follow_up(threads, cli, endpoint):
