@@ -5,10 +5,11 @@ Checkpoints name these classes by module, so none may move or be renamed, and a 
 
 import hashlib
 import operator
-from typing import Annotated, Any, Literal, NotRequired, Self
+from functools import cache
+from typing import Annotated, Any, Literal, NotRequired, Self, get_type_hints
 
 from langchain_core.messages import AnyMessage
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from typing_extensions import TypedDict
 
 Support = Literal["stated", "inferred", "conflicting", "not_found", "quoted"]
@@ -16,6 +17,7 @@ Review = Literal["passed", "failed", "rules_only"]
 TodoStatus = Literal["pending", "in_progress", "completed", "failed", "dropped"]
 Status = Literal["done", "paused", "rejected", "partial", "failed", "running", "interrupted"]
 HEADLINE = "headline"  # the id of the claim that sums up the others
+PLAN_MESSAGE = "chapterverse-plan"  # the id of a chat message that stands only until the next one comes
 
 
 class Record(BaseModel):
@@ -189,7 +191,8 @@ def add_messages(messages: list[AnyMessage], updates: list[AnyMessage]) -> list[
     """LangGraph's reducer, imported late: `search` and `check` use this module and never need LangGraph."""
     from langgraph.graph import add_messages as merge
 
-    return merge(messages, updates)  # pyright: ignore[reportArgumentType, reportReturnType]
+    kept = [message for message in messages if message.id != PLAN_MESSAGE or not updates]
+    return merge(kept, updates)  # pyright: ignore[reportArgumentType, reportReturnType]
 
 
 def merge_options(own: Options, given: Options) -> Options:
@@ -260,6 +263,7 @@ class Work(Record):
     may_add: int = 0
     added: int = 0  # todos that it added before it was last parked
     whole_plan: bool = False
+    may_pause: bool = True  # if not, it waits for a later wave before it asks about an action
     flagged: list[Claim] = []
     findings: list[Claim] = []  # what it builds on: its dependencies' claims, or the headline and its claims
     revision: int = 0
@@ -334,3 +338,21 @@ class Batch(TypedDict):
     evidence: dict[str, Evidence]
     allowance: Allowance
     rounds: int
+
+
+def from_json(values: dict[str, Any]) -> dict[str, Any]:
+    """Turn state that has been through a server's JSON back into records. Unknown keys are let through."""
+
+    def record(name: str, value: Any) -> Any:
+        match value:
+            case {"type": "__overwrite__", "value": inner} | {"__overwrite__": inner}:
+                return {"__overwrite__": record(name, inner)}
+        is_json = name != "messages" and isinstance(value, dict | list)  # the reducer reads messages itself
+        return _adapter(name).validate_python(value) if is_json else value
+
+    return {name: record(name, value) for name, value in values.items()}
+
+
+@cache
+def _adapter(name: str) -> TypeAdapter[Any]:
+    return TypeAdapter((get_type_hints(State) | get_type_hints(WorkInput)).get(name, Any))

@@ -1,12 +1,13 @@
 """The command table. Commands import their machinery when they run, which keeps `--help` quick."""
 
+import os
 import sys
 from typing import Annotated
 
 import typer
 
 from ..errors import InputError
-from . import ask, check, eval, index, mcp, resume, search, serve, show, threads
+from . import ask, check, eval, flags, index, mcp, resume, search, serve, show, threads
 from .ctrl_c import INTERRUPTED
 from .output import say
 
@@ -17,7 +18,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 for module in (ask, resume, threads, show, index, search, check, eval, mcp, serve):
-    app.command(module.__name__.rpartition(".")[2])(module.command)
+    kind = flags.TakesProse if module in (ask, search) else None
+    app.command(module.__name__.rpartition(".")[2], cls=kind)(module.command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -38,6 +40,8 @@ def _root(
 
 
 def main() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):  # one that the shell closed is None
+        setattr(sys, name, getattr(sys, name) or open(os.devnull, mode))  # noqa: SIM115, PTH123
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="chapterverse", standalone_mode=False))
     except typer.Abort:

@@ -1,14 +1,16 @@
 """`chapterverse ask`."""
 
+import os
 from typing import Annotated
 
 from typer import Argument, Option
 
 from . import flags
+from .output import read_stdin, say
 
 
 def command(
-    question: Annotated[str, Argument(metavar="QUESTION", help="What you want to know.")],
+    question: Annotated[str, Argument(metavar="QUESTION", help="What you want to know. '-' reads stdin.")],
     docs: flags.Docs = None,
     yes: Annotated[
         bool, Option("--yes", "-y", help="Approve the plan in advance. Actions still ask.")
@@ -45,5 +47,12 @@ def command(
     given = dict(locals())
     from .running import drive, options_from
 
+    if question == "-":
+        question = read_stdin()
+    elif os.path.isfile(question) or (docs and os.path.isfile(docs / question)):  # noqa: PTH113 - never raises
+        say(
+            f"The question is only a file's name, {question}. To ask about that file, write a question and "
+            "add --include; to ask the question that it holds, use `ask - < FILE`."
+        )
     options = options_from(given)
     drive(given, lambda threads, watch: threads.ask(question, docs, options, thread, watch))

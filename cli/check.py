@@ -1,7 +1,6 @@
 """`chapterverse check`: audit the citations of any Markdown, or re-check a saved answer."""
 
 import json
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, reduce
@@ -72,7 +71,7 @@ def command(
     for file in dict.fromkeys(files):
         try:
             audits[str(file)] = result = audit(
-                _stdin() if str(file) == "-" else file, folder, chat, search, fix
+                output.read_stdin() if str(file) == "-" else file, folder, chat, search, fix
             )
         except InputError as error:
             if len(files) == 1:
@@ -80,14 +79,14 @@ def command(
             output.say(f"chapterverse: {error}")
             continue
         chat = None if result.failure else chat
-    if as_json:
-        output.pipe(_json(audits))
-    else:
-        output.pipe("".join(f"{line}\n" for name, result in audits.items() for line in _lines(name, result)))
-    for line in _summary(audits, as_json):
-        output.say(line)
-    if report:
-        _save(audits, report, folder, endpoint)
+    lines = (f"{line}\n" for name, result in audits.items() for line in _lines(name, result))
+    try:
+        output.pipe(_json(audits) if as_json else "".join(lines))
+        for line in _summary(audits, as_json):
+            output.say(line)
+    finally:
+        if report:
+            _save(audits, report, folder, endpoint)
     raise typer.Exit(2 if len(audits) < len(set(files)) else _status(list(audits.values()), allow_uncited))
 
 
@@ -125,12 +124,6 @@ def _check_usage(files: list[Path], report: Path | None, fix: bool, docs: Path) 
         )
     if report:
         output.check_writable(report, docs)
-
-
-def _stdin() -> str:
-    from ..corpus.lines import decode
-
-    return decode(sys.stdin.buffer.read()).text
 
 
 def _json(audits: "dict[str, Audit]") -> str:

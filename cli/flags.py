@@ -1,11 +1,27 @@
 """Flags that several commands share."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
+from typer.core import TyperCommand
 
 from ..errors import InputError
+
+# No flag has a space in its name, or a question mark at the end of one. `-o` may have its file attached.
+PROSE = re.compile(r"-(?!o.*\.(?:md|html|json)$)(?:[^=]*(?:\s|[?？]$)|.*\s.*[?？]$)", re.DOTALL)
+
+
+class TakesProse(TyperCommand):
+    """A command whose argument may start with a dash, as "--force or --yes?" does."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        take_values = {name for one in self.params if not getattr(one, "is_flag", True) for name in one.opts}
+        for at, word in enumerate([] if "--" in args else args):
+            if PROSE.match(word) and not (at and args[at - 1] in take_values):
+                return super().parse_args(ctx, [*args[:at], *args[at + 1 :], "--", word])
+        return super().parse_args(ctx, args)
 
 
 def folder(name: str) -> Path:
@@ -49,6 +65,12 @@ Server = Annotated[
 Thread = Annotated[
     str | None,
     Argument(metavar="[THREAD]", help="A thread's id, or its first characters. Default: the latest."),
+]
+UnfinishedThread = Annotated[
+    str | None,
+    Argument(
+        metavar="[THREAD]", help="An id, or its first characters. Default: the latest unfinished thread."
+    ),
 ]
 McpConfig = Annotated[
     Path | None,

@@ -94,7 +94,16 @@ def say(text: str) -> None:
     """One line on stderr, whatever the text holds."""
     from ..report.text import one_line
 
-    print(one_line(text), file=sys.stderr, flush=True)
+    try:
+        print(one_line(text), file=sys.stderr, flush=True)
+    except OSError:  # nobody reads the progress any more, which must not cost the answer
+        _silence(sys.stderr)
+
+
+def read_stdin() -> str:
+    from ..corpus.lines import decode
+
+    return decode(sys.stdin.buffer.read()).text
 
 
 def console(stream: TextIO) -> "Console":
@@ -131,6 +140,11 @@ def pipe(text: str) -> None:
         sys.stdout.write(text)
         sys.stdout.flush()
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
+        _silence(sys.stdout)
         if not isinstance(error, BrokenPipeError):  # a reader such as `head` may leave early
             raise InputError(f"Cannot write to stdout: {error.strerror}.") from None
+
+
+def _silence(stream: TextIO) -> None:
+    """Without this, Python would fail on the closed stream again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -10,7 +10,7 @@ from . import flags
 
 
 def command(
-    thread: flags.Thread = None,
+    thread: flags.UnfinishedThread = None,
     approve: Annotated[bool, Option("--approve", help="Run the plan, or the action.")] = False,
     reject: Annotated[bool, Option("--reject", help="Do not run it.")] = False,
     feedback: Annotated[
@@ -25,6 +25,10 @@ def command(
     action: Annotated[
         list[str] | None,
         Option("--action", metavar="ID", help="The waiting action that is meant. Repeatable."),
+    ] = None,
+    moved_to: Annotated[
+        Path | None,
+        Option("--docs", metavar="DIR", parser=flags.folder, help="Where the folder has moved to."),
     ] = None,
     model: flags.Model = None,
     base_url: flags.BaseUrl = None,
@@ -54,4 +58,6 @@ def command(
     if edit is not None:
         decision = {"type": "edit", "edit": read_edit(edit)}
     options = options_from(given)
-    drive(given, lambda threads, watch: threads.resume(thread, decision, action or [], options, watch))
+    drive(
+        given, lambda threads, watch: threads.resume(thread, decision, action or [], options, watch, moved_to)
+    )

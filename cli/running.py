@@ -1,5 +1,6 @@
 """What `ask` and `resume` share: progress, approvals, Ctrl-C, and how a run ends."""
 
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -33,7 +34,7 @@ def options_from(given: dict[str, Any]) -> Options:
 def drive(given: dict[str, Any], start: Callable[[Threads | RemoteThreads, Watch], Result]) -> None:
     """Run to the end or to a pause. `given` holds the command's parameters by name."""
     for path in given["output"] or []:
-        check_writable(path, given.get("docs"))
+        check_writable(path, given.get("docs") or given.get("moved_to"))
     options, progress = options_from(given), Progress()
     with (
         _ending_on_a_crash(),
@@ -49,7 +50,9 @@ def drive(given: dict[str, Any], start: Callable[[Threads | RemoteThreads, Watch
                 break
             try:
                 with progress:
-                    result = threads.resume(result.thread, decision, [pending.id], options, progress)
+                    result = threads.resume(
+                        result.thread, decision, [pending.id], options, progress, given.get("moved_to")
+                    )
             except InputError as refusal:
                 say(str(refusal))
                 result = threads.result(result.thread)
@@ -67,7 +70,10 @@ def _threads(given: dict[str, Any], notify: Callable[[str], None]) -> Threads | 
 
 
 def _resume_command(thread: str, given: dict[str, Any]) -> str:
-    return f"chapterverse resume {thread}" + (f" --server {given['server']}" if given["server"] else "")
+    flags = {"--server": given["server"], "--docs": given.get("moved_to")}
+    return shlex.join(
+        ["chapterverse", "resume", thread, *(str(word) for flag in flags.items() if flag[1] for word in flag)]
+    )
 
 
 def _way_back(thread: str | None, given: dict[str, Any]) -> str:
@@ -75,13 +81,15 @@ def _way_back(thread: str | None, given: dict[str, Any]) -> str:
 
 
 def _end(result: Result, given: dict[str, Any]) -> None:
-    print_result(result, given["as_json"])
-    # On a screen the result has just said why it stopped.
-    why = None if sys.stdout.isatty() and not given["as_json"] else result.stopped
-    say(" ".join(filter(None, [why, _way_on(result, given)])))
-    print_cost(result)
-    for path in given["output"] or []:
-        save(result, path)
+    try:
+        print_result(result, given["as_json"])
+        # On a screen the result has just said why it stopped.
+        why = None if sys.stdout.isatty() and not given["as_json"] else result.stopped
+        say(" ".join(filter(None, [why, _way_on(result, given)])))
+        print_cost(result)
+    finally:
+        for path in given["output"] or []:
+            save(result, path)
     failed_review = result.status == "done" and any(claim.review == "failed" for claim in result.claims)
     raise typer.Exit(1 if failed_review else EXIT_STATUS.get(result.status, 4))
 

@@ -17,8 +17,9 @@ def command(
     """Show a thread's answer, or where it stands."""
     from ..graph.team.remote import RemoteThreads
     from ..graph.threads import Threads
+    from ..report.excerpt import changed_files
     from ..settings import Settings
-    from .output import print_history, print_result, save
+    from .output import print_history, print_result, save, say
 
     settings = Settings.load()
     with Threads(settings) if server is None else RemoteThreads(server, settings) as threads:
@@ -29,3 +30,5 @@ def command(
         print_history(result)
     else:
         print_result(result, as_json)
+    if server is None and (changed := changed_files(result)):
+        say(f"Warning: the cited text has changed or is gone since this answer, in {', '.join(changed)}.")

@@ -42,6 +42,22 @@ UPDATE threads SET status = iif(EXISTS (
         SELECT 1 FROM writes WHERE thread_id = :thread AND task_id = asked.task_id AND idx >= 0)
 ), 'paused', 'running') WHERE thread = :thread
 """
+STEPS_OF_RUN = """
+SELECT thread_id, checkpoint_id FROM checkpoints
+WHERE checkpoint_ns = '' AND json_extract(CAST(metadata AS TEXT), '$.run_id') = ?
+"""
+DELETE_STEP = """
+DELETE FROM checkpoints
+WHERE thread_id = ?1 AND ?2 IN (checkpoint_id, json_extract(CAST(metadata AS TEXT), '$.parents.""'))
+"""
+# The writes of the deleted steps go, and so does the decision on a plan that is now the latest step again.
+ROLL_BACK = (
+    """DELETE FROM writes WHERE thread_id = :thread
+    AND checkpoint_id NOT IN (SELECT checkpoint_id FROM checkpoints WHERE thread_id = :thread)""",
+    """DELETE FROM writes WHERE thread_id = :thread AND channel != '__interrupt__' AND checkpoint_id = (
+        SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = :thread
+    ) AND checkpoint_ns = ''""",
+)
 BEFORE_INTAKE = {"__start__", "branch:to:intake"}
 
 
@@ -87,13 +103,16 @@ class Checkpoints(SqliteSaver):
         with self.cursor() as cursor:
             saved = super().put(config, checkpoint, metadata, new_versions)
             if is_root and "brief" in values:
-                status = values["status"] if values.get("answer") else "running"
-                summary = {"question": values["brief"].question, "status": status, "now": time.time()}
-                cursor.execute(UPSERT, {**where, **summary, **self._new_thread})
+                self._list(cursor, where["thread"], values)
             for table in ("checkpoints", "writes"):
                 cursor.execute(PRUNE.format(table=table), {**where, "id": checkpoint["id"]})
         self._on_save()
         return saved
+
+    def _list(self, cursor: sqlite3.Cursor, thread: str, values: dict[str, Any]) -> None:
+        status = values["status"] if values.get("answer") else "running"
+        summary = {"question": values["brief"].question, "status": status, "now": time.time()}
+        cursor.execute(UPSERT, {"thread": thread, **summary, **self._new_thread})
 
     def put_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
@@ -110,6 +129,23 @@ class Checkpoints(SqliteSaver):
             super().delete_thread(thread_id)
             cursor.execute("DELETE FROM threads WHERE thread = ?", [str(thread_id)])
 
+    def delete_for_runs(self, run_ids: Sequence[str]) -> None:
+        """Roll runs back. Contexts under the step that remains are kept: an action cannot be undone."""
+        with self.cursor() as cursor:
+            for run in run_ids:
+                steps = cursor.execute(STEPS_OF_RUN, [str(run)]).fetchall()
+                cursor.executemany(DELETE_STEP, steps)
+                for thread in {thread for thread, _ in steps}:
+                    for statement in ROLL_BACK:
+                        cursor.execute(statement, {"thread": thread})
+                    latest = self.get_tuple({"configurable": {"thread_id": thread}})
+                    if latest and "brief" in (values := latest.checkpoint["channel_values"]):
+                        self._list(cursor, thread, values)
+                        if not values.get("answer"):
+                            cursor.execute(RESTATE, {"thread": thread})
+                    else:
+                        cursor.execute("DELETE FROM threads WHERE thread = ?", [thread])
+
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         return await asyncio.to_thread(self.get_tuple, config)
 
@@ -125,6 +161,9 @@ class Checkpoints(SqliteSaver):
 
     async def adelete_thread(self, thread_id: str) -> None:
         await asyncio.to_thread(self.delete_thread, thread_id)
+
+    async def adelete_for_runs(self, run_ids: Sequence[str]) -> None:
+        await asyncio.to_thread(self.delete_for_runs, run_ids)
 
 
 def _where(config: RunnableConfig) -> dict[str, str]:

@@ -37,7 +37,7 @@ def _workspace() -> Workspace:
     log = logging.getLogger("chapterverse")
     log.info(announcement(setup))
     workspace = servers.enter_context(open_workspace(setup, settings, notify=log.info))
-    workspace.roots = settings.roots
+    workspace.roots, workspace.pauses_singly = settings.roots, True
     if not workspace.roots and not workspace.toolbox.own and SAMPLE.is_dir():
         workspace.docs, workspace.roots = SAMPLE, [SAMPLE]
     return workspace
@@ -80,9 +80,9 @@ async def checkpointer() -> AsyncIterator[Checkpoints]:
     def connect(stack: ExitStack) -> Checkpoints:
         settings = Settings.load()
         setup = Setup.new(Flags(), settings).model_dump_json()
-        return stack.enter_context(
-            open_checkpoints(Store(settings.threads_folder()), setup, keeps_history=True)
-        )
+        store = Store(settings.threads_folder())
+        store.verify()
+        return stack.enter_context(open_checkpoints(store, setup, keeps_history=True))
 
     with ExitStack() as stack:
         yield await asyncio.to_thread(connect, stack)

@@ -72,7 +72,8 @@ def state_node(node: Callable[[State, Step], Update], load: Load) -> Callable[..
     def run(state: State) -> Update:
         brief, usage = state.get("brief"), state["usage"]
         options = with_context(brief.options if brief else Options())
-        changed: Any = {"brief": brief.but(options=options)} if brief and options != brief.options else {}
+        current = brief and load().located(brief).but(options=options)
+        changed: Any = {"brief": current} if current != brief else {}
         recorder = Recorder(node.__name__, load(), options, budget.left(options, usage), usage.rounds)
         try:
             update = node(state | changed, recorder.step)

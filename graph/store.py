@@ -1,11 +1,14 @@
 """Where threads are kept: one SQLite file, with a catalogue that can be read without LangGraph."""
 
+import os
+import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
@@ -33,18 +36,25 @@ class Entry:
 class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "threads.sqlite"
-        self._locks = folder / "locks"
         self._verified = False
+        self._copy: TemporaryDirectory[str] | None = None
         with self._in_plain_words(OSError):
+            # SQLite writes beside a database even to read it, so a read-only store is read from a copy.
+            if self.path.exists() and not (os.access(folder, os.W_OK) and os.access(self.path, os.W_OK)):
+                self._copy = TemporaryDirectory()
+                for file in folder.glob(f"{self.path.name}*"):
+                    shutil.copyfile(file, Path(self._copy.name, file.name))
+                folder = Path(self._copy.name)
+            self._file, self._locks = folder / self.path.name, folder / "locks"
             self._locks.mkdir(mode=0o700, exist_ok=True)
 
     @contextmanager
     def connect(self) -> Iterator[sqlite3.Connection]:
         with self._in_plain_words(OSError), suppress(FileExistsError):
-            self.path.touch(mode=0o600, exist_ok=False)  # SQLite gives its journal the same mode
+            self._file.touch(mode=0o600, exist_ok=False)  # SQLite gives its journal the same mode
         with (
             self._in_plain_words(sqlite3.DatabaseError),
-            closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS, check_same_thread=False)) as connection,
+            closing(sqlite3.connect(self._file, timeout=BUSY_SECONDS, check_same_thread=False)) as connection,
         ):
             with self._in_plain_words(OSError), self.setting_up():
                 self._prepare(connection)
@@ -62,6 +72,8 @@ class Store:
 
     def verify(self) -> None:
         """Before writing: SQLite notices only the damage that it happens to read, and writes around it."""
+        if self._copy:
+            raise InputError(f"Cannot use the thread store {self.path}: it is read-only.")
         if not self._verified:
             with self.connect() as connection:
                 if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
@@ -150,6 +162,13 @@ class Store:
                 ("threads", "thread"),
             ):
                 connection.execute(f"DELETE FROM {table} WHERE {column} = ?", [thread])
+
+
+def latest_unfinished(entries: Iterable[Entry]) -> str | None:
+    """One that waits to be resumed comes before one that is running."""
+    unfinished = [entry for entry in entries if entry.status not in ("done", "rejected")]
+    unfinished.sort(key=lambda entry: entry.status == "running")
+    return unfinished[0].thread if unfinished else None
 
 
 def pick_thread(prefix: str | None, known: list[str]) -> str:

@@ -3,9 +3,10 @@
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import HumanMessage
@@ -22,10 +23,11 @@ from ..report.result import Result
 from ..settings import Settings
 from ..state import Brief, Options, merge_options
 from .checkpoints import open_checkpoints
+from .clients import Graph
 from .runs import Follower, Watch, answers_for, refuse_if_unfinished
 from .setup import Flags, Setup, announcement, open_workspace
-from .snapshots import config_of, is_past_its_last_check, read_snapshot, result_from
-from .store import Entry, Store
+from .snapshots import is_past_its_last_check, result_from
+from .store import Entry, Store, latest_unfinished
 from .wiring import concurrency_for, wire
 
 
@@ -96,7 +98,9 @@ class Threads:
             with self._announcing(setup, workspace):
                 workspace.corpus(brief)
             asked = {"messages": [HumanMessage(brief.question)], "docs": brief.docs}
-            return self._run(thread, setup, asked, options, brief.options, Follower(watch or _ignore, []))
+            return self._run(
+                thread, setup, workspace, asked, options, brief.options, Follower(watch or _ignore, [])
+            )
 
     def resume(
         self,
@@ -105,7 +109,10 @@ class Threads:
         actions: Sequence[str] = (),
         options: Options | None = None,
         watch: Watch | None = None,
+        docs: Path | None = None,
     ) -> Result:
+        """With no `prefix` it takes the latest unfinished thread. `docs` is where its folder has moved to."""
+        prefix = latest_unfinished(self.entries()) if prefix is None else prefix
         thread, options = self._store.find(prefix), options or Options()
         self._store.verify()
         with self._store.holding(thread):
@@ -117,23 +124,32 @@ class Threads:
                 return result
             setup = self._setup(thread)
             workspace = self._workspace(setup)
+            if docs:
+                workspace = replace(workspace, moved_to=str(docs.expanduser().absolute()))
+                brief = workspace.located(brief)
             with self._announcing(setup, workspace):
                 if not _only_rejects(result, decision):
                     _refuse_change_of_mode(result, workspace)
                     if brief.docs and not Path(brief.docs).is_dir():
-                        raise InputError(f"{brief.docs} is gone; put it back, or ask again.")
+                        raise InputError(f"{brief.docs} is gone; put it back, or name its place with --docs.")
                     workspace.corpus(brief)
             self.current = thread
             if watch:
                 watch(result.todos)
             going_on = Command(resume=answers) if answers else None if snapshot.tasks else {"messages": []}
             follower = Follower(watch or _ignore, result.todos)
-            return self._run(thread, setup, going_on, options, merged, follower)
+            return self._run(thread, setup, workspace, going_on, options, merged, follower)
 
     def _run(
-        self, thread: str, setup: Setup, given: Any, context: Options, options: Options, follow: Follower
+        self,
+        thread: str,
+        setup: Setup,
+        workspace: Workspace,
+        given: Any,
+        context: Options,
+        options: Options,
+        follow: Follower,
     ) -> Result:
-        workspace = self._workspace(setup)
         config: RunnableConfig = {**config_of(thread), "max_concurrency": concurrency_for(options)}
 
         def stored() -> None:
@@ -199,6 +215,31 @@ class Threads:
     def _result(self, thread: str, snapshot: StateSnapshot, running: bool = False) -> Result:
         result = result_from(snapshot, thread, running)
         return result.but(money=self._prices.of(result.usage)) if self._prices else result
+
+
+def config_of(thread: str) -> RunnableConfig:
+    return {"configurable": {"thread_id": thread}}
+
+
+def read_snapshot(store: Store, thread: str) -> StateSnapshot:
+    with open_checkpoints(store) as checkpoints:
+        try:
+            reader = _idle_graph().copy({"checkpointer": checkpoints})
+            snapshot = reader.get_state(config_of(thread), subgraphs=True)
+        except (ValueError, TypeError, KeyError, NotImplementedError):
+            raise store.damaged_thread(thread) from None
+    if not isinstance(snapshot.values.get("brief"), Brief):
+        store.find(thread)  # another process may have just deleted it
+        raise store.damaged_thread(thread)
+    return snapshot
+
+
+@cache
+def _idle_graph() -> Graph:
+    def never() -> NoReturn:
+        raise AssertionError("reading a thread runs no node")
+
+    return wire(never)
 
 
 def _refuse_change_of_mode(result: Result, workspace: Workspace) -> None:

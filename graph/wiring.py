@@ -1,7 +1,7 @@
 """The graph's shape."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from langchain_core.runnables import RunnableConfig, RunnableLambda
 from langgraph.channels import EphemeralValue
@@ -22,10 +22,9 @@ from ..nodes.plan import plan
 from ..nodes.reflect import reflect
 from ..nodes.step import Step, Update
 from ..state import Batch, HandIn, Input, Options, Output, State, Work, WorkInput, WorkState
+from .clients import Graph
 from .edges import after_dispatch, after_reflect, by_the_plan, next_step
 from .steps import Load, batch_node, hand_in_node, state_node, work_node
-
-Graph = CompiledStateGraph[Any, Options, Input, Output]
 
 
 class GraphState(State):
@@ -53,7 +52,9 @@ def wire(load: Load, checkpointer: Checkpointer = None) -> Graph:
     graph.add_edge("judge", "reflect")
     graph.add_edge("revise", "reflect")
     graph.add_edge("finish", END)
-    return graph.compile(checkpointer, name="chapterverse")
+    compiled = graph.compile(checkpointer, name="chapterverse")
+    compiled.__class__ = Graph  # `compile` takes no subclass
+    return cast(Graph, compiled)
 
 
 def concurrency_for(options: Options) -> int:
@@ -72,8 +73,8 @@ def _context(
     acting = ["confirm"] if may_act else []
     if may_act:
         graph.add_node("confirm", work_node(confirm, load))
-        graph.add_conditional_edges("confirm", next_step, ["think", "use_tool", "confirm"])
-    graph.add_edge(START, "think")
+        graph.add_conditional_edges("confirm", next_step, ["think", "use_tool", "confirm", "hand_in"])
+    graph.add_conditional_edges(START, next_step, ["think", *acting])
     graph.add_conditional_edges("think", next_step, ["think", "use_tool", *acting, "hand_in"])
     graph.add_conditional_edges("use_tool", next_step, ["think", "use_tool", *acting])
     graph.add_edge("hand_in", END)

@@ -4,7 +4,7 @@ import uuid
 
 from ..errors import InputError
 from ..models.exhibits import call_text
-from ..state import Call, Work
+from ..state import Call, Stop, Work
 from ..tools import own
 from .conversation import answer_call
 from .decisions import UNCLEAR, ask_person
@@ -12,6 +12,7 @@ from .edits import read_arguments
 from .step import Step
 
 DOUBT = "This call was started and its outcome is unknown. Approving runs it again."
+AWAITING_TURN = Stop(status="partial", reason="An action is still to be approved.", needs=1)
 
 # Approval issues a ticket, which is checkpointed; starting the action uses it up. A ticket that is in the
 # checkpoint but not in this set belongs to an attempt that died, so the action may or may not have happened.
@@ -34,6 +35,8 @@ def confirm(work: Work, step: Step) -> Work:
     call, toolbox = work.calls[0], step.workspace.toolbox
     if call.name in toolbox.allowed and not call.outcome_unknown:
         return _approved(work, call)
+    if not work.may_pause:
+        return work.but(stop=AWAITING_TURN)
     asked = call_text(call.name, call.args)
     description = "\n\n".join(filter(None, [work.problem, DOUBT if call.outcome_unknown else "", asked]))
     details = {"tool": call.name, "args": call.args, "outcome_unknown": call.outcome_unknown}

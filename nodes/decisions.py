@@ -89,8 +89,9 @@ def _from_object(value: dict[str, Any]) -> Decision:
     text = said.strip() if isinstance(said, str) else ""
     edit = _first(value, "edit", "edited_action", "todos")
     kind = _kind_of(named) if named is not None else "edit" if edit is not None else "feedback"
-    if kind == "reject" and "feedback" in value and text and "type" not in value:
-        kind = "feedback"  # {"approved": false, "feedback": "…"}
+    # agent-chat-ui's Reject box asks for feedback, and cannot be sent empty: there, "no" rejects.
+    if kind == "reject" and text and _from_text(text).kind == "feedback":
+        kind = "feedback"
     if kind == "edit":
         edit = value.get("args") if edit is None else edit
         wrapped = isinstance(edit, dict) and "args" in edit and "edit" not in value

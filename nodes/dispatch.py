@@ -7,6 +7,7 @@ from langgraph.types import Overwrite
 from ..state import HEADLINE, State, Todo, Work, merge_todos
 from ..tools.todos import runnable, with_status
 from . import budget
+from .finish import plan_message
 from .opening import needs_tools
 from .step import Step, Update
 
@@ -46,6 +47,7 @@ def dispatch(state: State, step: Step) -> Update:
             later=_later(work, todos, parked),
             may_add=may_add,
             whole_plan=len(work.todos) == len(todos),
+            may_pause=work is chosen[0] or not step.workspace.pauses_singly,
             usage=work.usage.but(rounds=state["usage"].rounds),
         )
         for work, allowance in zip(chosen, allowances, strict=True)
@@ -55,6 +57,8 @@ def dispatch(state: State, step: Step) -> Update:
         "wave": wave,
         "parked": Overwrite([*revisions, *(work for work in parked if work not in chosen)]),
     }
+    if wave and step.workspace.toolbox.own:
+        update["messages"] = plan_message(state["messages"], todos)
     if _outdates_headline(state):
         update["claims"] = Overwrite([claim for claim in state["claims"] if claim.id != HEADLINE])
         update["revisions"] = Overwrite(0)  # the new findings get their own rounds of revision

@@ -2,12 +2,24 @@
 
 from typing import Any
 
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, AnyMessage
 from langgraph.config import get_config
 
-from ..report.markdown import render_markdown
+from ..report.markdown import escape, render_markdown
 from ..report.result import Citation, CitedClaim, Pending, Result
-from ..state import HEADLINE, Absence, Claim, Issue, Passage, State, Status, Stop, ToolResult
+from ..state import (
+    HEADLINE,
+    PLAN_MESSAGE,
+    Absence,
+    Claim,
+    Issue,
+    Passage,
+    State,
+    Status,
+    Stop,
+    Todo,
+    ToolResult,
+)
 from .reflect import basis_of
 from .step import Step, Update
 
@@ -18,10 +30,25 @@ def finish(state: State, step: Step) -> Update:
     status: Status = "rejected" if state["status"] == "rejected" else "done"
     if stop := _worst_stop(state):
         status = stop.status
-    thread = str(get_config().get("configurable", {}).get("thread_id", ""))
+    return ending(state, str(get_config().get("configurable", {}).get("thread_id", "")), status)
+
+
+def ending(state: State, thread: str, status: Status) -> Update:
     result = result_of(state, thread, status)
     answer = result.model_dump(mode="json", exclude={"history"})
-    return {"status": status, "answer": answer, "messages": [AIMessage(result.markdown)]}
+    # In a chat app, a link to a file would lead to the app's own address.
+    return {"status": status, "answer": answer, "messages": [AIMessage(render_markdown(result, links=False))]}
+
+
+def plan_message(messages: list[AnyMessage], todos: list[Todo]) -> list[dict[str, str]]:
+    """After a thread's first answer, agent-chat-ui draws an approval only below a message of ours.
+
+    It is a plain dict, which keeps it out of the `messages` stream.
+    """
+    if not any(isinstance(message, AIMessage) for message in messages):
+        return []
+    text = "\n".join(f"- {escape(todo['content'])}" for todo in todos if todo["status"] != "dropped")
+    return [{"role": "assistant", "content": text, "id": PLAN_MESSAGE}]
 
 
 def _worst_stop(state: State) -> Stop | None:

@@ -11,7 +11,7 @@ from ..review.language import code_of, detect
 from ..state import Brief, Layout, Options, State, Usage
 from .approve import decide
 from .decisions import read_decision
-from .finish import result_of
+from .finish import plan_message, result_of
 from .prompts import place, shortened
 from .step import Step, Update, Workspace
 
@@ -28,7 +28,9 @@ def intake(state: State, step: Step) -> Update:
         parked = [work.but(stop=None, steps=0, repairing=False) for work in state["parked"]]
         return {**running, "stops": Overwrite([]), "parked": Overwrite(parked)}
     if status == "paused":  # a chat box sends "yes" as a message, not as a resume
-        return decide(state, read_decision(said), step)
+        return decide(state, read_decision(said), step) | {
+            "messages": plan_message(state["messages"], state["todos"])
+        }
 
     brief = new_brief(said or "", state.get("docs"), state.get("brief"), step.options, step.workspace)
     corpus = step.workspace.corpus(brief)

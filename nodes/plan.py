@@ -5,6 +5,7 @@ from langgraph.types import Overwrite
 from ..state import State, Todo
 from ..tools.todos import runnable
 from .edits import plan_text
+from .finish import plan_message
 from .step import Step, Update
 
 
@@ -22,4 +23,5 @@ def plan(state: State, step: Step) -> Update:
         "layout": planned.layout,
         "approved": not pauses,
         "status": "paused" if pauses else "running",
+        "messages": plan_message(state["messages"], todos) if pauses else [],
     }

@@ -31,10 +31,16 @@ class Workspace:
     docs: Path | None = None
     roots: Sequence[Path] | None = None  # None lets callers name any folder
     notify: Callable[[str], None] = lambda _: None
+    pauses_singly: bool = False  # a chat client's decision does not say which action it is about
+    moved_to: str | None = None  # where the folder of the thread being resumed is now
     _corpora: dict[tuple[object, ...], Corpus] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
+    def located(self, brief: Brief) -> Brief:
+        return brief.but(docs=self.moved_to) if self.moved_to else brief
+
     def corpus(self, brief: Brief) -> Corpus | None:
+        brief = self.located(brief)
         if brief.docs is None:
             return None
         # Checked at every use: a server's caller can write to the state directly.

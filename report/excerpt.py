@@ -8,6 +8,7 @@ from ..corpus.document import still_holds
 from ..corpus.folder import Folder
 from ..errors import InputError
 from ..state import Passage
+from .result import Result
 
 CONTEXT_LINES = 5
 CONTEXT_WIDTH = 400  # characters of a line that was not cited
@@ -53,6 +54,12 @@ class Excerpts:
             return self._folder.document(path).lines if self._folder else []
         except InputError:
             return []
+
+
+def changed_files(result: Result) -> list[str]:
+    """The files that no longer hold a citation's text at its lines."""
+    excerpts, cited = Excerpts(result.docs), [one for claim in result.claims for one in claim.citations]
+    return list(dict.fromkeys(one.path for one in cited if not excerpts.of(one).verified))
 
 
 def _cited_lines(passage: Passage, lines: Sequence[str]) -> list[Line]:

@@ -18,9 +18,9 @@ _INLINE = re.compile(r"[\\`*\[\]|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\$(?=.*
 _BLOCK_START = re.compile(r"^(?=[#>+=-])|^\d+(?=[.)](?: |$))")
 
 
-def render_markdown(result: Result, relative_to: Path | None = None) -> str:
+def render_markdown(result: Result, relative_to: Path | None = None, links: bool = True) -> str:
     """Links are relative to the folder `relative_to`, or else to the documents' folder."""
-    return "\n\n".join(filter(None, _Writer(result, relative_to).blocks())) + "\n"
+    return "\n\n".join(filter(None, _Writer(result, relative_to, links).blocks())) + "\n"
 
 
 def render_history(result: Result) -> str:
@@ -48,9 +48,10 @@ def _fenced(text: str, language: str) -> str:
 
 
 class _Writer:
-    def __init__(self, result: Result, relative_to: Path | None) -> None:
+    def __init__(self, result: Result, relative_to: Path | None, links: bool) -> None:
         self.result = result
         self.relative_to = relative_to
+        self.links = links
         self.words = labels(result.language)
         self.partly_reviewed = wording.partly_reviewed(result)
 
@@ -100,7 +101,9 @@ class _Writer:
     def claim(self, claim: CitedClaim, headline: bool = False) -> str:
         text = escape(claim.text)
         text = f"**{text}**" if headline and text and claim.review != "failed" else text
-        return " ".join(filter(None, [text, self.backing(claim, with_evidence=not headline)]))
+        line = " ".join(filter(None, [text, self.backing(claim, with_evidence=not headline)]))
+        # A price in the claim and another in its evidence would enclose a formula.
+        return re.sub(r"(?<!\\)\$", r"\\$", line) if line.count("$") > 1 else line
 
     def quotation(self, claim: CitedClaim) -> str:
         if claim.support != "quoted":
@@ -122,7 +125,8 @@ class _Writer:
         return " ".join(filter(None, parts))
 
     def citation(self, passage: Passage) -> str:
-        link = f"[{escape(wording.pointer(passage))}]({self.address(passage.path)}{_anchor(passage)})"
+        place = escape(wording.pointer(passage))
+        link = f"[{place}]({self.address(passage.path)}{_anchor(passage)})" if self.links else place
         locator = wording.locator(passage, self.words)
         return f"{link} ({escape(locator)})" if locator else link
 

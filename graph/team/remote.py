@@ -16,7 +16,7 @@ from ...report.result import Result
 from ...settings import Settings
 from ...state import Options, Todo
 from ..runs import Follower, Watch, answers_for, refuse_if_unfinished
-from ..store import Entry, pick_thread
+from ..store import Entry, latest_unfinished, pick_thread
 from .connection import Connection
 from .snapshots import Snapshot
 
@@ -91,9 +91,13 @@ class RemoteThreads:
         actions: Sequence[str] = (),
         options: Options | None = None,
         watch: Watch | None = None,
+        docs: Path | None = None,
     ) -> Result:
         """A run outlives its client, so with nothing to say this follows one that is still going."""
+        if docs:
+            raise InputError("--docs does not go with --server here: a server's thread keeps its folder.")
         options = options or Options()
+        prefix = latest_unfinished(self.entries()) if prefix is None else prefix
         with self._connection.explaining():
             snapshot = self._snapshot(self._find(prefix))
             thread, result = snapshot.id, self._priced(snapshot)

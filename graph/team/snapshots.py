@@ -3,15 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
-from typing import Any, get_type_hints
-
-from pydantic import TypeAdapter
+from typing import Any
 
 from ...errors import InputError
 from ...nodes.finish import result_of
 from ...report.result import Result
-from ...state import Options, State, Status, merge_options
+from ...state import Options, Status, from_json, merge_options
 from ..runs import pending_of
 from ..store import Entry
 
@@ -53,9 +50,7 @@ class Snapshot:
             question = self.thread["metadata"].get("thread_name") or ""
             return Result(thread=self.id, status=self._status(), question=question)
         try:
-            state: Any = {
-                name: _adapter(name).validate_python(value) for name, value in self.state["values"].items()
-            }
+            state: Any = from_json(self.state["values"])
             status = self._status()
             return result_of(
                 state, self.id, status, pending_of(self._waiting() if status == "paused" else [])
@@ -81,9 +76,3 @@ class Snapshot:
         if self.has_steps_left:
             return "paused" if self._waiting() else "interrupted"
         return self.state["values"].get("status", "interrupted")
-
-
-@cache
-def _adapter(name: str) -> TypeAdapter[Any]:
-    """A field that only a newer server knows is let through."""
-    return TypeAdapter(get_type_hints(State, include_extras=True).get(name, Any))

@@ -159,6 +159,7 @@ def test_the_reviewer_sees_the_call_and_its_result(endpoint, shop):
         "review",
     )
     assert 'price({"item":"cap"})>\nOne cap costs $400.' in endpoint.requests[-1].text
+    assert result.markdown.count("\\$400") == 2, "two bare dollar signs would be drawn as a formula"
 
 
 def test_allow_runs_the_named_action_and_no_other(endpoint, shop):

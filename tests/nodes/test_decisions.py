@@ -20,7 +20,7 @@ PLAN = {"todos": "t1: other"}
             (no, "reject")
             for no in (False, "no", "Non.", {"approve": False}, [{"type": "ignore", "args": None}])
         ),
-        ({"decisions": [{"type": "reject", "message": "not now"}]}, "reject"),
+        ({"decisions": [{"type": "reject", "message": "No."}]}, "reject"),
         *(
             (odd, "unclear")
             for odd in (None, 1, "", " ", "?", [], {}, {"type": "maybe"}, {"type": "edit"}, "edit")
@@ -41,8 +41,9 @@ def test_anything_beyond_yes_or_no_is_feedback(text):
         {"feedback": text},
         {"approved": False, "feedback": text},
         [{"type": "response", "args": text}],
+        {"decisions": [{"type": "reject", "message": text}]},
     ]
-    assert [read_decision(shape) for shape in shapes] == [Decision("feedback", text)] * 4
+    assert [read_decision(shape) for shape in shapes] == [Decision("feedback", text)] * 5
 
 
 @pytest.mark.parametrize(
