@@ -3,15 +3,20 @@
 import json
 import os
 import re
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
+import json5
+from dotenv import dotenv_values
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..errors import InputError
 from ..models.replies import explain
 
-VARIABLE = re.compile(r"\$\{(?:env:)?(?P<name>\w+)(?::-(?P<default>[^}]*))?\}")
+VARIABLE = re.compile(r"\$\{(?:env:)?(?P<name>\w+|/)(?::-(?P<default>[^}]*))?\}")
+ASKS_THE_EDITOR = re.compile(r"\$\{(input|command|config|workspaceFolder):(?!-)[^}]*\}")
+EDITOR_FOLDERS = (".cursor", ".vscode")
 
 
 class ServerConfig(BaseModel):
@@ -23,6 +28,7 @@ class ServerConfig(BaseModel):
     command: str = ""
     args: list[str] = []
     env: dict[str, str] = {}
+    envFile: str = ""
     cwd: str = ""
     url: str = ""
     headers: dict[str, str] = {}
@@ -32,20 +38,23 @@ class ServerConfig(BaseModel):
 def read_servers(config: Path) -> dict[str, ServerConfig]:
     """The enabled servers by name, with variables filled in and `cwd` absolute."""
     try:
-        data = json.loads(config.read_bytes())
+        content = config.read_bytes()
+        data = json5.loads(content.decode(json.detect_encoding(content)))  # Editors allow comments.
     except OSError as error:
         raise InputError(f"Cannot read {config}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{config} is not valid JSON ({error}).") from None
+        raise InputError(f"{config} is not valid JSON ({' '.join(str(error).split())}).") from None
     entries = data.get("mcpServers", data.get("servers")) if isinstance(data, dict) else None
     if not isinstance(entries, dict):
         raise InputError(f'{config} has no "mcpServers" object.')
-    servers = {}
+    servers, folder = {}, Path(os.path.abspath(config)).parent  # noqa: PTH100 (Path's keeps "..")
+    if folder.name in EDITOR_FOLDERS:
+        folder = folder.parent
     for name, entry in entries.items():
         if isinstance(entry, dict) and entry.get("disabled"):
             continue
         try:
-            servers[name] = _server(entry, config.absolute().parent)
+            servers[name] = _server(entry, folder)
         except InputError as problem:
             raise InputError(f"The MCP server {name!r} in {config}: {problem}.") from None
     return servers
@@ -56,7 +65,7 @@ def _server(entry: Any, folder: Path) -> ServerConfig:
         raise InputError("it must be a JSON object")
     known = {name: entry[name] for name in ServerConfig.model_fields if entry.get(name) is not None}
     try:
-        server = ServerConfig.model_validate(_filled(known))
+        server = ServerConfig.model_validate(_filled(known, folder))
     except ValidationError as error:
         raise InputError(explain(error)) from None
     if bool(server.command) == bool(server.url):
@@ -69,19 +78,42 @@ def _server(entry: Any, folder: Path) -> ServerConfig:
     cwd = folder / os.path.expanduser(server.cwd)  # noqa: PTH111 (Path's raises on an unknown user)
     if not cwd.is_dir():
         raise InputError(f'its "cwd", {cwd}, is not a folder')
-    return server.model_copy(update={"cwd": str(cwd)})
+    env = _read_env(folder / os.path.expanduser(server.envFile)) if server.envFile else {}  # noqa: PTH111
+    return server.model_copy(update={"cwd": str(cwd), "env": env | server.env})
 
 
-def _filled(value: Any) -> Any:
+def _read_env(path: Path) -> dict[str, str]:
+    try:
+        values = dotenv_values(stream=StringIO(path.read_text(encoding="utf-8-sig")), interpolate=False)
+    except (OSError, ValueError):
+        raise InputError(f'its "envFile", {path}, cannot be read as UTF-8 text') from None
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _filled(value: Any, folder: Path) -> Any:
     if isinstance(value, dict):
-        return {name: _filled(item) for name, item in value.items()}
+        return {name: _filled(item, folder) for name, item in value.items()}
     if isinstance(value, list):
-        return [_filled(item) for item in value]
-    return VARIABLE.sub(_variable, value) if isinstance(value, str) else value
+        return [_filled(item, folder) for item in value]
+    if not isinstance(value, str):
+        return value
+    if asked := ASKS_THE_EDITOR.search(value):
+        raise InputError(f"only an editor can fill in {asked[0]!r}; write ${{NAME}} and set that variable")
+    return VARIABLE.sub(lambda found: _variable(found["name"], found["default"], folder), value)
 
 
-def _variable(found: re.Match[str]) -> str:
-    value = os.environ.get(found["name"]) or found["default"]
+def _variable(name: str, default: str | None, folder: Path) -> str:
+    # An editor's file in the home folder serves every project, and must not hand a server the whole home.
+    if name.startswith("workspaceFolder") and folder == Path.home():
+        raise InputError(f"${{{name}}} would be your home folder; write the project's path instead")
+    editors = {
+        "workspaceFolder": str(folder),
+        "workspaceFolderBasename": folder.name,
+        "userHome": str(Path.home()),
+        "pathSeparator": os.sep,
+        "/": os.sep,
+    }
+    value = editors.get(name) or os.environ.get(name) or default
     if value is None:
-        raise InputError(f"it needs {found['name']}, which is not set in the environment")
+        raise InputError(f"it needs {name}, which is not set in the environment")
     return value

@@ -126,6 +126,9 @@ def test_a_server_that_does_not_start_gets_one_line(tmp_path, endpoint, cli, ser
         ('{"mcpServers": {"a": {"command": "x", "cwd": "gone"}}}', "is not a folder"),
         ('{"mcpServers": {"a": {"command": "x", "timeout": 0}}}', "timeout: "),
         ('{"mcpServers": {"a": {"command": "${NOT_SET_ANYWHERE}"}}}', "needs NOT_SET_ANYWHERE"),
+        ('{"servers": {"a": {"command": "x", "env": {"A": "${input:api-key}"}}}}', "editor.*input:api-key"),
+        ('{"servers": {"a": {"command": "${config:python.path}"}}}', "editor.*config:python.path"),
+        ('{"servers": {"a": {"command": "x", "envFile": "gone.env"}}}', "envFile.*gone.env"),
         ('{"mcpServers": {"a": {"url": "example.test"}}}', "must start with http"),
         ('{"mcpServers": {"a": {"url": "http://example.test", "headers": {"A": "b\\n"}}}}', "a header holds"),
     ],
@@ -143,3 +146,30 @@ def test_files_as_other_clients_and_windows_save_them(tmp_path, encoding):
     entry = {"command": "${NOT_SET_ANYWHERE:-run}", "env": None, "autoApprove": ["${ignored}"]}
     (tmp_path / "mcp.json").write_text(json.dumps({"servers": {"a": entry}}), encoding)
     assert read_servers(Path("mcp.json"))["a"].command == "run"
+
+
+@pytest.mark.parametrize("editor", [".vscode", ".cursor"])
+def test_an_editors_file_works_from_any_directory(tmp_path, monkeypatch, editor):
+    project = tmp_path / "project"
+    (project / editor).mkdir(parents=True)
+    (project / ".env").write_text("TOKEN=from-file\nMODE=from-file\n")
+    (project / editor / "mcp.json").write_text(
+        """{
+          // The shop's tools.
+          "inputs": [{"id": "unused", "type": "promptString"}],
+          "servers": {"a": {
+            "command": "${workspaceFolder}${/}run", /* It is built by make. */
+            "args": ["${userHome}", "${workspaceFolderBasename}", "http://example.test//a",],
+            "envFile": "${workspaceFolder}/.env",
+            "env": {"MODE": "own"},
+          }},
+        }"""
+    )
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    server = read_servers(Path("project", editor, "mcp.json"))["a"]
+    assert (server.command, server.cwd) == (str(project / "run"), str(project))
+    assert server.args == [str(tmp_path), "project", "http://example.test//a"]
+    assert server.env == {"TOKEN": "from-file", "MODE": "own"}
+    monkeypatch.setattr(Path, "home", lambda: project)
+    with pytest.raises(InputError, match=r"workspaceFolder\} would be your home"):
+        read_servers(project / editor / "mcp.json")
