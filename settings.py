@@ -16,7 +16,7 @@ from .errors import InputError
 if TYPE_CHECKING:
     from .state import Cost
 
-DEFAULT_MODEL = "gpt-5-mini"
+DEFAULT_MODEL = "gpt-6-luna"
 DEFAULT_TIMEOUT = 120.0
 LONGEST_TIMEOUT = 86_400
 OPENAI_URL = "https://api.openai.com/v1"

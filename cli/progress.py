@@ -3,6 +3,8 @@
 import sys
 import threading
 import time
+from datetime import timedelta
+from math import ceil
 from typing import Self
 
 from rich.console import Group, RenderableType
@@ -22,7 +24,7 @@ URGENCY = ("in_progress", "failed", "pending", "completed", "dropped")
 
 
 class Progress:
-    """Call it with each update: an event, more usage, or the whole todo list. It can be entered again."""
+    """Call it with each update: an event, more usage, a wait or the whole todo list. It can be reentered."""
 
     def __init__(self) -> None:
         self._todos: list[Todo] = []
@@ -31,6 +33,7 @@ class Progress:
         self._usage = Usage()
         self._earlier_seconds = 0.0
         self._entered = time.monotonic()
+        self._paused_until = 0.0
         self._worked = False
         self._live: Live | None = None
         self._spinner = Spinner("dots", style="cyan")
@@ -70,10 +73,12 @@ class Progress:
             )
         self._news = []
 
-    def __call__(self, update: Event | Usage | list[Todo]) -> None:
+    def __call__(self, update: Event | Usage | timedelta | list[Todo]) -> None:
         with self._lock:
             if isinstance(update, Usage):
                 self._usage = add_usage(self._usage, update)
+            elif isinstance(update, timedelta):
+                self._paused_until = time.monotonic() + update.total_seconds()
             elif isinstance(update, Event):
                 self._note(update)
             else:
@@ -117,6 +122,8 @@ class Progress:
         return Group(*parts, event_list(news, ENGLISH), self._spinner)
 
     def _stage(self) -> str:
+        if (left := self._paused_until - time.monotonic()) > 0:
+            return f"Rate limited; going on in {ceil(left)} s"
         finished = sum(todo["status"] not in ("pending", "in_progress") for todo in self._todos)
         if not self._todos:
             return "Working"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from ..errors import InputError
@@ -10,7 +11,7 @@ from ..nodes.edits import read_arguments, read_plan
 from ..report.result import Pending, Result
 from ..state import Event, Options, Todo, Usage, merge_todos
 
-Watch = Callable[[Event | Usage | list[Todo]], None]
+Watch = Callable[[Event | Usage | timedelta | list[Todo]], None]
 UNFINISHED = ("paused", "partial", "failed", "running", "interrupted")
 
 
@@ -27,6 +28,8 @@ class Follower:
                 self.watch(Event.model_validate(event))
             case {"usage": dict(usage)}:
                 self.watch(Usage.model_validate(usage))
+            case {"wait": float(seconds)}:
+                self.watch(timedelta(seconds=seconds))
             case {"todos": list(todos), "replace": bool(replace)}:
                 self.todos = merge_todos([] if replace else self.todos, todos)
                 self.watch(self.todos)

@@ -38,7 +38,11 @@ class Recorder:
     ) -> None:
         self._name, self._rounds, self._write = name, rounds, get_stream_writer()
         self._started = time.time()
-        meter = Meter(allowance, lambda text: self._stream(Event(kind="notice", text=text)))
+        meter = Meter(
+            allowance,
+            lambda text: self._stream(Event(kind="notice", text=text)),
+            lambda seconds: self._write({"wait": seconds}),
+        )
         self.step = Step(workspace, options, meter, self._stream)
 
     def _stream(self, event: Event) -> None:

@@ -1,15 +1,18 @@
 """Embedders: a small English model that runs here, or any OpenAI-compatible endpoint."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 from ..corpus.vectors import Embedder, EmbedderError
 from ..settings import Endpoint, Settings
+from .redaction import without_key_parts
 
 SETTING = "CHAPTERVERSE_EMBEDDINGS"
 URL_SETTING = "CHAPTERVERSE_EMBEDDINGS_URL"
@@ -18,10 +21,17 @@ REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 _MAX_TOKENS = 256  # what the model was trained on
 _PROBE_SECONDS = 4.0
+_NO_RUNTIME = (
+    "Searching by keywords only: the built-in model needs onnxruntime, which is not installed here. "
+    f"Set {SETTING} to an endpoint's model, or to none."
+)
 
 
 def choose_embedder(settings: Settings, notify: Callable[[str], None]) -> Embedder | None:
     name = settings.get(SETTING)
+    if name is None and not find_spec("onnxruntime"):
+        notify(_NO_RUNTIME)
+        return None
     if name is None:
         return LocalEmbedder(notify)
     if name.lower() == "none":
@@ -110,10 +120,15 @@ class RemoteEmbedder:
         self._endpoint = endpoint
         self._notify = notify
         self._client: Any = None
+        self._batch = sys.maxsize  # the most texts in a request, once the server has refused more
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         import openai
 
+        from .faults import reason
+
+        if len(texts) > self._batch:
+            return np.concatenate([self.embed(texts[: self._batch]), self.embed(texts[self._batch :])])
         endpoint = self._endpoint
         if self._client is None:
             self._notify(
@@ -135,8 +150,14 @@ class RemoteEmbedder:
             ):
                 return _unit(vectors)
             problem = "its reply did not hold one vector for each text"
-        except openai.APIStatusError as error:  # never its body, which may repeat the key
-            problem = f"HTTP {error.status_code}"
+        except openai.APIStatusError as error:
+            if error.status_code in (400, 413, 422) and len(texts) > 1:
+                half = (len(texts) + 1) // 2
+                first = self.embed(texts[:half])
+                self._batch = min(self._batch, half)
+                return np.concatenate([first, self.embed(texts[half:])])
+            said = without_key_parts(reason(error)[:3000], endpoint.key())[:300]
+            problem = f"HTTP {error.status_code} ({said.encode(errors='replace').decode()})"
         except openai.APIConnectionError:
             problem = "no answer"
         except (openai.OpenAIError, AttributeError, TypeError, ValueError):

@@ -8,6 +8,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage
 
 from ..state import Allowance, Cost, Stop
+from .reasoning import OPAQUE, THOUGHTS
 
 REPLY_TOKENS = 300  # set aside for the reply when deciding whether a call is affordable
 UNLIMITED = Allowance(tokens=sys.maxsize, calls=sys.maxsize)
@@ -38,20 +39,29 @@ def text_tokens(text: str) -> int:
 
 
 def prompt_tokens(messages: Sequence[BaseMessage], tools: Sequence[dict[str, Any]] = ()) -> int:
-    replies = [message for message in messages if isinstance(message, AIMessage)]
-    extras = [[reply.tool_calls, reply.additional_kwargs.get("reasoning_content", "")] for reply in replies]
+    extras = [message.tool_calls for message in messages if isinstance(message, AIMessage)]
     unseen = json.dumps([*tools, *extras], separators=(",", ":"), ensure_ascii=False, default=str)
     return sum(text_tokens(message.text) + 4 for message in messages) + text_tokens(unseen)
+
+
+def reasoning_tokens(messages: Sequence[BaseMessage]) -> int:
+    """Reasoning is paid for, but it cannot be cut, so it is not allowed to crowd evidence out of a prompt."""
+    kept = [message.additional_kwargs.get(name) for message in messages for name in (OPAQUE, THOUGHTS)]
+    return sum(text_tokens(str(one)) for one in kept if one)
 
 
 class Meter:
     """One step's spending, held within its allowance."""
 
     def __init__(
-        self, allowance: Allowance = UNLIMITED, tell: Callable[[str], None] = lambda _: None
+        self,
+        allowance: Allowance = UNLIMITED,
+        tell: Callable[[str], None] = lambda _: None,
+        count_down: Callable[[float], None] = lambda _: None,
     ) -> None:
         self.allowance = allowance
         self.tell = tell  # for passing news, such as a retry
+        self.count_down = count_down  # for showing the seconds that a rate limit will last
         self.cost = Cost()
 
     def admit(self, prompt: int) -> int:
@@ -69,10 +79,13 @@ class Meter:
     def add_reply(self, reply: AIMessage, prompt: int) -> int:
         """Returns the reply's tokens. With no usage from the server we estimate, or no budget would hold."""
         usage = reply.usage_metadata
-        if usage and usage["input_tokens"]:
-            prompt, written = usage["input_tokens"], usage["output_tokens"]
-            self.add(cached_tokens=usage.get("input_token_details", {}).get("cache_read") or 0)
+        if usage and usage["input_tokens"] > 0 and usage["output_tokens"] >= 0:
+            prompt = int(usage["input_tokens"])
+            # Some servers count hidden thinking only in the total.
+            written = int(max(usage["output_tokens"], usage["total_tokens"] - prompt))
+            cached = usage.get("input_token_details", {}).get("cache_read") or 0
+            self.add(cached_tokens=min(max(int(cached), 0), prompt))
         else:
-            written = prompt_tokens([reply])
+            written = prompt_tokens([reply]) + reasoning_tokens([reply])
         self.add(input_tokens=prompt, output_tokens=written)
         return written

@@ -8,8 +8,13 @@ from typing import Any, TypeVar
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from .reasoning import OPAQUE
+
 THINKING = re.compile(r"\A(?:\s*<think>|(?!\s*[{`])).*?</think>|\A\s*<think>.*", re.DOTALL)
 KEPT_OF_A_BAD_REPLY = 2_000  # characters
+OPENING = re.compile(r'\{\s*["}]')
+FIRST_WINDOW = 64  # characters
+LONGEST_TOKEN = 12  # An error this near a window's end may come from a literal or an escape that it cuts.
 
 
 class BadReply(ValueError):
@@ -66,8 +71,10 @@ def explain(error: ValidationError) -> str:
 
 
 def repair_turn(reply: AIMessage, problem: BadReply) -> list[BaseMessage]:
+    text = THINKING.sub("", reply.text).strip()[:KEPT_OF_A_BAD_REPLY] or "(nothing)"
+    opaque = {name: value for name, value in reply.additional_kwargs.items() if name == OPAQUE}
     return [
-        AIMessage(THINKING.sub("", reply.text).strip()[:KEPT_OF_A_BAD_REPLY] or "(nothing)"),
+        AIMessage(text, additional_kwargs=opaque),
         HumanMessage(
             f"That reply is unusable: {problem}. Send the whole JSON object again, and nothing else."
         ),
@@ -75,14 +82,23 @@ def repair_turn(reply: AIMessage, problem: BadReply) -> list[BaseMessage]:
 
 
 def _json_objects(text: str) -> Iterator[tuple[dict[str, Any], str]]:
-    """Each outermost object, with its source."""
-    decoder, start = json.JSONDecoder(strict=False), text.find("{")
-    while start >= 0:
+    """Each outermost object, with its source.
+
+    A decoding error counts the lines before it, so the decoder sees only a window, which doubles as needed.
+    """
+    decoder, position, size = json.JSONDecoder(strict=False), 0, FIRST_WINDOW
+    while opening := OPENING.search(text, position):
+        position = opening.start()
+        window = text[position : position + size]
         try:
-            value, end = decoder.raw_decode(text, start)
-            yield value, text[start:end]
+            value, end = decoder.raw_decode(window)
+            yield value, window[:end]
         except json.JSONDecodeError as error:
-            end = max(start + 1, error.pos)
+            cut = error.pos > size - LONGEST_TOKEN or error.msg.startswith("Unterminated")
+            if cut and position + size < len(text):
+                size *= 2
+                continue
+            end = max(1, error.pos)
         except (RecursionError, ValueError):  # thousands of brackets, or of digits
             return
-        start = text.find("{", end)
+        position, size = position + end, FIRST_WINDOW

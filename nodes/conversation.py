@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
 
 from ..models.chat import Chat, Overflow
 from ..models.exhibits import EXHIBIT, as_data, exhibit
-from ..models.meter import prompt_tokens
+from ..models.meter import prompt_tokens, text_tokens
 from ..models.replies import BadReply, repair_turn, without_echoes
 from ..state import Absence, Call, Evidence, Stop, Work
 from ..tools.tool import Outcome
@@ -48,7 +48,7 @@ def _show(work: Work, evidence: Sequence[Evidence], mention_repeats: bool = True
 
 def reply(work: Work, chat: Chat, step: Step) -> Work:
     last_step = work.steps >= work.brief.options.max_steps - 1
-    work, message = _call(work, chat, step, [HumanMessage(LAST_STEP)] if last_step else [])
+    work, message = _call(work, chat, step, f"\n\n{LAST_STEP}" if last_step else "")
     work = work.but(steps=work.steps + 1)
     if message.tool_calls or message.invalid_tool_calls:
         if last_step:
@@ -98,12 +98,14 @@ def _instructions(work: Work) -> SystemMessage:
     return instructions(work.task, "claims")
 
 
-def _call(work: Work, chat: Chat, step: Step, closing: list[AnyMessage]) -> tuple[Work, AIMessage]:
+def _call(work: Work, chat: Chat, step: Step, closing: str) -> tuple[Work, AIMessage]:
     tools, context_tokens = step.workspace.toolbox.schemas(work), work.brief.options.context_tokens
-    fixed = prompt_tokens([_instructions(work), *closing], tools)
+    fixed = prompt_tokens([_instructions(work)], tools) + text_tokens(closing)
     while True:
         work = _fit(work, chat.room(context_tokens) - fixed)
-        messages = [_instructions(work), *work.messages, *closing]
+        # The closing joins the last message, as some servers refuse a user's turn after a tool's or a user's.
+        *earlier, last = work.messages
+        messages = [_instructions(work), *earlier, last.model_copy(update={"content": last.text + closing})]
         if not chat.fits(prompt_tokens(messages, tools), context_tokens):
             raise Overflow
         with suppress(Overflow):  # from now on only a smaller prompt fits, so this ends

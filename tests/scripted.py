@@ -39,6 +39,7 @@ def call(name, /, **arguments):
 class Request:
     body: dict
     headers: dict
+    path: str = ""
     tokens: int = 0  # billed for it, once it is answered
 
     @property
@@ -77,7 +78,8 @@ class ScriptedEndpoint:
             def do_POST(self):
                 with contextlib.suppress(ConnectionError, json.JSONDecodeError):  # the client was killed
                     body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                    reply = endpoint._answer(Request(body, {k.lower(): v for k, v in self.headers.items()}))
+                    headers = {name.lower(): value for name, value in self.headers.items()}
+                    reply = endpoint._answer(Request(body, headers, self.path))
                     if reply.status:
                         self._send(reply)
 

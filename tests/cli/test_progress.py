@@ -1,6 +1,8 @@
 import io
 import sys
 import time
+from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -86,3 +88,13 @@ def test_ctrl_c_restores_the_cursor(monkeypatch):
         progress.close()
         raise KeyboardInterrupt
     assert (terminal.getvalue().count(HIDE_CURSOR), terminal.getvalue().count(SHOW_CURSOR)) == (1, 1)
+
+
+def test_a_wait_counts_down_in_place(monkeypatch):
+    terminal, now = attach_terminal(monkeypatch), [0]
+    monkeypatch.setattr("chapterverse.cli.progress.time", SimpleNamespace(monotonic=lambda: now[0]))
+    with Progress() as progress:
+        progress(timedelta(seconds=30))
+        terminal.wait_for("going on in 30 s")
+        now[0] = 18
+        terminal.wait_for("going on in 12 s")

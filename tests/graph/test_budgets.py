@@ -48,7 +48,7 @@ def test_tokens_hold_across_parallel_todos_and_a_larger_budget_goes_on(endpoint,
 
 
 def test_calls_hold_across_parallel_todos_with_their_retries(endpoint, docs):
-    limited = refusal(429, "Slow down", **{"Retry-After": "0.001"})
+    limited = refusal(503, "Slow down", **{"Retry-After": "0.001"})
     endpoint.script = Player(*many(24), execute=limited)
     result = run(docs, max_calls=8)
     assert result.status == "partial" and result.usage.model_calls == len(endpoint.requests) <= 8

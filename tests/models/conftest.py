@@ -1,4 +1,3 @@
-import time
 from types import SimpleNamespace
 
 import pytest
@@ -8,7 +7,9 @@ from chapterverse.models import chat
 
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
-    """The seconds that retries would have slept."""
+    """The seconds that retries would have slept. Only they move the clock."""
     slept = []
-    monkeypatch.setattr(chat, "time", SimpleNamespace(sleep=slept.append, monotonic=time.monotonic))
+    monkeypatch.setattr(
+        chat, "time", SimpleNamespace(sleep=slept.append, monotonic=lambda: float(sum(slept)))
+    )
     return slept

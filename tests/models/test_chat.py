@@ -36,7 +36,7 @@ def ask(chat, meter=None, prompt=lambda room: [HumanMessage("Well?")]):
 @pytest.mark.parametrize(
     "fault",
     [
-        refusal(429, "Slow down"),
+        Raw(400, {"error": {"message": "Failed to call a function.", "code": "tool_use_failed"}}),
         refusal(500, "Oops"),
         Raw(502, "<html>\nBad gateway</html>", {"Content-Type": "text/html"}),
         Raw(0),

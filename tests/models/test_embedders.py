@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from scripted import Raw, ScriptedEndpoint
+from scripted import Raw, ScriptedEndpoint, refusal
 
 from chapterverse.corpus.vectors import EmbedderError
 from chapterverse.models.embedders import LocalEmbedder, choose_embedder
@@ -61,6 +61,7 @@ def test_a_bad_reply_is_one_line(endpoint, monkeypatch, reply, problem):
 
 
 def test_without_the_model_search_goes_on_with_keywords(docs, tmp_path):
+    pytest.importorskip("onnxruntime")
     (docs / "a.md").unlink()
     with ScriptedEndpoint() as hub:  # it serves no files
         hub_settings = {
@@ -80,6 +81,7 @@ def test_without_the_model_search_goes_on_with_keywords(docs, tmp_path):
 
 
 def test_the_local_model_knows_synonyms_whatever_the_batch():
+    pytest.importorskip("onnxruntime")
     embedder = LocalEmbedder(print)
     if not embedder._cached_files():
         pytest.skip("the model has not been downloaded")
@@ -88,3 +90,25 @@ def test_the_local_model_knows_synonyms_whatever_the_batch():
     )
     assert car @ automobile > embedder.close > car @ soup
     assert (embedder.embed(["a fast car"])[0] == car).all()
+
+
+def test_a_refused_batch_is_halved_and_the_size_remembered(endpoint, monkeypatch):
+    monkeypatch.setenv("CHAPTERVERSE_EMBEDDINGS", "m")
+    too_many = refusal(400, "batch size is invalid, it should not be larger than 10")
+    endpoint.script = lambda request: too_many if len(request.body["input"]) > 10 else vectors(request)
+    embedder = choose_embedder(Settings.load(), print)
+    for _ in range(2):
+        assert embedder.embed(["car"] * 9 + ["dog"] * 23).tolist() == [[1, 0]] * 9 + [[0, 1]] * 23
+    assert [len(request.body["input"]) for request in endpoint.requests] == [32, 16, *[8] * 8]
+    endpoint.script = lambda _: refusal(400, "No such model")
+    with pytest.raises(EmbedderError, match="No such model"):
+        embedder.embed(["car"] * 8)
+
+
+def test_without_onnxruntime_search_says_so_and_downloads_nothing(docs, cli, monkeypatch):
+    monkeypatch.delenv("CHAPTERVERSE_EMBEDDINGS")
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setitem(sys.modules, "huggingface_hub", None)  # A download would fail to import it.
+    ran = cli("search", "dog", "--docs", docs)
+    [line] = ran.err.splitlines()
+    assert (ran.status, ran.out[:6]) == (0, "b.md:1") and "keywords only" in line and "onnxruntime" in line

@@ -87,6 +87,7 @@ def test_a_bad_turn_is_repaired_once_and_then_fails_clearly(endpoint, docs, bad)
     [
         refusal(400, "registry.ollama.ai/library/x does not support tools"),
         refusal(400, '"auto" tool choice requires --enable-auto-tool-choice'),
+        refusal(404, "No endpoints found that support tool use."),
         refusal(500, "tools param requires --jinja flag"),
     ],
 )
