@@ -32,7 +32,9 @@ class CompatibleChatOpenAI(ChatOpenAI):
         payload = self._get_request_payload(messages, stop=stop, **kwargs)
         api = self.root_client.responses if self.use_responses_api else self.root_client.chat.completions
         reply = api.create(**payload)
-        body = reply.to_dict(warnings=False) if isinstance(reply, openai.BaseModel) else {"error": reply}
+        if not isinstance(reply, openai.BaseModel):
+            raise NoCompletion(reply)
+        body: dict[str, Any] = reply.to_dict(warnings=False)
         if self.use_responses_api and body.get("output") is not None:
             body = responses.as_completion(body)
         choice = (body.get("choices") or [{}])[0]

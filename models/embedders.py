@@ -73,7 +73,7 @@ class LocalEmbedder:
     def _load(self) -> tuple[Any, Any]:
         weights, vocabulary = self._cached_files() or self._download()
         try:
-            import onnxruntime
+            import onnxruntime  # pyright: ignore[reportMissingImports]
             from tokenizers import Tokenizer, Truncation
 
             tokenizer = Tokenizer.from_file(vocabulary)
