@@ -1,5 +1,6 @@
 """Print and save results. Results go to stdout, and everything else to stderr."""
 
+import contextlib
 import io
 import os
 import shutil
@@ -28,6 +29,8 @@ def check_writable(path: Path, docs: str | Path | None = None) -> None:
         folder = path.resolve().parent
         if not folder.is_dir():
             raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+        with contextlib.suppress(FileNotFoundError):
+            path.stat()  # From Python 3.14 on, `exists` hides a name that is too long.
         if path.exists() and not path.is_file():
             raise InputError(f"Cannot write {path}: it is not a file.")
         if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):

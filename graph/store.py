@@ -58,6 +58,7 @@ class Store:
         ):
             with self._in_plain_words(OSError), self.setting_up():
                 self._prepare(connection)
+            connection.execute("PRAGMA secure_delete=ON")  # Pruned checkpoints must be overwritten too.
             yield connection
 
     @contextmanager
@@ -155,7 +156,6 @@ class Store:
     def delete(self, thread: str) -> None:
         self.verify()
         with self.holding(thread), self.connect() as connection, connection:
-            connection.execute("PRAGMA secure_delete=ON")
             for table, column in (
                 ("checkpoints", "thread_id"),
                 ("writes", "thread_id"),

@@ -20,6 +20,9 @@ QUESTION = {"messages": [{"role": "user", "content": "Leave and pay?"}]}
 
 class Studio:
     def __init__(self, folder, endpoint, **settings):
+        pytest.importorskip(
+            "langgraph_api", reason="Studio's server has no wheels for this Python or platform"
+        )
         self.settings = settings
         self.folder, self.endpoint, self.home = folder, endpoint, folder / "home"
         shutil.copy(PROJECT / "langgraph.json", folder)

@@ -10,7 +10,6 @@ from scripted import ScriptedEndpoint
 from studio import KEY, QUESTION, Studio
 
 TWO = [todo("t1", "unused days carried over"), todo("t2", "pay for a week on call")]
-pytest.importorskip("langgraph_api", reason="Studio's server has no wheels for this Python or platform")
 pytestmark = pytest.mark.xdist_group("studio")
 
 
