@@ -7,13 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .answer.result import Result
     from .api import ask, build_graph, resume
     from .errors import InputError
-    from .report.result import Result
     from .state import Options
 
 __all__ = ["InputError", "Options", "Result", "ask", "build_graph", "resume"]
-_MODULES = {"InputError": ".errors", "Options": ".state", "Result": ".report.result"}
+_MODULES = {"InputError": ".errors", "Options": ".state", "Result": ".answer.result"}
 
 
 def __getattr__(name: str) -> Any:

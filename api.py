@@ -9,12 +9,12 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool, tool
 from langgraph.types import Checkpointer
 
-from .graph.setup import Flags, Setup, open_workspace
-from .graph.threads import Threads
+from .answer.result import Result
 from .graph.wiring import Graph, wire
-from .report.result import Result
 from .settings import Settings
 from .state import Options
+from .store.setup import Flags, Setup, open_workspace
+from .threads.local import Threads
 
 Tools = Sequence[BaseTool | Callable[..., Any]]
 

@@ -28,6 +28,8 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import LLMResult
 from langgraph.errors import GraphRecursionError
 
+from chapterverse.answer.result import CitedClaim
+from chapterverse.check.audit import audit
 from chapterverse.corpus.folder import Folder
 from chapterverse.errors import InputError
 from chapterverse.evaluation.questions import read_questions
@@ -36,8 +38,6 @@ from chapterverse.evaluation.summary import summarise
 from chapterverse.evaluation.table import render_markdown
 from chapterverse.models.compatible import chat_model
 from chapterverse.models.meter import Meter, prompt_tokens
-from chapterverse.report.result import CitedClaim
-from chapterverse.review.audit import audit
 from chapterverse.settings import Endpoint, Settings
 from chapterverse.state import Usage
 

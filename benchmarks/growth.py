@@ -23,8 +23,8 @@ from player import Player, todo
 from scripted import Request, ScriptedEndpoint
 
 from chapterverse import Options, ask
+from chapterverse.answer.result import Result
 from chapterverse.corpus.folder import Folder
-from chapterverse.report.result import Result
 
 FEW, MANY = 4, 40
 COPIES = 100

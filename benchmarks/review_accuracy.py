@@ -13,9 +13,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from chapterverse.check.audit import audit
 from chapterverse.corpus.folder import Folder
 from chapterverse.models.chat import Chat
-from chapterverse.review.audit import audit
 from chapterverse.settings import Settings
 
 Row = dict[str, Any]

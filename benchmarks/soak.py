@@ -25,9 +25,9 @@ from forked import Forked, dying_at_statement, dying_in
 from player import HANDBOOK, Player, role, todo, tool_replies, verdicts
 from scripted import Message, Raw, Request, ScriptedEndpoint, call, refusal
 
-from chapterverse.graph.threads import Threads
 from chapterverse.models import chat
 from chapterverse.settings import Settings
+from chapterverse.threads.local import Threads
 
 TOPICS = ["annual leave", "sick leave", "unused days", "receipts", "rollback", "backups", "on call", "zebra"]
 NODES = ["intake", "plan", "approve", "dispatch", "think", "use_tool", "hand_in"]

@@ -11,12 +11,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..corpus.lines import decode
+from ..answer.result import Pending, Result
+from ..approval.decisions import read_decision
+from ..approval.edits import plan_text, read_arguments, read_plan
 from ..errors import InputError
-from ..nodes.decisions import read_decision
-from ..nodes.edits import plan_text, read_arguments, read_plan
-from ..report.result import Pending, Result
 from ..report.terminal import render_terminal
+from ..text.lines import decode
 from .output import console, say
 
 CHOICES = "[a]pprove, [e]dit, [f]eedback or [r]eject? "

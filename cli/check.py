@@ -13,10 +13,10 @@ from ..errors import InputError
 from . import flags, output
 
 if TYPE_CHECKING:
+    from ..check.audit import Search
+    from ..check.findings import Audit
     from ..corpus.corpus import Corpus
     from ..corpus.folder import Folder
-    from ..review.audit import Search
-    from ..review.findings import Audit
     from ..settings import Endpoint
 
 Files = Annotated[
@@ -45,8 +45,8 @@ def command(
     as_json: flags.Json = False,
 ) -> None:
     """Check the citations in a file against the documents."""
+    from ..check.audit import audit
     from ..corpus.folder import Folder
-    from ..review.audit import audit
     from ..settings import Settings
 
     settings = Settings.load()
@@ -62,7 +62,7 @@ def command(
 
     @cache
     def corpus() -> "Corpus":
-        from ..tools.shelf import open_corpus
+        from ..runtime.folders import open_corpus
 
         return open_corpus(folder.root, settings, notify=output.say)
 
@@ -97,7 +97,7 @@ def searcher(corpus: "Callable[[], Corpus]") -> "Search":
 
 def as_data(audits: "dict[str, Audit]") -> dict[str, Any]:
     """The JSON of audits, by the names of their files."""
-    from ..report.result import FORMAT
+    from ..answer.result import FORMAT
 
     always = {"text", "line", "support", "review", "issues", "citations"}
     claims = [
@@ -127,13 +127,13 @@ def _check_usage(files: list[Path], report: Path | None, fix: bool, docs: Path) 
 
 
 def _json(audits: "dict[str, Audit]") -> str:
-    from ..report.text import visible_json
+    from ..text.safe import visible_json
 
     return visible_json(json.dumps(as_data(audits), ensure_ascii=False, indent=2)) + "\n"
 
 
 def _lines(name: str, result: "Audit") -> Iterator[str]:
-    from ..report.text import one_line, plain
+    from ..text.safe import one_line, plain
 
     for each in result.fixed:
         yield one_line(f"{name}:{each.line}: fixed {each.old} → {each.new}")
@@ -170,7 +170,7 @@ def _summary(audits: "dict[str, Audit]", as_json: bool) -> Iterator[str]:
 
 
 def _save(audits: "dict[str, Audit]", report: Path, folder: "Folder", endpoint: "Endpoint | None") -> None:
-    from ..report.result import Citation, CitedClaim, Result
+    from ..answer.result import Citation, CitedClaim, Result
     from ..state import Usage
 
     if report.suffix.lower() == ".json":

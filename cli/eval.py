@@ -59,7 +59,7 @@ def command(
     from ..evaluation.runs import Journal
     from ..evaluation.strategies import Answerer, choose
     from ..evaluation.summary import summarise
-    from ..graph.setup import Flags, Setup, announcement, open_workspace
+    from ..store.setup import Flags, Setup, announcement, open_workspace
     from .running import options_from
 
     # With no tools, a run cannot pause for an approval, or act many times over.
@@ -113,7 +113,7 @@ def _work_through(jobs: list["Job"], journal: "Journal", answer_to: Callable[["J
 def _report(evaluation: "Evaluation", output: Path, as_json: bool) -> None:
     from ..evaluation.plot import render_plot
     from ..evaluation.table import render_markdown, render_terminal
-    from ..report.text import visible_json
+    from ..text.safe import visible_json
 
     as_text = {TABLE: render_markdown(evaluation), PLOT: render_plot(evaluation)}
     as_text[JSON] = visible_json(evaluation.model_dump_json(indent=2)) + "\n"

@@ -25,9 +25,9 @@ def command(
     """Index a folder, with embeddings however long they take. Resumes after Ctrl-C."""
     from rich.progress import MofNCompleteColumn, Progress
 
-    from ..report.text import one_line
+    from ..runtime.folders import unindexed_corpus
     from ..settings import Settings
-    from ..tools.shelf import unindexed_corpus
+    from ..text.safe import one_line
 
     screen = console(sys.stderr)
 

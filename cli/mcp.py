@@ -14,9 +14,9 @@ def command(
 ) -> None:
     """Serve search, ask and check to another agent, as an MCP server over stdio."""
     from ..corpus.folder import Folder
-    from ..graph.setup import Flags
     from ..settings import Settings
     from ..state import Options
+    from ..store.setup import Flags
     from .mcp_server import build_server
 
     settings = Settings.load()

@@ -17,17 +17,17 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
+from ..answer.result import Citation
+from ..check.audit import audit
 from ..corpus.corpus import Corpus
 from ..corpus.folder import Folder
 from ..errors import InputError
-from ..graph.setup import Flags, Setup, announcement
-from ..graph.threads import Crash, Threads
 from ..models.chat import Chat
-from ..report.result import Citation
-from ..review.audit import audit
+from ..runtime.folders import unindexed_corpus
 from ..settings import Settings
 from ..state import Event, Options
-from ..tools.shelf import unindexed_corpus
+from ..store.setup import Flags, Setup, announcement
+from ..threads.local import Crash, Threads
 from .check import as_data, searcher
 from .output import say
 

@@ -14,7 +14,7 @@ from ..errors import InputError
 if TYPE_CHECKING:  # commands import this module at start-up, so the renderers load only when used
     from rich.console import Console
 
-    from ..report.result import Result
+    from ..answer.result import Result
 
 WIDEST = 120  # longer lines are hard to read
 
@@ -95,7 +95,7 @@ def print_cost(result: "Result") -> None:
 
 def say(text: str) -> None:
     """One line on stderr, whatever the text holds."""
-    from ..report.text import one_line
+    from ..text.safe import one_line
 
     try:
         print(one_line(text), file=sys.stderr, flush=True)
@@ -104,7 +104,7 @@ def say(text: str) -> None:
 
 
 def read_stdin() -> str:
-    from ..corpus.lines import decode
+    from ..text.lines import decode
 
     return decode(sys.stdin.buffer.read()).text
 
@@ -123,7 +123,7 @@ def console(stream: TextIO) -> "Console":
 
 def _formatted(result: "Result", suffix: str, folder: Path | None = None) -> str:
     if suffix == ".json":
-        from ..report.text import visible_json
+        from ..text.safe import visible_json
 
         return visible_json(result.model_dump_json(indent=2)) + "\n"
     if suffix == ".html":

@@ -8,14 +8,14 @@ from typing import Any
 
 import typer
 
+from ..answer.result import Result
 from ..errors import InputError
-from ..graph.runs import Watch
-from ..graph.setup import Flags
-from ..graph.team.remote import RemoteThreads
-from ..graph.threads import Crash, Threads
-from ..report.result import Result
 from ..settings import Settings
 from ..state import Event, Options
+from ..store.setup import Flags
+from ..team.remote import RemoteThreads
+from ..threads.local import Crash, Threads
+from ..threads.runs import Watch
 from . import approval
 from .ctrl_c import leaving_on_ctrl_c
 from .output import check_writable, print_cost, print_result, save, say

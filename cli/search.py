@@ -22,9 +22,9 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Show the passages that best match a query. No chat model is used."""
-    from ..report.text import plain
+    from ..runtime.folders import open_corpus
     from ..settings import Settings
-    from ..tools.shelf import open_corpus
+    from ..text.safe import plain
 
     if not query.strip():
         raise InputError("The query is empty.")
@@ -47,7 +47,7 @@ def _as_json(hit: "Hit") -> dict[str, Any]:
 
 
 def _as_text(hit: "Hit") -> str:
-    from ..corpus.lines import pointer
+    from ..text.lines import pointer
 
     passage = hit.passage
     place = pointer(passage.path, passage.start, passage.end)

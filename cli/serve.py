@@ -24,9 +24,9 @@ def command(
     ] = None,
 ) -> None:
     """Serve a team, on PostgreSQL (DATABASE_URL) and Redis (REDIS_URL). Start as many as you need."""
-    from ..graph.team import server
-    from ..graph.team import users as users_file
     from ..settings import Settings
+    from ..team import server
+    from ..team import users as users_file
     from .output import say
 
     users = users.absolute() if users else Settings.load().path("CHAPTERVERSE_USERS")

@@ -15,10 +15,10 @@ def command(
     as_json: flags.Json = False,
 ) -> None:
     """Show a thread's answer, or where it stands."""
-    from ..graph.team.remote import RemoteThreads
-    from ..graph.threads import Threads
     from ..report.excerpt import changed_files
     from ..settings import Settings
+    from ..team.remote import RemoteThreads
+    from ..threads.local import Threads
     from .output import print_history, print_result, save, say
 
     settings = Settings.load()

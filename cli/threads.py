@@ -19,15 +19,15 @@ def command(
     as_json: flags.Json = False,
 ) -> None:
     """List the threads, newest first, or delete some."""
-    from ..graph.store import Store
-    from ..report.text import one_line, visible_json
     from ..settings import Settings
+    from ..store.database import Store
+    from ..text.safe import one_line, visible_json
     from .output import console, pipe, say
 
     if server is None:
         store = Store(Settings.load().threads_folder())
     else:
-        from ..graph.team.remote import RemoteThreads  # slow to import
+        from ..team.remote import RemoteThreads  # slow to import
 
         store = RemoteThreads(server, Settings.load())
     for thread in dict.fromkeys(map(store.find, delete or [])):

@@ -10,7 +10,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from ..errors import InputError
-from .lines import Unreadable, decode, split_lines
+from ..text.lines import Unreadable, decode, split_lines
 
 # Each .gitignore in force: how much of a path to drop and what to put before it, to make it relative.
 _Ignores = tuple[tuple[int, str, GitIgnoreSpec], ...]

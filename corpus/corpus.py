@@ -12,19 +12,20 @@ from filelock import FileLock
 
 from ..errors import InputError
 from ..state import Passage, Skipped
-from . import indexing, words
+from ..text.lines import BINARY, Unreadable
 from .access import globs
 from .document import Document
 from .extracts import Extracts
 from .folder import Folder, stamp_of
-from .grep import Matches, grep
-from .index import Index
-from .indexing import Listing, Progress
-from .lines import BINARY, Unreadable
-from .meaning import Meaning
-from .outline import outline
-from .ranking import rank
-from .vectors import Embedder
+from .search import indexing
+from .search import terms as words
+from .search.grep import Matches, grep
+from .search.index import Index
+from .search.indexing import Listing, Progress
+from .search.outline import outline
+from .search.ranking import rank
+from .search.semantic import Meaning
+from .search.vectors import Embedder
 
 __all__ = ["Corpus", "Found", "Hit", "Matches", "Survey"]
 

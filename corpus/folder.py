@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..text.lines import Unreadable
 from . import formats
 from .access import Access, printable, reason_for
 from .document import Document
 from .formats.structure import Structure
-from .lines import Unreadable
 from .own_output import SAVED_ANSWER, is_saved_answer
 
 __all__ = ["Document", "Folder", "Unreadable"]

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
 
-from ..corpus.lines import read_file
 from ..errors import InputError
 from ..state import Passage, Record
+from ..text.lines import read_file
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from ..answer.result import CitedClaim
 from ..errors import InputError
-from ..report.result import CitedClaim
 from ..state import Event, Record, Status, Usage
 from .questions import Question
 

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..report.result import CitedClaim
-from ..review.wording import content_words
+from ..answer.result import CitedClaim
+from ..review.content_words import content_words
 from ..state import HEADLINE, Passage
 from .questions import Fact, Question
 

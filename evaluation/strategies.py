@@ -6,12 +6,12 @@ from pathlib import Path
 
 from langchain_core.messages import HumanMessage
 
+from ..answer.result import Result
 from ..corpus.corpus import Corpus
 from ..errors import InputError
 from ..graph.wiring import concurrency_for, wire
 from ..nodes.intake import new_brief
-from ..nodes.step import Workspace
-from ..report.result import Result
+from ..runtime.step import Workspace
 from ..settings import Endpoint
 from ..state import Brief, Options
 from .questions import Question

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from ..report.result import FORMAT
+from ..answer.result import FORMAT
 from ..settings import Prices
 from ..state import HEADLINE, Record, Status
 from .runs import Answer, Job

@@ -7,7 +7,7 @@ from rich.console import Group
 from rich.table import Column, Table
 from rich.text import Text
 
-from ..report.text import one_line
+from ..text.safe import one_line
 from .summary import Evaluation, Spread, Strategy
 
 

@@ -1,1 +1,1 @@
-"""Wiring, checkpoints and threads."""
+"""The graph: its wiring, its edges, and its entry point for Studio."""

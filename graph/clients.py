@@ -16,8 +16,8 @@ from langgraph.types import Command, StateSnapshot
 
 from ..errors import InputError
 from ..nodes.finish import ending, plan_message
+from ..runtime.snapshots import has_steps_left, pending_in, state_in
 from ..state import Input, Options, Output, from_json
-from .snapshots import has_steps_left, pending_in, state_in
 
 # The budgets bound a run. Clients send a limit of 25 steps, which ten chained todos exceed.
 UNLIMITED: RunnableConfig = {"recursion_limit": 10_000}

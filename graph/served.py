@@ -13,11 +13,11 @@ from uuid import UUID
 
 from langchain_core.callbacks import BaseCallbackHandler
 
-from ..nodes.step import Workspace
+from ..runtime.step import Workspace
 from ..settings import Settings
-from .checkpoints import Checkpoints, open_checkpoints
-from .setup import Flags, Setup, announcement, open_workspace
-from .store import Store
+from ..store.checkpoints import Checkpoints, open_checkpoints
+from ..store.database import Store
+from ..store.setup import Flags, Setup, announcement, open_workspace
 from .wiring import wire
 
 SAMPLE = Path("examples/handbook")  # so that a fresh clone has something to ask about

@@ -11,7 +11,6 @@ from langgraph.types import Checkpointer
 
 from ..nodes import execute, revise
 from ..nodes.approve import approve
-from ..nodes.calls import use_tool, use_tool_async
 from ..nodes.compose import compose
 from ..nodes.confirm import confirm
 from ..nodes.dispatch import dispatch
@@ -20,11 +19,12 @@ from ..nodes.intake import intake
 from ..nodes.judge import judge
 from ..nodes.plan import plan
 from ..nodes.reflect import reflect
-from ..nodes.step import Step, Update
+from ..nodes.use_tool import use_tool, use_tool_async
+from ..runtime.step import Step, Update
+from ..runtime.wrappers import Load, batch_node, hand_in_node, state_node, work_node
 from ..state import Batch, HandIn, Input, Options, Output, State, Work, WorkInput, WorkState
 from .clients import Graph
 from .edges import after_dispatch, after_reflect, by_the_plan, next_step
-from .steps import Load, batch_node, hand_in_node, state_node, work_node
 
 
 class GraphState(State):

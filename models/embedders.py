@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..corpus.vectors import Embedder, EmbedderError
+from ..corpus.search.vectors import Embedder, EmbedderError
 from ..settings import Endpoint, Settings
 from .redaction import without_key_parts
 

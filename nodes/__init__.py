@@ -1,1 +1,1 @@
-"""The graph's nodes, each with its prompt beside it."""
+"""The graph's nodes, one in each file. None imports another."""

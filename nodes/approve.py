@@ -2,11 +2,11 @@
 
 from langgraph.types import Overwrite
 
+from ..approval.decisions import UNCLEAR, Decision, ask_person
+from ..approval.edits import plan_text, read_plan
 from ..errors import InputError
+from ..runtime.step import Step, Update
 from ..state import State
-from .decisions import UNCLEAR, Decision, ask_person
-from .edits import plan_text, read_plan
-from .step import Step, Update
 
 
 def approve(state: State, step: Step) -> Update:

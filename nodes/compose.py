@@ -1,10 +1,10 @@
 """Arrange the findings under a headline. A model is called only if no context has done that already."""
 
+from ..analyst.reports import headline_of
 from ..report.labels import labels
+from ..runtime.step import Step, Update
 from ..state import HEADLINE, Absence, Claim, State
 from .finish import in_reading_order
-from .reports import headline_of
-from .step import Step, Update
 
 
 def compose(state: State, step: Step) -> Update:

@@ -2,14 +2,14 @@
 
 import uuid
 
+from ..analyst.conversation import answer_call
+from ..approval.decisions import UNCLEAR, ask_person
+from ..approval.edits import read_arguments
 from ..errors import InputError
 from ..models.exhibits import call_text
+from ..runtime.step import Step
 from ..state import Call, Stop, Work
-from ..tools import own
-from .conversation import answer_call
-from .decisions import UNCLEAR, ask_person
-from .edits import read_arguments
-from .step import Step
+from ..tools import user_tools as own
 
 DOUBT = "This call was started and its outcome is unknown. Approving runs it again."
 AWAITING_TURN = Stop(status="partial", reason="An action is still to be approved.", needs=1)

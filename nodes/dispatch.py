@@ -4,12 +4,12 @@ from math import ceil
 
 from langgraph.types import Overwrite
 
+from ..analyst.first_message import needs_tools
+from ..runtime import budget
+from ..runtime.step import Step, Update
 from ..state import HEADLINE, State, Todo, Work, merge_todos
 from ..tools.todos import runnable, with_status
-from . import budget
 from .finish import plan_message
-from .opening import needs_tools
-from .step import Step, Update
 
 TODOS_IN_A_GROUP = 4
 CONTEXT_FOR_A_TODO = 1_500  # tokens; a small context holds fewer todos

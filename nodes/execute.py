@@ -1,10 +1,10 @@
 """Work through a group of todos: think, call tools, and hand in the findings."""
 
+from ..analyst.reports import own_todos
 from ..models.exhibits import call_text
+from ..runtime.step import Step, Update
 from ..state import Evidence, ToolResult, Usage, Work
 from ..tools.todos import with_status
-from .reports import own_todos
-from .step import Step, Update
 
 
 def think(work: Work, step: Step) -> Work:

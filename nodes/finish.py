@@ -5,8 +5,9 @@ from typing import Any
 from langchain_core.messages import AIMessage, AnyMessage
 from langgraph.config import get_config
 
+from ..answer.result import Citation, CitedClaim, Pending, Result
 from ..report.markdown import escape, render_markdown
-from ..report.result import Citation, CitedClaim, Pending, Result
+from ..runtime.step import Step, Update
 from ..state import (
     HEADLINE,
     PLAN_MESSAGE,
@@ -21,7 +22,6 @@ from ..state import (
     ToolResult,
 )
 from .reflect import basis_of
-from .step import Step, Update
 
 WEAK_BASIS = Issue(kind="failed_basis", reason="It rests on a claim that failed review.")
 

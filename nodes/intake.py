@@ -5,15 +5,15 @@ from pathlib import Path
 from langchain_core.messages import HumanMessage
 from langgraph.types import Overwrite
 
+from ..analyst.prompt_parts import place, shortened
+from ..approval.decisions import read_decision
 from ..errors import InputError
 from ..models.meter import text_tokens
-from ..review.language import code_of, detect
+from ..runtime.step import Step, Update, Workspace
 from ..state import Brief, Layout, Options, State, Usage
+from ..text.language import code_of, detect
 from .approve import decide
-from .decisions import read_decision
 from .finish import plan_message, result_of
-from .prompts import place, shortened
-from .step import Step, Update, Workspace
 
 EARLIER_TURNS = 3
 EARLIER_ANSWER_TOKENS = 400

@@ -1,13 +1,13 @@
 """The model's review of one batch of claims. Each batch is its own step, so a crash loses only that one."""
 
+from ..analyst.prompt_parts import place
 from ..models.meter import REPLY_TOKENS, ModelStop
 from ..review import verdicts
+from ..runtime import budget
+from ..runtime.step import Step, Update
 from ..state import HEADLINE, Batch, Claim, Evidence, State
-from . import budget
 from .finish import in_reading_order
-from .prompts import place
 from .reflect import basis_of, flagged
-from .step import Step, Update
 
 
 def batches_to_judge(state: State) -> list[Batch]:

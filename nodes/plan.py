@@ -2,11 +2,11 @@
 
 from langgraph.types import Overwrite
 
+from ..approval.edits import plan_text
+from ..runtime.step import Step, Update
 from ..state import State, Todo
 from ..tools.todos import runnable
-from .edits import plan_text
 from .finish import plan_message
-from .step import Step, Update
 
 
 def plan(state: State, step: Step) -> Update:

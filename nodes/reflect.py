@@ -2,15 +2,15 @@
 
 from itertools import chain, zip_longest
 
+from ..analyst.first_message import queries_of
 from ..corpus.corpus import Corpus
 from ..report.labels import labels
 from ..review.answer_rules import MISSING_CELL, check_language, check_support, headline_support, missing_cells
 from ..review.relocate import relocate
 from ..review.rules import check_claim
+from ..runtime.step import Step, Update
 from ..state import HEADLINE, Claim, Evidence, Issue, Passage, State, merge_claims
 from ..tools.documents import absence
-from .opening import queries_of
-from .step import Step, Update
 
 # How many passages the reviewer gets beyond the cited: the best uncited ones, and the best that nobody saw.
 LEADS = {"inferred": (0, 1), "not_found": (2, 2)}

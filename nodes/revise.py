@@ -2,12 +2,12 @@
 
 from math import ceil
 
+from ..runtime import budget
+from ..runtime.step import Step, Update
 from ..state import HEADLINE, Claim, State, Usage, Work
-from . import budget
 from .dispatch import FIRST_CALL_TOKENS
 from .execute import evidence_of
 from .reflect import basis_of
-from .step import Step, Update
 
 CONTEXT_FOR_A_CLAIM = 1_500  # tokens
 LOST_EVIDENCE = ("unknown_evidence", "changed", "gone")  # mended by no longer citing it

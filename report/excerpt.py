@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..answer.result import Result
 from ..corpus.document import still_holds
 from ..corpus.folder import Folder
 from ..errors import InputError
 from ..state import Passage
-from .result import Result
 
 CONTEXT_LINES = 5
 CONTEXT_WIDTH = 400  # characters of a line that was not cited

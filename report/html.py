@@ -11,12 +11,12 @@ import regex
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..answer.result import Result
+from ..text.safe import exact, plain
 from . import wording
 from .excerpt import Excerpts
 from .labels import labels
 from .layout import arrange
-from .result import Result
-from .text import exact, plain
 
 _PACKAGE = "chapterverse.report"
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|.", regex.DOTALL)

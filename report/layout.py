@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from ..answer.result import CitedClaim, Result
 from ..state import Layout
 from .labels import labels
-from .result import CitedClaim, Result
 
 
 @dataclass(frozen=True)

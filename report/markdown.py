@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
+from ..answer.result import CitedClaim, Pending, Result
 from ..state import Passage, Todo
+from ..text.safe import exact, one_line, plain
 from . import wording
 from .labels import labels
 from .layout import Grid, Section, arrange
-from .result import CitedClaim, Pending, Result
-from .text import exact, one_line, plain
 
 # GitHub renders these, and then has no line anchors unless asked for the source.
 _RENDERED = re.compile(r"\.(md|markdown|mdown|mkdn?|mdx|rmd|qmd|rst|adoc|asciidoc|org|textile|[ct]sv)$", re.I)

@@ -10,12 +10,12 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from ..answer.result import CitedClaim, Pending, Result
 from ..state import Event, Passage, Todo
+from ..text.safe import exact, gist, one_line, plain
 from . import wording
 from .labels import Labels, labels
 from .layout import Grid, Section, arrange
-from .result import CitedClaim, Pending, Result
-from .text import exact, gist, one_line, plain
 from .wrapping import Wrapped
 
 SUPPORT_STYLES = {

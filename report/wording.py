@@ -1,10 +1,10 @@
 """What every format says about a result, as plain lines. Each format does its own escaping."""
 
-from ..corpus.lines import pointer as line_pointer
+from ..answer.result import CitedClaim, Result
 from ..state import Absence, Event, Passage, Todo, ToolResult, Usage
+from ..text.lines import pointer as line_pointer
+from ..text.safe import exact, one_line
 from .labels import Labels
-from .result import CitedClaim, Result
-from .text import exact, one_line
 
 # Shapes, so that nothing depends on colour.
 SUPPORT_MARKS = {"stated": "●", "inferred": "◐", "conflicting": "≠", "not_found": "○", "quoted": "»"}

@@ -1,1 +1,1 @@
-"""Rules and the model's verdict on a claim."""
+"""Judging one claim against its evidence: by rules, and by a model."""

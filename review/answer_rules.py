@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..state import Absence, Claim, Evidence, Issue, Layout, Support
-from .language import code_of, detect, name_of
+from ..text.language import code_of, detect, name_of
 
 FEW_WORDS = 5
 MISSING_CELL = Issue(kind="missing_cell", reason="The table asks for this cell, and no claim fills it.")

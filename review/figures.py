@@ -7,9 +7,9 @@ from itertools import combinations
 
 import regex
 
-from .numerals import Figure, figures, sizes_of
+from ..text.numerals import Figure, figures, sizes_of
+from .content_words import content_words, set_aside
 from .quotes import CJK, CODE_SPAN
-from .wording import content_words, set_aside
 
 _COUNTABLE = 12  # up to here, a bare number may be the writer's own count of things in the text
 _COMPUTED = regex.compile(

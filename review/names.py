@@ -8,8 +8,8 @@ from functools import lru_cache
 import regex
 from rapidfuzz import fuzz
 
+from .content_words import set_aside, stem
 from .quotes import CODE_SPAN, words
-from .wording import set_aside, stem
 
 _TOKEN = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[A-Za-z_]\w*(?:-[A-Za-z]\w*)*", re.ASCII)
 # Outside backticks, only these shapes are surely code. "GitHub" is not, so CamelCase needs a look-alike.

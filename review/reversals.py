@@ -5,8 +5,8 @@ from itertools import permutations
 
 import regex
 
+from .content_words import content_words
 from .quotes import words
-from .wording import content_words
 
 _NOT = regex.compile(
     r"\b(?:(?:is|are|was|were|do|does|did|will|would|may|must|should|can|could)[\s*_]+(?:not|never)"

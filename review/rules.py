@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import regex
 
 from ..state import Absence, Evidence, Issue, Passage, Support, ToolResult
+from ..text.language import detect
 from .figures import borrowed_figure, wrong_figures
-from .language import detect
 from .names import item_about, wrong_names
 from .quotes import Haystack, Quotation, quotations, rendered
 from .reversals import reversed_sentence

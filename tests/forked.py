@@ -15,10 +15,10 @@ from langgraph.config import get_config
 
 import chapterverse.cli.running  # noqa: F401 - imported here once, not in every child
 from chapterverse.cli.app import main
-from chapterverse.graph.checkpoints import Checkpoints
-from chapterverse.graph.steps import Recorder
 from chapterverse.models.compatible import chat_model
+from chapterverse.runtime.wrappers import Recorder
 from chapterverse.settings import Endpoint
+from chapterverse.store.checkpoints import Checkpoints
 
 HUNG = 120  # seconds
 chat_model(Endpoint("unused", "http://127.0.0.1:1"), None)  # the first client imports a great deal

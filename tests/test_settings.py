@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from chapterverse.errors import InputError
-from chapterverse.graph.setup import Flags, Setup
 from chapterverse.settings import DEFAULT_MODEL, OPENAI_URL, Prices, Settings
+from chapterverse.store.setup import Flags, Setup
 
 LOCAL, OTHER = "http://localhost:1/v1", "http://localhost:2/v1"
 KEY, URL, MODEL = "OPENAI_API_KEY", "OPENAI_BASE_URL", "CHAPTERVERSE_MODEL"

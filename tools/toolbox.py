@@ -11,9 +11,9 @@ from ..errors import InputError
 from ..models.replies import explain
 from ..state import Call, Work
 from .documents import DOCUMENT_TOOLS, DocumentTool
-from .own import is_action
 from .todos import WRITE_TODOS_SCHEMA, WriteTodos
 from .tool import schema_of
+from .user_tools import is_action
 
 Tool = type[DocumentTool] | type[WriteTodos] | BaseTool
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..lines import BINARY, Unreadable, decode, split_lines
+from ...text.lines import BINARY, Unreadable, decode, split_lines
 from . import code, markdown, markup, rst
 from .structure import Structure
 

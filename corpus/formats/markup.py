@@ -4,7 +4,7 @@ import html
 import json
 import re
 
-from ..lines import Unreadable, split_lines
+from ...text.lines import Unreadable, split_lines
 from . import markdown
 from .structure import Heading, Structure, Table
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import pypdfium2 as pdfium
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMAGE
 
-from ..lines import Unreadable, split_lines
+from ...text.lines import Unreadable, split_lines
 from .structure import Heading, Structure
 
 _PDFIUM = threading.Lock()  # the library may be used by one thread at a time

@@ -11,9 +11,9 @@ from scripted import Raw
 
 from chapterverse.cli.mcp_server import build_server
 from chapterverse.corpus.folder import Folder
-from chapterverse.graph.setup import Flags
 from chapterverse.settings import Settings
 from chapterverse.state import Options
+from chapterverse.store.setup import Flags
 
 CARRY = "How many unused days of leave may I carry over?"
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from chapterverse.answer.result import Citation, CitedClaim, Result
 from chapterverse.cli.output import check_writable, print_cost, print_result, save, say
 from chapterverse.errors import InputError
 from chapterverse.report.markdown import render_markdown
-from chapterverse.report.result import Citation, CitedClaim, Result
 from chapterverse.state import Usage
 
 CITATION = Citation(path="a.md", start=1, end=1, quote="五\x9b\u202e")

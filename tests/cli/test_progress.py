@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from chapterverse.cli.progress import Progress
-from chapterverse.report.text import plain
 from chapterverse.state import Event, Usage
+from chapterverse.text.safe import plain
 
 HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 

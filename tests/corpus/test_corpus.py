@@ -7,12 +7,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from chapterverse.corpus import grep
 from chapterverse.corpus.corpus import Corpus
 from chapterverse.corpus.folder import Folder
+from chapterverse.corpus.search import grep
 from chapterverse.errors import InputError
+from chapterverse.runtime.folders import open_corpus
 from chapterverse.settings import Settings
-from chapterverse.tools.shelf import open_corpus
 
 MANUAL = {
     "guide/waiting.md": "# Timeouts\n\nThe client gives up after five seconds.\n",

@@ -1,8 +1,8 @@
 import pytest
 
+from chapterverse.answer.result import Citation, CitedClaim
 from chapterverse.evaluation.questions import Question
 from chapterverse.evaluation.scoring import Share, score
-from chapterverse.report.result import Citation, CitedClaim
 
 
 def fact(text, *lines, support="stated", must=()):

@@ -2,12 +2,12 @@ from xml.etree import ElementTree
 
 from rich.console import Console
 
+from chapterverse.answer.result import CitedClaim
 from chapterverse.evaluation.plot import render_plot
 from chapterverse.evaluation.questions import Fact, Question
 from chapterverse.evaluation.runs import Answer, jobs_for
 from chapterverse.evaluation.summary import Spread, summarise
 from chapterverse.evaluation.table import render_terminal, rows
-from chapterverse.report.result import CitedClaim
 from chapterverse.settings import Prices
 from chapterverse.state import Usage
 

@@ -5,10 +5,10 @@ import sys
 import pytest
 from scripted import Raw, ScriptedEndpoint, refusal
 
-from chapterverse.corpus.vectors import EmbedderError
+from chapterverse.corpus.search.vectors import EmbedderError
 from chapterverse.models.embedders import LocalEmbedder, choose_embedder
+from chapterverse.runtime.folders import open_corpus
 from chapterverse.settings import Settings
-from chapterverse.tools.shelf import open_corpus
 
 
 def vectors(request):

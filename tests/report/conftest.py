@@ -1,6 +1,6 @@
 import pytest
 
-from chapterverse.report.result import Citation, CitedClaim, Pending, Result
+from chapterverse.answer.result import Citation, CitedClaim, Pending, Result
 from chapterverse.state import Absence, Cost, Event, Issue, Layout, Skipped, ToolResult, Usage
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from chapterverse.answer.result import CitedClaim, Result
 from chapterverse.report.excerpt import Excerpts, Line
 from chapterverse.report.html import render_html
-from chapterverse.report.result import CitedClaim, Result
 from chapterverse.state import Passage
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)

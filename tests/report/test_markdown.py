@@ -3,10 +3,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from chapterverse.answer.result import Citation, CitedClaim, Pending, Result
 from chapterverse.report.markdown import escape, render_history, render_markdown
-from chapterverse.report.result import Citation, CitedClaim, Pending, Result
-from chapterverse.report.text import one_line
 from chapterverse.state import Layout, Skipped, ToolResult
+from chapterverse.text.safe import one_line
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [*"\\`*_[]()<>|~#&!-+=.:$ \na1é年", "```", "<b>", "&amp;", "1. ", "---", "\x1b[2J", "\u3000", "<!--"]

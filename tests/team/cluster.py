@@ -14,9 +14,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from chapterverse.graph.team.remote import RemoteThreads
-from chapterverse.graph.team.users import add_user
 from chapterverse.settings import Settings
+from chapterverse.team.remote import RemoteThreads
+from chapterverse.team.users import add_user
 
 LOOPBACK = "127.0.0.1"
 PATIENCE = 180  # seconds

@@ -12,8 +12,8 @@ from pydantic_core import to_jsonable_python
 from team.cluster import free_port
 
 from chapterverse import InputError, Options, build_graph
-from chapterverse.graph.checkpoints import STORED_TYPES
-from chapterverse.graph.team.snapshots import Snapshot
+from chapterverse.store.checkpoints import STORED_TYPES
+from chapterverse.team.snapshots import Snapshot
 
 COMMANDS = [["ask", "Why?"], ["resume"], ["show", "1234"], ["threads"], ["threads", "--delete", "1234"]]
 

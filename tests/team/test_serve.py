@@ -10,9 +10,9 @@ import pytest
 from langgraph_sdk import Auth
 
 from chapterverse import InputError
-from chapterverse.graph.team import server
-from chapterverse.graph.team.auth import authorize, identify
-from chapterverse.graph.team.users import add_user, owner_of
+from chapterverse.team import server
+from chapterverse.team.auth import authorize, identify
+from chapterverse.team.users import add_user, owner_of
 
 DIGEST = "0" * 64
 

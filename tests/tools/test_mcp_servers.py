@@ -14,7 +14,7 @@ import pytest
 
 from chapterverse import InputError
 from chapterverse.state import Call
-from chapterverse.tools import own
+from chapterverse.tools import user_tools as own
 from chapterverse.tools.mcp_config import read_servers
 from chapterverse.tools.mcp_servers import connect
 

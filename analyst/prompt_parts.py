@@ -1,0 +1,47 @@
+"""The pieces that several prompts share. Fixed text goes first, so that providers' caches hit."""
+
+from functools import cache
+from importlib.resources import files
+
+from langchain_core.messages import SystemMessage
+
+from ..answer.result import CitedClaim
+from ..models.exhibits import as_data
+from ..models.meter import text_tokens
+from ..state import Brief, Claim
+from ..text.language import code_of, name_of
+
+
+def instructions(*names: str) -> SystemMessage:
+    return SystemMessage("".join(map(_read, names)).strip())
+
+
+@cache
+def _read(name: str) -> str:
+    return (files(__package__ or "") / "prompts" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def question_lines(brief: Brief) -> list[str]:
+    earlier = [f"Earlier question: {asked}\nIts answer: {answer}" for asked, answer in brief.earlier]
+    return [as_data(line) for line in [*earlier, f"Question: {brief.question}"]]
+
+
+def language_rule(brief: Brief) -> str:
+    if brief.language is None:
+        return "Write in the question's language."
+    return f"Write in {name_of(brief.language) if code_of(brief.language) else brief.language}."
+
+
+def shortened(lines: list[str], tokens: int) -> list[str]:
+    """Cut every line alike when they do not fit together. Only the prompt loses; the claims stay whole."""
+    spare = (tokens - len(lines)) / max(1, text_tokens("".join(lines)))
+    return lines if spare >= 1 else [line[: max(20, int(len(line) * spare * 0.95))] for line in lines]
+
+
+def place(claim: Claim | CitedClaim) -> str:
+    return " / ".join(filter(None, [claim.row, claim.column]))
+
+
+def claim_line(name: str, claim: Claim, cites: str = "") -> str:
+    where = f"[{place(claim)}] " if place(claim) else ""
+    return as_data(f"{name} ({claim.support}{cites and f', cites {cites}'}) {where}{claim.text}".strip())

@@ -1,0 +1,1 @@
+"""Asking a person about a plan or an action, and reading their decision."""

@@ -1,0 +1,1 @@
+"""Reading citations out of other people's files, re-checking saved answers, and fixing line numbers."""

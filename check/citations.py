@@ -1,0 +1,184 @@
+"""Finding citations in text, written the ways people write them."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from urllib.parse import unquote
+
+import regex
+
+from ..review.quotes import CJK
+from ..text.lines import pointer
+from .places import Places
+
+NEXT_CELL = "\x1f"  # stands for the bar between a table's file column and its line column
+_DASH = r"[-–—‑−~]"
+_NUMBER = r"[0-9]{1,9}(?![0-9])"
+_ENDS = r"(?=[ \t]*(?:$|[^\w\s%]|(?:and|et|says?|shows?|states?)\b|行))(?!\.\d|,\d{3}|\s*[-/]\w)"
+_RANGE = (
+    rf"(?<range>{_NUMBER}(?:(?:C\d+)?(?:{_DASH}|\.\.|\s(?:to|through|à|bis)\s|\s?[至到]\s?)L?{_NUMBER}"
+    rf"|\s{_DASH}\sL?{_NUMBER}{_ENDS})?)(?:C\d+|:\d+)?"
+)
+# In "a.md:12, 30 seconds is the limit", 30 is no line.
+_RANGES = (
+    rf"{_RANGE}(?:[,，、]L?{_RANGE}(?!\w)"
+    rf"|(?:,? (?:and|et|&)|[,，、;])\s(?:L|:|lines? )?{_RANGE}(?:{_ENDS}|(?<={_DASH}\d+)(?= )))*"
+)
+_LINES = r"(?:(?i:lines?|lignes?|zeilen?|l[ií]neas?|linhas?|ll?\.)\s?:?\s?L?|L|第\s?|行\s?)"
+_AFTER_PATH = regex.compile(
+    rf"(?<=[\w`*\"”')\]])(?:(?:\?plain=1)?#L|[:：]L?|(?<spaced>[:：] )|\s*{NEXT_CELL}\s*L?"
+    rf"|(?:[,，:]?\s?(?<open>[(（])|[,，:]?\s(?:(?:at|on|à la|aux|{_DASH}) )?|[,，]|\s?的?(?=第)){_LINES})"
+    rf"{_RANGES}(?:\s?行)?(?(open)[)）]?)(?![A-Za-z]|\.\d)",
+    regex.MULTILINE,
+)
+_BEFORE_PATH = regex.compile(
+    rf"\b{_LINES}{_RANGES}\s(?:of|in|de|du|dans)\s(?:`(?<path>[^`\n]+)`|(?<path>[\w./\\-]*\w))"
+)
+_LINK = regex.compile(
+    r"\[(?<label>(?:\\.|[^\[\]\\]){0,500})\]\((?:<(?<target>[^<>\n]+)>|(?<target>(?:[^()\n\"]|\([^()\n]*\))+?))"
+    r"(?: \"[^\"\n]*\")?\)"
+)
+_LINES_ONLY = regex.compile(rf"{_LINES}{_RANGES}(?:\s?行)?")
+_TOKEN = regex.compile(r"(?r)(?:[A-Za-z]:(?=[\\/]))?[\w\p{M}./\\@+%~-]+")
+_IN_URL = regex.compile(r"(?r)(?:(?<!file)://|\bwww\.)[^\s<>()\[\]`\"，。；（]*")
+_STARTS = regex.compile(rf"(?<=^|[\s(\[`\"'“（*:：，]|\b_+)\S|(?<=[{CJK}])[^/\\.]")
+_ESCAPE = regex.compile(r"\\([_*\[\]`|~#$&])")
+_SUFFIXES = """md markdown mdx rst txt text adoc asciidoc html htm pdf docx tex csv tsv json jsonl yaml yml
+    toml ini cfg conf xml log ipynb py js jsx ts tsx vue go java rb c h cpp hpp cs php sql css rs sh"""
+_FILE_SUFFIXES = {f".{suffix}" for suffix in _SUFFIXES.split()}
+_NOT_A_FILE = regex.compile(r"(?:[A-Z]\w+|node)\.js:\d+|[\w.-]+\.(?:rs|sh|py|org):(?:443|8\d\d\d)")
+_EMPHASIS = {"`": "`", "*": "*", '"': '"', "”": "“", "'": "'"}
+
+
+@dataclass(frozen=True)
+class Citation:
+    """One range of lines, as written."""
+
+    written: str  # the path
+    paths: tuple[str, ...]  # the files that it may mean
+    first: int
+    last: int
+    numbers: tuple[tuple[int, int], ...]  # where the range stands in the text; a link may say it twice
+
+    def __str__(self) -> str:
+        return pointer(self.written, self.first, self.last)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A stretch of text that cites."""
+
+    start: int
+    end: int
+    citations: tuple[Citation, ...]
+    label: str = ""  # a link's text, when it is part of the sentence
+
+
+def mentions(text: str, start: int, end: int, places: Places) -> list[Mention]:
+    """The mentions in `text[start:end]`, in order."""
+    found: list[Mention] = []
+    for link in _LINK.finditer(text, start, end):
+        found += _plain(text, start, link.start(), places)
+        mention = _linked(text, link, end, places)
+        found += [mention] if mention else []
+        start = mention.end if mention else link.end()
+    return found + _plain(text, start, end, places)
+
+
+def _plain(text: str, start: int, end: int, places: Places, link: bool = False) -> list[Mention]:
+    found = list(_path_then_lines(text, start, end, places, link))
+    for match in _BEFORE_PATH.finditer(text, start, end):
+        overlaps = any(each.start < match.end() and match.start() < each.end for each in found)
+        if not overlaps and _is_file(match["path"], places):
+            found.append(Mention(*match.span(), _cited(match["path"], match, places)))
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def _path_then_lines(text: str, start: int, end: int, places: Places, link: bool) -> Iterator[Mention]:
+    for match in _AFTER_PATH.finditer(text, start, end):
+        stop = match.start()
+        while stop > start and text[stop - 1] in _EMPHASIS:
+            stop -= 1
+        floor = max(start, stop - 300, text.rfind("\n", start, stop) + 1)
+        token = _TOKEN.match(text, floor, stop)
+        if not token or _IN_URL.match(text, floor, stop):
+            continue
+        at, written = _path(text, floor, token, places, link)
+        if match["spaced"] and not regex.match(_ENDS, text, pos=match.end(), endpos=end):
+            continue
+        if places.find(written, link) or (
+            _is_file(written, places) and not _NOT_A_FILE.fullmatch(written + match[0])
+        ):
+            for closer in text[stop : match.start()]:
+                at -= at > start and text[at - 1] == _EMPHASIS[closer]
+            yield Mention(at, match.end(), _cited(written, match, places, link))
+            start = match.end()
+
+
+def _path(text: str, floor: int, token: regex.Match[str], places: Places, link: bool) -> tuple[int, str]:
+    """Where the path starts. Spaces and Chinese prose hide that, so the longest that names a file wins."""
+    stop = token.end()
+    for begin in (
+        _STARTS.finditer(text[floor:stop]) if places.spaced or not places.find(token[0], link) else ()
+    ):
+        written = text[floor + begin.start() : stop]
+        for spelling in (written, _decoded(written)):
+            if places.find(spelling, link):
+                return floor + begin.start(), spelling
+    prose = regex.match(rf"[{CJK}]+(?=[A-Za-z])", token[0])
+    at = token.start() + (prose.end() if prose else 0)
+    return at, _decoded(text[at:stop]) if link else text[at:stop]
+
+
+def _decoded(path: str) -> str:
+    return unquote(html.unescape(_ESCAPE.sub(r"\1", path))).removeprefix("file://")
+
+
+def _is_file(written: str, places: Places) -> bool:
+    stem, dot, suffix = written.rpartition(".")
+    if stem and (dot + suffix.lower() in _FILE_SUFFIXES or dot + suffix.lower() in places.suffixes):
+        return True
+    return places.is_misspelt(written)
+
+
+def _cited(written: str, match: regex.Match[str], places: Places, link: bool = False) -> tuple[Citation, ...]:
+    paths = tuple(places.find(written, link))
+    citations = []
+    for numbers, span in zip(match.captures("range"), match.spans("range"), strict=True):
+        ends = re.findall(r"(?<![C\d])\d+", numbers)
+        citations.append(Citation(written, paths, int(ends[0]), int(ends[-1]), (span,)))
+    return tuple(citations)
+
+
+def _linked(text: str, link: regex.Match[str], end: int, places: Places) -> Mention | None:
+    """A link cites through its text, its target or both. Where the two disagree, both are checked."""
+    shown = [each for mention in _plain(text, *link.span("label"), places) for each in mention.citations]
+    aimed = [
+        each for mention in _plain(text, *link.span("target"), places, True) for each in mention.citations
+    ]
+    file = _decoded(re.split(r"[#?]", link["target"])[0])
+    local = "://" not in file and _is_file(file, places)
+    stop, label = link.end(), "" if shown or _is_file(link["label"].strip("`*"), places) else link["label"]
+    if local and not shown:
+        if lines := _LINES_ONLY.fullmatch(text, *link.span("label")):
+            shown, label = list(_cited(file, lines, places, True)), ""
+        elif not aimed and (lines := _AFTER_PATH.match(text, stop, end)):
+            shown, stop = list(_cited(file, lines, places, True)), lines.end()
+    for target in aimed:
+        twin = next((each for each in shown if _twins(each, target)), None)
+        if twin:
+            paths = twin.paths if len(twin.paths) == 1 else target.paths or twin.paths
+            shown[shown.index(twin)] = replace(twin, paths=paths, numbers=twin.numbers + target.numbers)
+        else:
+            shown.append(target)
+    return Mention(link.start(), stop, tuple(shown), label) if shown else None
+
+
+def _twins(shown: Citation, target: Citation) -> bool:
+    """Whether a link's text and target say the same. `[a.md:12-20](a.md#L12)` does."""
+    if shown.first != target.first or target.last not in (shown.first, shown.last):
+        return False
+    if shown.paths and target.paths:
+        return bool(set(shown.paths) & set(target.paths))
+    return shown.written.rpartition("/")[2] == target.written.rpartition("/")[2]

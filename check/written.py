@@ -1,0 +1,202 @@
+"""The rules on Markdown or text that somebody wrote, where the paths and line numbers may be anything."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import regex
+
+from ..corpus.folder import Folder, Unreadable
+from ..review.content_words import content_words
+from ..review.quotes import Quotation, quotations
+from ..review.rules import check_terms, missing_quotes, shown, without
+from ..state import Issue, Passage
+from ..text.language import detect
+from ..text.lines import pointer
+from .citations import Citation
+from .findings import Edit, Finding, Fix, Pointer, Reading
+from .places import Places
+from .sources import Place, Sources
+from .statements import Statement, statements
+
+_INFERENCE = regex.compile(r"\b(?:infer(?:red|ence)?|presumably|déduit\w*|déduction)\b|推断|推测", regex.I)
+_RANGE = regex.compile(r"\d+(?:C\d+)?(?<joiner>\D+)\d+")
+
+
+def read_written(text: str, folder: Folder, file: Path | None) -> Reading:
+    places = Places(folder, file and file.parent)
+    # The file may lie among the documents, and its own quotes prove nothing.
+    sources = Sources(folder, [path for path in places.paths.values() if folder.root / path != file])
+    claims, edits, fixes = [], {}, {}
+    disputed = set()  # a footnote serves several claims, which may not agree on where it should point
+    for statement in statements(text, places):
+        finding, moves = _check(statement, places, sources)
+        claims.append(finding)
+        for citation in statement.citations:
+            first, last = moves.get(citation, (citation.first, citation.last))
+            new = Fix(line=statement.line, old=str(citation), new=pointer(citation.written, first, last))
+            if fixes.setdefault(citation, new).new != new.new or citation not in moves:
+                disputed.add(citation)
+            else:
+                edits[citation] = list(renumbered(text, citation, first, last))
+    sure = [citation for citation in edits if citation not in disputed]
+    return Reading(claims, [edit for each in sure for edit in edits[each]], [fixes[each] for each in sure])
+
+
+def renumbered(text: str, citation: Citation, first: int, last: int) -> Iterator[Edit]:
+    """The edits that point a citation at other lines, in the style that it was written in."""
+    for start, end in citation.numbers:
+        written = _RANGE.fullmatch(text, start, end)
+        joiner = written["joiner"] if written else "-L" if text[start - 1] == "L" else "-"
+        yield Edit(start, end, f"{first}{joiner}{last}" if last > first else f"{first}")
+
+
+def _check(
+    statement: Statement, places: Places, sources: Sources
+) -> tuple[Finding, dict[Citation, tuple[int, int]]]:
+    looked_up = {citation: _look_up(citation, places, sources) for citation in statement.citations}
+    issues = [found for found in looked_up.values() if isinstance(found, Issue)]
+    evidence = [found for found in looked_up.values() if isinstance(found, Passage)]
+    # A writer may own up to an inference in plain words, unless inference is what the source is about.
+    owns_up = _INFERENCE.search(statement.text) and not any(
+        _INFERENCE.search(each.quote) for each in evidence
+    )
+    if owns_up and statement.support is None:
+        statement = replace(statement, support="inferred")
+    missing = (
+        []
+        if statement.support == "not_found"
+        else missing_quotes(statement.text, evidence, statement.context)
+    )
+    homes = {quote: _home(quote, statement.citations, sources) for quote in missing}
+    wrong_lines = [_misquoted(quote, found) for quote, found in homes.items() if found or not issues]
+    if not issues and not wrong_lines and statement.support in (None, "stated", "conflicting"):
+        issues = _against_text(statement, evidence, sources)
+    if statement.failed:
+        issues.append(Issue(kind="failed_before", reason="The file marks it as having failed review."))
+    finding = Finding(
+        text=statement.text or "; ".join(map(str, statement.citations)),
+        line=statement.line,
+        support=statement.support,
+        citations=[_pointer(citation, found) for citation, found in looked_up.items()],
+        row=statement.row,
+        column=statement.column,
+        judgeable=bool(statement.text) and statement.support != "quoted" and not statement.cites_tool,
+    )
+    return finding.failing(issues + wrong_lines), _moves(statement, looked_up, homes)
+
+
+def _look_up(citation: Citation, places: Places, sources: Sources) -> Passage | Issue:
+    if len(citation.paths) > 1:
+        options = ", ".join(citation.paths[:4]) + (", …" if len(citation.paths) > 4 else "")
+        return Issue(kind="ambiguous_file", reason=f"{citation}: several files have that name: {options}.")
+    if not citation.paths:
+        nearest = places.nearest(citation.written)
+        hint = f" Did you mean {nearest}?" if nearest else ""
+        return Issue(kind="no_such_file", reason=f"{citation}: no such file among the documents.{hint}")
+    try:
+        document = sources.document(citation.paths[0])
+    except Unreadable as error:
+        return Issue(kind="unreadable_file", reason=f"{citation}: {error.reason}.")
+    if not 1 <= citation.first <= citation.last:
+        return Issue(kind="bad_range", reason=f"{citation}: lines count from 1, and the first comes first.")
+    if citation.last > len(document.lines):
+        return Issue(kind="past_end", reason=f"{citation}: the file ends at line {len(document.lines)}.")
+    return document.passage(citation.first, citation.last)
+
+
+def _pointer(citation: Citation, found: Passage | Issue) -> Pointer:
+    if isinstance(found, Passage):
+        return Pointer.of(found)
+    path = citation.paths[0] if len(citation.paths) == 1 else citation.written.replace("\\", "/")
+    return Pointer(path=path, start=citation.first, end=citation.last, quote="")
+
+
+def _home(quote: Quotation, citations: list[Citation], sources: Sources) -> list[Place]:
+    """Where a quote really is: in the cited files if it is there, or else in any other."""
+    found = []
+    for path in dict.fromkeys(path for citation in citations for path in citation.paths):
+        try:
+            found += sources.quote_in(path, quote.text)
+        except Unreadable:
+            continue
+    return found or sources.quote_anywhere(quote.text)
+
+
+def _misquoted(quote: Quotation, places: list[Place]) -> Issue:
+    if not places:
+        return Issue(kind="quote", reason=f"The quote {shown(quote.text)} is nowhere in the documents.")
+    where = " and ".join(pointer(*place) for place in places[:3]) + (" and more" if len(places) > 3 else "")
+    return Issue(
+        kind="wrong_lines", reason=f"The quote {shown(quote.text)} is at {where}, not in the cited lines."
+    )
+
+
+def _moves(
+    statement: Statement, looked_up: dict[Citation, Passage | Issue], homes: dict[Quotation, list[Place]]
+) -> dict[Citation, tuple[int, int]]:
+    """The citations whose quotes are each in exactly one other place of the same file."""
+    if not homes or any(len(found) != 1 for found in homes.values()):
+        return {}
+    held = [each for each in quotations(statement.text) if each.literal and each not in homes]
+    moves = {}
+    for path in {found[0][0] for found in homes.values()}:
+        lines = [found[0][1:] for found in homes.values() if found[0][0] == path]
+        free = [
+            citation
+            for citation, found in looked_up.items()
+            if citation.paths == (path,)
+            and not (isinstance(found, Passage) and any(_holds(found, each) for each in held))
+        ]
+        first, last = min(lines)[0], max(end for _, end in lines)
+        if len(free) == 1 and (len(lines) == 1 or last - first <= free[0].last - free[0].first):
+            moves[free[0]] = (first, last)
+    return moves
+
+
+def _holds(passage: Passage, quote: Quotation) -> bool:
+    return not missing_quotes(f"“{quote.text}”", [passage])
+
+
+def _against_text(statement: Statement, evidence: list[Passage], sources: Sources) -> list[Issue]:
+    if not any(re.search(r"\w", each.quote) for each in evidence):
+        cited = ", ".join(map(str, statement.citations))
+        issues = [Issue(kind="wrong_lines", reason=f"{cited} has no text.")]
+    else:
+        issues = check_terms(statement.text, evidence, f"{statement.row}\n{statement.context}")
+    said = content_words(without(statement.text, quotations(statement.text)))
+    cited = "\n".join(f"{each.quote}\n{each.header}" for each in evidence)
+    shared = said & content_words(cited + "\n".join(each.heading.rpartition(" > ")[2] for each in evidence))
+    if not issues and (len(said) < 4 or len(shared) * 4 >= len(said) or quotations(statement.text)):
+        return []
+    better = _better_place(statement.text, said, shared, evidence, sources)
+    hint = f" Did you mean {pointer(better.path, better.start, better.end)}?" if better else ""
+    if issues:
+        return [*issues[:-1], issues[-1].but(reason=issues[-1].reason + hint)]
+    if better or (not shared and _should_share_words(statement.text, said, cited)):
+        kind = "wrong_lines" if better else "unrelated"
+        return [
+            Issue(
+                kind=kind,
+                reason=f"The cited text has {'few' if shared else 'none'} of the claim's words.{hint}",
+            )
+        ]
+    return []
+
+
+def _better_place(
+    text: str, said: set[str], shared: set[str], evidence: list[Passage], sources: Sources
+) -> Passage | None:
+    """Another passage of the cited file that has most of the claim's words, and that the rules accept."""
+    best = sources.best_passage(evidence[0].path, said) if len(evidence) == 1 else None
+    if not best or len(best[1]) < max(0.7 * len(said), len(shared) + 2):
+        return None
+    return None if check_terms(text, [best[0]]) else best[0]
+
+
+def _should_share_words(claim: str, said: set[str], cited: str) -> bool:
+    """Whether even a free paraphrase would keep one: a long claim, in the same language, with no figure."""
+    language = detect(claim)
+    enough = {"en": 5, "fr": 6, "zh": 12}.get(language or "")
+    return bool(enough and len(said) >= enough and language == detect(cited) and not re.search(r"\d", claim))

@@ -1,0 +1,1 @@
+"""Finding passages: by keywords, by meaning and by pattern."""

@@ -1,0 +1,43 @@
+"""What a claim's ordinary words can tell without a model."""
+
+from functools import lru_cache
+
+import regex
+
+from ..text.language import COMMON_WORDS
+from .quotes import CJK, words
+
+_GRAMMAR = COMMON_WORDS["en"] | COMMON_WORDS["fr"]
+_ENDING = regex.compile(r"(?<=...)(?:ies|ied|ing|ed|es|[sey])$")
+_JOINT = regex.compile(rf"(?<=\p{{Ll}})(?=\p{{Lu}})|[{CJK}]+")
+_PAIR = regex.compile(f"[{CJK}]{{2}}")
+_ASIDE = regex.compile(
+    r"(?r)(?:\b(?:no|not|nor|neither|unlike|instead of|rather than|as opposed to|e\.g\.|for example"
+    r"|for instance|as in|say|pas|ni|au lieu de|plutôt que|contrairement à|par exemple|nicht|statt)"
+    r",?(?: (?:an?|the|de|le|la|une?|in|on|with|after|called|named))?|而不是|而非|不是|没有|不同于|例如|比如)"
+    r"\s*[*_]*(?:`[^`]*|[\w.]*[.=(])?$",
+    regex.IGNORECASE,
+)
+
+
+def set_aside(claim: str, at: int) -> bool:
+    """Whether what starts at `at` is only a contrast or an example: "not 30", "unlike `x`", "e.g. 10"."""
+    return bool(_ASIDE.search(claim, endpos=at))
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    return _ENDING.sub("", word)
+
+
+def content_words(text: str) -> set[str]:
+    """The stems of the words that carry meaning; in Chinese and Japanese, pairs of characters."""
+    return set().union(*map(_content, text.split()))
+
+
+@lru_cache(maxsize=50_000)
+def _content(chunk: str) -> set[str]:
+    stems = {
+        stem(word)[:6] for word in words(_JOINT.sub(" ", chunk)) if len(word) > 2 and word not in _GRAMMAR
+    }
+    return stems if chunk.isascii() else stems | set(_PAIR.findall(chunk, overlapped=True))

@@ -1,0 +1,61 @@
+import json
+import unicodedata
+from dataclasses import asdict
+from string import Formatter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chapterverse.report.labels import labels
+from chapterverse.text.safe import exact, gist, one_line, plain
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("\x1b[31mred\x1b[0m", "red"),
+        ("\x1b]0;title\x07a", "a"),
+        ("\x1b]8;;file:///a\x1b\\link\x1b]8;;\x1b\\", "link"),
+        ("\x1b]never ends", "]never ends"),
+        ("\x9b2Ja\x08", "a"),
+        ("a\u202egnp.exe", "agnp.exe"),
+        ("one\rtwo\r\n\tthree", "one two\n\tthree"),
+        ("caf\udce9", "caf\ufffd"),
+        ("年假 👩\u200d🔬 é", "年假 👩\u200d🔬 é"),
+    ],
+)
+def test_plain(text, shown):
+    assert plain(text) == shown
+
+
+@given(st.text(st.characters(max_codepoint=0xA0)))
+def test_one_line_holds_no_control_character(text):
+    assert not [c for c in one_line(text) if unicodedata.category(c) == "Cc"]
+
+
+def test_the_gist_of_a_long_quote_starts_where_the_claim_is_borne_out():
+    table = "| Oslo | 190 |\n| Lisbon | 140 |\n| Tokyo | 210 |"
+    assert gist(table, "Lisbon hotels may cost 140.", room=30) == "… | Lisbon | 140 | | Tokyo | 210 |"
+    assert gist(table, "Lisbon hotels may cost 140.", room=80).startswith("| Oslo")
+
+
+def test_exact_arguments_show_what_is_invisible():
+    arguments = {"to": "东京\u202e\u200b\x9b\U000e0041"}
+    assert exact(arguments) == '{"to": "东京\\u202e\\u200b\\u009b\\udb40\\udc41"}'
+    assert json.loads(exact(arguments)) == arguments
+
+
+@pytest.mark.parametrize("language", ["fr", "zh-CN", "FR_ca"])
+def test_translations_have_the_same_keys_and_placeholders(language):
+    def shape(value):
+        if isinstance(value, str):
+            return {name for _, name, _, _ in Formatter().parse(value) if name}
+        return {key: shape(one) for key, one in value.items()} if isinstance(value, dict) else len(value)
+
+    assert labels(language).nothing_found != labels("en").nothing_found
+    assert shape(asdict(labels(language))) == shape(asdict(labels("en")))
+
+
+def test_other_languages_get_english_labels():
+    assert labels("de").nothing_found == "The documents do not say."

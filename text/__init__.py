@@ -1,0 +1,1 @@
+"""Plumbing for text: decoding, language, sentences, numbers and safe display."""
