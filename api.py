@@ -10,7 +10,8 @@ from langchain_core.tools import BaseTool, tool
 from langgraph.types import Checkpointer
 
 from .answer.result import Result
-from .graph.wiring import Graph, wire
+from .graph.clients import Graph
+from .graph.wiring import wire
 from .settings import Settings
 from .state import Options
 from .store.setup import Flags, Setup, open_workspace

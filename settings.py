@@ -78,9 +78,9 @@ class Settings:
         return cls(dict(os.environ), _read_dotenv(path), path)
 
     def get(self, name: str) -> str | None:
-        return self.own(name) or self.dotenv.get(name, "").strip() or None
+        return self.from_environment(name) or self.dotenv.get(name, "").strip() or None
 
-    def own(self, name: str) -> str | None:
+    def from_environment(self, name: str) -> str | None:
         """A setting that is surely the user's: a `.env` may be somebody else's."""
         return self.environment.get(name, "").strip() or None
 
@@ -94,7 +94,7 @@ class Settings:
             path = Path(value).expanduser()
         except RuntimeError:
             raise InputError(f"{name} is {value!r}, but there is no such user.") from None
-        return path.absolute() if self.own(name) else self.dotenv_path.parent / path
+        return path.absolute() if self.from_environment(name) else self.dotenv_path.parent / path
 
     @property
     def docs(self) -> Path | None:
@@ -110,7 +110,9 @@ class Settings:
     @property
     def mcp_config(self) -> Path | None:
         """Never from `.env`: that file may be somebody else's, and this one names programs to run."""
-        return self.path("CHAPTERVERSE_MCP_CONFIG") if self.own("CHAPTERVERSE_MCP_CONFIG") else None
+        return (
+            self.path("CHAPTERVERSE_MCP_CONFIG") if self.from_environment("CHAPTERVERSE_MCP_CONFIG") else None
+        )
 
     @property
     def prices(self) -> Prices | None:
@@ -158,8 +160,8 @@ class Settings:
     ) -> Endpoint:
         """Pair a URL with a key. A URL from `.env` only ever gets the key from that same file."""
         url = _checked_url(url_flag or self.get(url_setting) or OPENAI_URL, url_setting)
-        url_is_trusted = url_flag or self.own(url_setting) or url == OPENAI_URL
-        if url_is_trusted and (self.own(KEY) or not self.dotenv.get(KEY)):
+        url_is_trusted = url_flag or self.from_environment(url_setting) or url == OPENAI_URL
+        if url_is_trusted and (self.from_environment(KEY) or not self.dotenv.get(KEY)):
             key_source = ENVIRONMENT
         else:
             key_source = str(self.dotenv_path) if self.dotenv.get(KEY) else NO_KEY

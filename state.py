@@ -5,17 +5,17 @@ Checkpoints name these classes by module, so none may move or be renamed, and a 
 
 import hashlib
 import operator
-from functools import cache
-from typing import Annotated, Any, Literal, NotRequired, Self, get_type_hints
+from typing import Annotated, Any, Literal, NotRequired, Self
 
 from langchain_core.messages import AnyMessage
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 Support = Literal["stated", "inferred", "conflicting", "not_found", "quoted"]
 Review = Literal["passed", "failed", "rules_only"]
 TodoStatus = Literal["pending", "in_progress", "completed", "failed", "dropped"]
 Status = Literal["done", "paused", "rejected", "partial", "failed", "running", "interrupted"]
+StopCause = Literal["tokens", "calls", "steps", "model"]  # one of three budgets, or a failing model
 HEADLINE = "headline"  # the id of the claim that sums up the others
 PLAN_MESSAGE = "chapterverse-plan"  # the id of a chat message that stands only until the next one comes
 
@@ -47,7 +47,9 @@ class Options(Record):
     max_tokens: int = Field(default=200_000, ge=1, description="Tokens for one question, in and out.")
     max_calls: int = Field(default=120, ge=1, description="Model calls for one question.")
     max_todos: int = Field(default=50, ge=1, description="Todos in a plan, with those added later.")
-    max_steps: int = Field(default=6, ge=1, description="Model calls in one context before it must report.")
+    max_steps: int = Field(
+        default=6, ge=1, description="Model calls in one conversation before it must report."
+    )
     max_parallel: int = Field(default=6, ge=1, description="Model calls at the same time.")
     max_revisions: int = Field(default=2, ge=0, description="Rounds of revision after a review finds issues.")
     context_tokens: int = Field(default=16_000, ge=1_500, description="The size of the largest prompt.")
@@ -234,6 +236,7 @@ class Stop(Record):
 
     status: Literal["partial", "failed"]
     reason: str
+    cause: StopCause | None = None
     needs: int = 0  # the tokens that would let it go on; 0 when more budget would not help
 
 
@@ -252,7 +255,7 @@ class Call(Record):
 
 
 class Work(Record):
-    """One context: a group of todos or of flagged claims, and the conversation about them so far."""
+    """A group of todos or of flagged claims, and the conversation about them so far."""
 
     task: Literal["execute", "revise"]
     brief: Brief
@@ -280,6 +283,25 @@ class Work(Record):
     usage: Usage = Usage()
     events: list[Event] = []
 
+    @property
+    def evidence(self) -> dict[str, Evidence]:
+        return {item.digest(): item for item in self.shown if item}
+
+    def with_call(self, call: Call) -> Self:
+        """Put `call` in place of the next call to make."""
+        return self.but(calls=[call, *self.calls[1:]], problem="")
+
+
+class Batch(TypedDict):
+    """Claims on their way to one model review."""
+
+    brief: Brief
+    claims: list[Claim]
+    basis: list[Claim]  # what the headline rests on, when it is among the claims
+    evidence: dict[str, Evidence]
+    allowance: Allowance
+    rounds: int
+
 
 class Input(TypedDict):
     messages: Annotated[list[AnyMessage], add_messages]
@@ -303,7 +325,7 @@ class HandIn(TypedDict):
     usage: Annotated[Usage, add_usage]
     events: Annotated[list[Event], operator.add]
     stops: Annotated[list[Stop], operator.add]
-    parked: Annotated[list[Work], operator.add]  # stopped contexts, kept so that no call is paid twice
+    parked: Annotated[list[Work], operator.add]  # stopped work, kept so that no call is paid twice
     revisions: Annotated[int, highest]
     layout: Annotated[Layout, newest]
 
@@ -316,7 +338,9 @@ class State(Output, HandIn):
     feedback: list[str]
     problem: str  # with the user's last answer about the plan
     approved: bool
-    wave: list[Work]
+    wave: list[Work]  # what dispatch sends to execute
+    to_judge: list[Batch]  # what reflect sends to judge
+    to_revise: list[Work]  # what reflect sends to revise
     fingerprint: str  # of the documents when they were last looked at
     skipped: list[Skipped]
 
@@ -327,32 +351,3 @@ class WorkInput(TypedDict):
 
 class WorkState(WorkInput, HandIn):
     pass
-
-
-class Batch(TypedDict):
-    """Claims on their way to one model review."""
-
-    brief: Brief
-    claims: list[Claim]
-    basis: list[Claim]  # what the headline rests on, when it is among the claims
-    evidence: dict[str, Evidence]
-    allowance: Allowance
-    rounds: int
-
-
-def from_json(values: dict[str, Any]) -> dict[str, Any]:
-    """Turn state that has been through a server's JSON back into records. Unknown keys are let through."""
-
-    def record(name: str, value: Any) -> Any:
-        match value:
-            case {"type": "__overwrite__", "value": inner} | {"__overwrite__": inner}:
-                return {"__overwrite__": record(name, inner)}
-        is_json = name != "messages" and isinstance(value, dict | list)  # the reducer reads messages itself
-        return _adapter(name).validate_python(value) if is_json else value
-
-    return {name: record(name, value) for name, value in values.items()}
-
-
-@cache
-def _adapter(name: str) -> TypeAdapter[Any]:
-    return TypeAdapter((get_type_hints(State) | get_type_hints(WorkInput)).get(name, Any))

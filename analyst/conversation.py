@@ -1,4 +1,4 @@
-"""A context's conversation with the model: showing evidence, making room, and taking one reply."""
+"""The model's conversation about one piece of work: showing evidence, making room, and taking one reply."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -53,7 +53,7 @@ def reply(work: Work, chat: Chat, step: Step) -> Work:
     if message.tool_calls or message.invalid_tool_calls:
         if last_step:
             reason = f"The model was still calling tools after {work.steps} steps (--max-steps)."
-            return work.but(stop=Stop(status="partial", reason=reason))
+            return work.but(stop=Stop(status="partial", reason=reason, cause="steps"))
         return _queue_calls(work, message, chat, step)
     try:
         return read_report(work, without_echoes(message, [_instructions(work), *work.messages]))

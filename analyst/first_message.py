@@ -1,49 +1,29 @@
-"""The first message of a context: its task, with the evidence that code could find beforehand."""
+"""The first message of a conversation: its task, with the evidence that code could find beforehand."""
 
-import re
 from itertools import chain, zip_longest
 
 from ..corpus.corpus import Corpus
 from ..models.exhibits import as_data
 from ..runtime.step import Step
-from ..state import HEADLINE, Brief, Claim, Evidence, Todo, Work
+from ..state import HEADLINE, Claim, Evidence, Work
 from ..tools.documents import search
-from ..tools.todos import as_line
+from ..tools.todos import as_line, queries_of
 from .prompt_parts import claim_line, language_rule, question_lines, shortened
 
 HITS_FOR_A_LONE_TODO = 6
 HITS_FOR_A_TODO = 4
 OUTLINE_HEAD = 100  # characters
-# "And for visitors?", "When do they expire?": such a question needs the words of the one before it.
-LEANS_BACK = re.compile(
-    r"^(?:and|but|so|what about|how about|et|mais)\b|^那|"
-    r"\b(?:it|its|they|them|that|those|there|ça|cela)\b|[它这呢]|^why\W*$",
-    re.IGNORECASE,
-)
 HEADLINE_RULE = "no surer than the claims: say what is only inferred, conflicting or not found"
 
 
-def queries_of(todo: Todo, brief: Brief) -> list[str]:
-    if queries := todo.get("queries"):
-        return queries
-    if brief.earlier and LEANS_BACK.search(todo["content"]):
-        return [f"{todo['content']} {brief.earlier[-1][0]}", todo["content"]]
-    return [todo["content"]]
-
-
-def needs_tools(todo: Todo, step: Step) -> bool:
-    """The planner leaves the queries empty for a todo that is meant for the user's tools."""
-    return bool(step.workspace.toolbox.own) and todo.get("queries") == []
-
-
 def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
-    """Best hits first, across todos and queries, so that what a small context drops is the least useful."""
+    """Best hits first, across todos and queries, so that what a small prompt drops is the least useful."""
     hits = HITS_FOR_A_LONE_TODO if len(work.todos) == 1 else HITS_FOR_A_TODO
     absences: list[Evidence] = []
     for_todos = []
     for todo in work.todos:
         matched, unmatched = [], []
-        for query in [] if needs_tools(todo, step) else queries_of(todo, work.brief):
+        for query in [] if step.workspace.toolbox.is_for_user_tools(todo) else queries_of(todo, work.brief):
             passages, absent = search(corpus, query, hits)
             step.log("search", query, todos=[todo["id"]])
             step.meter.add(tool_calls=1)

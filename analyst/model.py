@@ -7,14 +7,16 @@ from typing import Literal
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import Field
 
+from ..answer.claims import in_reading_order
 from ..models.chat import Chat
 from ..models.exhibits import as_data
 from ..models.meter import text_tokens
 from ..models.replies import BadReply, Reply, parse_reply
+from ..report.labels import labels
 from ..review import verdicts
-from ..runtime.analyst import Composition, Plan
-from ..runtime.step import Step
-from ..state import Brief, Claim, Issue, Layout, Todo, Work
+from ..runtime.analyst_interface import Plan
+from ..runtime.step import Step, Update
+from ..state import HEADLINE, Absence, Brief, Claim, Issue, Layout, Options, State, Todo, Work
 from ..tools.todos import as_line
 from . import conversation
 from .prompt_parts import claim_line, instructions, language_rule, question_lines, shortened
@@ -95,7 +97,14 @@ class ModelAnalyst:
     def advance(self, work: Work, step: Step) -> Work:
         return conversation.reply(work, self.chat, step) if work.messages else conversation.begin(work, step)
 
-    def compose(self, brief: Brief, claims: list[Claim], layout: Layout, step: Step) -> Composition:
+    def compose(self, state: State, step: Step) -> Update:
+        brief, claims = state["brief"], [claim for claim in in_reading_order(state) if claim.id != HEADLINE]
+        nothing_found = all(isinstance(item, Absence) for item in state["evidence"].values())
+        if nothing_found and not step.workspace.toolbox.user_tools:
+            return {"claims": _documents_do_not_say(claims, state)}
+        if len(claims) < 2 or len(claims) < len(state["claims"]):  # it needs no headline, or has one
+            return {}
+
         def prompt(room: int) -> list[BaseMessage]:
             head = [*question_lines(brief), language_rule(brief), "", "Findings:"]
             lines = [claim_line(str(number), claim) for number, claim in enumerate(claims, 1)]
@@ -114,16 +123,29 @@ class ModelAnalyst:
             for number in section.claims
             if number in numbered
         ]
+        # A section title between its cells would cut a table in two.
+        placed = [claim.but(section="") if claim.row and claim.column else claim for claim in placed]
         form = "list" if reply.form == "table" else reply.form
-        return Composition(
-            [headline_of(reply.headline, reply.rests_on, claims, brief), *placed],
-            layout.but(form=form, order=[claim.id for claim in placed]),
-        )
+        return {
+            "claims": [headline_of(reply.headline, reply.rests_on, claims, brief), *placed],
+            "layout": state["layout"].but(form=form, order=[claim.id for claim in placed]),
+        }
+
+    def reviews(self, options: Options) -> bool:
+        return options.review
 
     def judge(
         self, brief: Brief, cases: list[verdicts.Case], step: Step
     ) -> Iterator[tuple[str, list[Issue]]]:
         return verdicts.judge(self.chat, cases, step.meter, brief.options, brief.question)
+
+
+def _documents_do_not_say(claims: list[Claim], state: State) -> list[Claim]:
+    """No passage was found at all, so whatever the model asserted came from its memory."""
+    text = labels(state["brief"].language or "en").nothing_found
+    replaced = {"text": text, "support": "not_found", "evidence": list(state["evidence"])[:3], "issues": []}
+    claims = [claim if claim.support == "not_found" else claim.but(**replaced) for claim in claims]
+    return [*claims, headline_of(text, [], claims, state["brief"])] if len(claims) > 1 else claims
 
 
 def _numbered(planned: list[PlannedTodo]) -> list[Todo]:

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from langchain_core.messages import SystemMessage
 
-from ..answer.result import CitedClaim
+from ..answer.claims import place
 from ..models.exhibits import as_data
 from ..models.meter import text_tokens
 from ..state import Brief, Claim
@@ -36,10 +36,6 @@ def shortened(lines: list[str], tokens: int) -> list[str]:
     """Cut every line alike when they do not fit together. Only the prompt loses; the claims stay whole."""
     spare = (tokens - len(lines)) / max(1, text_tokens("".join(lines)))
     return lines if spare >= 1 else [line[: max(20, int(len(line) * spare * 0.95))] for line in lines]
-
-
-def place(claim: Claim | CitedClaim) -> str:
-    return " / ".join(filter(None, [claim.row, claim.column]))
 
 
 def claim_line(name: str, claim: Claim, cites: str = "") -> str:

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from ..report.labels import labels
 from ..review.verdicts import Case
-from ..runtime.analyst import Composition, Plan
-from ..runtime.step import Step
-from ..state import Brief, Claim, Evidence, Issue, Layout, Passage, Todo, Work
-from .first_message import LEANS_BACK, queries_of
+from ..runtime.analyst_interface import Plan
+from ..runtime.step import Step, Update
+from ..state import Brief, Claim, Evidence, Issue, Layout, Options, Passage, State, Todo, Work
+from ..tools.todos import REFERS_BACK, queries_of
 
 QUOTES = 3
 CANDIDATES = 12
@@ -54,8 +54,11 @@ class QuoteAnalyst:
             shown += passages
         return work.but(report=claims, shown=shown)
 
-    def compose(self, brief: Brief, claims: list[Claim], layout: Layout, step: Step) -> Composition:
-        return Composition([], layout)
+    def compose(self, state: State, step: Step) -> Update:
+        return {}
+
+    def reviews(self, options: Options) -> bool:
+        return False
 
     def judge(self, brief: Brief, cases: list[Case], step: Step) -> Iterator[tuple[str, list[Issue]]]:
         return iter(())
@@ -97,7 +100,7 @@ def _parts(question: str) -> list[tuple[str, list[str]]]:
     parts = []
     for before, index in pairwise([-1, *asked]):
         # The statements that lead up to a question belong to it, and so does a question that it refers to.
-        leans = before >= 0 and LEANS_BACK.search(sentences[index])
+        leans = before >= 0 and REFERS_BACK.search(sentences[index])
         own = " ".join(sentences[before if leans else before + 1 : index + 1])
         parts.append((sentences[index], list(dict.fromkeys([own, " ".join(sentences[: index + 1])]))))
     return parts

@@ -1,4 +1,4 @@
-"""Turning a model's report into claims. Only evidence that this context showed can be cited."""
+"""Turning a model's report into claims. Only evidence that this conversation showed can be cited."""
 
 import re
 from collections import Counter

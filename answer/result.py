@@ -15,6 +15,7 @@ from ..state import (
     Review,
     Skipped,
     Status,
+    StopCause,
     Support,
     Todo,
     ToolResult,
@@ -80,6 +81,7 @@ class Result(Record):
     model: str | None = None  # None in quote mode
     layout: Layout = Field(default_factory=Layout)
     stopped: str | None = None  # why a partial or failed run stopped, in one line
+    stopped_by: StopCause | None = None  # the same, for a program
     skipped: list[Skipped] = []
     history: list[Event] = []
 

@@ -1,11 +1,9 @@
-"""Pausing for a person, and reading their answer in whichever shape their client sends it."""
+"""Reading a person's decision, in whichever shape their client sends it."""
 
 import json
 import re
 from dataclasses import dataclass
 from typing import Any, Literal
-
-from ..runtime.private import interrupt_once
 
 Kind = Literal["approve", "reject", "edit", "feedback", "unclear"]
 UNCLEAR = "That answer was not understood. Say yes or no, give feedback, or send an edit."
@@ -23,26 +21,6 @@ KIND_OF_WORD: dict[str, Kind] = {word: kind for kind, words in WORDS.items() for
 class Decision:
     kind: Kind
     value: Any = None  # the edit, or the text of feedback or of a reason
-
-
-def ask_person(kind: str, name: str, args: dict[str, Any], description: str, /, **details: Any) -> Decision:
-    """Interrupt with a request that Studio, agent-chat-ui and Agent Inbox can all draw."""
-    request = {
-        "kind": kind,
-        **details,
-        "action_requests": [{"name": name, "args": args, "arguments": args, "description": description}],
-        "review_configs": [{"action_name": name, "allowed_decisions": ["approve", "edit", "reject"]}],
-    }
-    # A dict, not a model: LangGraph would validate a model, and a refused value blocks the thread for good.
-    form = {
-        "type": "object",
-        "properties": {
-            "type": {"type": "string", "enum": ["approve", "edit", "feedback", "reject"]},
-            "feedback": {"type": "string", "description": "What to do differently."},
-            "edit": {"type": "string", "description": "The plan, one todo a line; or arguments, as JSON."},
-        },
-    }
-    return read_decision(interrupt_once(request, form))
 
 
 def read_decision(value: Any) -> Decision:

@@ -21,13 +21,13 @@ from ..answer.result import Citation
 from ..check.audit import audit
 from ..corpus.corpus import Corpus
 from ..corpus.folder import Folder
-from ..errors import InputError
+from ..errors import Crash, InputError
 from ..models.chat import Chat
 from ..runtime.folders import unindexed_corpus
 from ..settings import Settings
 from ..state import Event, Options
 from ..store.setup import Flags, Setup, announcement
-from ..threads.local import Crash, Threads
+from ..threads.local import Threads
 from .check import as_data, searcher
 from .output import say
 

@@ -16,6 +16,7 @@ from ..report import wording
 from ..report.labels import ENGLISH
 from ..report.terminal import event_list, todo_list
 from ..state import Event, Todo, Usage, add_usage
+from ..threads.updates import Announcement, News, Stored
 from .output import console, say
 
 NEWS = ("issue", "revision", "change")
@@ -24,9 +25,11 @@ URGENCY = ("in_progress", "failed", "pending", "completed", "dropped")
 
 
 class Progress:
-    """Call it with each update: an event, more usage, a wait or the whole todo list. It can be reentered."""
+    """Call it with each piece of a run's news. It can be entered again after an approval."""
 
     def __init__(self) -> None:
+        self.thread: str | None = None  # once there is one to resume
+        self._announcements: dict[str, bool] = {}  # each with whether it has been shown
         self._todos: list[Todo] = []
         self._activity: dict[str, str] = {}
         self._news: list[Event] = []
@@ -73,9 +76,17 @@ class Progress:
             )
         self._news = []
 
-    def __call__(self, update: Event | Usage | timedelta | list[Todo]) -> None:
+    def __call__(self, update: News) -> None:
         with self._lock:
-            if isinstance(update, Usage):
+            if isinstance(update, Announcement):  # It waits for more news, so a refusal stays one line.
+                self._announcements.setdefault(update.text, False)
+                return
+            for text in [text for text, shown in self._announcements.items() if not shown]:
+                self._announcements[text] = True
+                self._note(Event(kind="notice", text=text))
+            if isinstance(update, Stored):
+                self.thread = update.thread
+            elif isinstance(update, Usage):
                 self._usage = add_usage(self._usage, update)
             elif isinstance(update, timedelta):
                 self._paused_until = time.monotonic() + update.total_seconds()

@@ -1,6 +1,5 @@
 """What `ask` and `resume` share: progress, approvals, Ctrl-C, and how a run ends."""
 
-import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,15 +8,16 @@ from typing import Any
 import typer
 
 from ..answer.result import Result
-from ..errors import InputError
+from ..errors import Crash, InputError
 from ..settings import Settings
 from ..state import Event, Options
 from ..store.setup import Flags
 from ..team.remote import RemoteThreads
-from ..threads.local import Crash, Threads
-from ..threads.runs import Watch
+from ..threads.local import Threads
+from ..threads.updates import Watch
 from . import approval
 from .ctrl_c import leaving_on_ctrl_c
+from .hints import adding_commands, command
 from .output import check_writable, print_cost, print_result, save, say
 from .progress import Progress
 
@@ -37,9 +37,10 @@ def drive(given: dict[str, Any], start: Callable[[Threads | RemoteThreads, Watch
         check_writable(path, given.get("docs") or given.get("moved_to"))
     options, progress = options_from(given), Progress()
     with (
-        _ending_on_a_crash(),
+        adding_commands(given["server"]),
+        _ending_on_a_crash(given),
         _threads(given, lambda text: progress(Event(kind="notice", text=text))) as threads,
-        leaving_on_ctrl_c(progress.close, lambda: _way_back(threads.current, given)),
+        leaving_on_ctrl_c(progress.close, lambda: _way_back(progress.thread, given)),
     ):
         with progress:
             result = start(threads, progress)
@@ -66,14 +67,11 @@ def _threads(given: dict[str, Any], notify: Callable[[str], None]) -> Threads | 
         return Threads(Settings.load(), flags, notify=notify)
     if named := [name.replace("_", "-") for name, value in flags if value is not None]:
         raise InputError(f"--{named[0]} does not go with --server: the server's operator chooses that.")
-    return RemoteThreads(given["server"], Settings.load(), notify)
+    return RemoteThreads(given["server"], Settings.load())
 
 
 def _resume_command(thread: str, given: dict[str, Any]) -> str:
-    flags = {"--server": given["server"], "--docs": given.get("moved_to")}
-    return shlex.join(
-        ["chapterverse", "resume", thread, *(str(word) for flag in flags.items() if flag[1] for word in flag)]
-    )
+    return command(f"resume {thread}", given["server"], given.get("moved_to"))
 
 
 def _way_back(thread: str | None, given: dict[str, Any]) -> str:
@@ -99,21 +97,17 @@ def _way_on(result: Result, given: dict[str, Any]) -> str:
     if result.pending:
         which = f" --action {result.pending[0].id[:8]}" if result.pending[0].kind == "action" else ""
         return f"Waiting for --approve, --reject, --feedback TEXT or --edit FILE: {resume}{which} --approve"
-    if result.status == "partial" and "budget" in (result.stopped or ""):
-        is_calls = "call" in (result.stopped or "")
-        larger = (
-            f"--max-calls {2 * result.usage.model_calls + 10}"
-            if is_calls
-            else f"--max-tokens {2 * result.usage.tokens + 20_000}"
-        )
-        return f"To go on: {resume} {larger}"
+    if result.stopped_by == "calls":
+        return f"To go on: {resume} --max-calls {2 * result.usage.model_calls + 10}"
+    if result.stopped_by == "tokens":
+        return f"To go on: {resume} --max-tokens {2 * result.usage.tokens + 20_000}"
     return _way_back(result.thread, given) if result.stopped else f"Thread {result.thread}"
 
 
 @contextmanager
-def _ending_on_a_crash() -> Iterator[None]:
+def _ending_on_a_crash(given: dict[str, Any]) -> Iterator[None]:
     try:
         yield
     except Crash as crash:
-        say(f"chapterverse: {crash}")
+        say(f"chapterverse: {crash} {_way_back(crash.thread, given)}")
         raise typer.Exit(EXIT_STATUS["failed"]) from None

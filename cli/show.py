@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from . import flags
+from .hints import adding_commands
 
 
 def command(
@@ -22,7 +23,10 @@ def command(
     from .output import print_history, print_result, save, say
 
     settings = Settings.load()
-    with Threads(settings) if server is None else RemoteThreads(server, settings) as threads:
+    with (
+        adding_commands(server),
+        Threads(settings) if server is None else RemoteThreads(server, settings) as threads,
+    ):
         result = threads.result(thread)
     for path in output or []:
         save(result, path)

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from . import flags
+from .hints import adding_commands
 
 
 def command(
@@ -30,9 +31,10 @@ def command(
         from ..team.remote import RemoteThreads  # slow to import
 
         store = RemoteThreads(server, Settings.load())
-    for thread in dict.fromkeys(map(store.find, delete or [])):
-        store.delete(thread)
-        say(f"Deleted thread {thread}.")
+    with adding_commands(server):
+        for thread in dict.fromkeys(map(store.find, delete or [])):
+            store.delete(thread)
+            say(f"Deleted thread {thread}.")
     entries = store.entries()
     if as_json:
         listed = [

@@ -11,7 +11,7 @@ from ..corpus.corpus import Corpus
 from ..errors import InputError
 from ..graph.wiring import concurrency_for, wire
 from ..nodes.intake import new_brief
-from ..runtime.step import Workspace
+from ..runtime.workspace import Workspace
 from ..settings import Endpoint
 from ..state import Brief, Options
 from .questions import Question

@@ -14,10 +14,11 @@ from langgraph.graph import END
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, StateSnapshot
 
+from ..approval.asking import plan_message
 from ..errors import InputError
-from ..nodes.finish import ending, plan_message
-from ..runtime.snapshots import has_steps_left, pending_in, state_in
-from ..state import Input, Options, Output, from_json
+from ..nodes.finish import ending
+from ..runtime.snapshots import from_json, has_steps_left, pending_in, state_in
+from ..state import Input, Options, Output
 
 # The budgets bound a run. Clients send a limit of 25 steps, which ten chained todos exceed.
 UNLIMITED: RunnableConfig = {"recursion_limit": 10_000}

@@ -1,9 +1,7 @@
-"""The conditional edges: where a run goes next, decided by code from the state alone."""
+"""The conditional edges: where a run goes next. They only read what the last node wrote."""
 
 from langgraph.types import Send
 
-from ..nodes.judge import batches_to_judge
-from ..nodes.revise import works_to_revise
 from ..state import State, WorkState
 
 
@@ -21,16 +19,8 @@ def after_dispatch(state: State) -> str | list[Send]:
 
 
 def after_reflect(state: State) -> str | list[Send]:
-    options = state["brief"].options
-    if state["stops"] or not (options.review and state["model"]):
-        return "finish"
-    if batches := batches_to_judge(state):
-        return [Send("judge", batch) for batch in batches]
-    if state["revisions"] < options.max_revisions and any(
-        claim.review == "failed" for claim in state["claims"]
-    ):
-        return [Send("revise", {"work": work}) for work in works_to_revise(state)]
-    return "finish"
+    judges = [Send("judge", batch) for batch in state.get("to_judge", [])]
+    return judges or [Send("revise", {"work": work}) for work in state.get("to_revise", [])] or "finish"
 
 
 def next_step(state: WorkState) -> str:

@@ -13,7 +13,7 @@ from uuid import UUID
 
 from langchain_core.callbacks import BaseCallbackHandler
 
-from ..runtime.step import Workspace
+from ..runtime.workspace import Workspace
 from ..settings import Settings
 from ..store.checkpoints import Checkpoints, open_checkpoints
 from ..store.database import Store
@@ -38,7 +38,7 @@ def _workspace() -> Workspace:
     log.info(announcement(setup))
     workspace = servers.enter_context(open_workspace(setup, settings, notify=log.info))
     workspace.roots, workspace.pauses_singly = settings.roots, True
-    if not workspace.roots and not workspace.toolbox.own and SAMPLE.is_dir():
+    if not workspace.roots and not workspace.toolbox.user_tools and SAMPLE.is_dir():
         workspace.docs, workspace.roots = SAMPLE, [SAMPLE]
     return workspace
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Annotated, Any, cast
 
-from langchain_core.runnables import RunnableConfig, RunnableLambda
 from langgraph.channels import EphemeralValue
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
@@ -19,7 +18,9 @@ from ..nodes.intake import intake
 from ..nodes.judge import judge
 from ..nodes.plan import plan
 from ..nodes.reflect import reflect
+from ..nodes.think import think
 from ..nodes.use_tool import use_tool, use_tool_async
+from ..runtime.private import durable
 from ..runtime.step import Step, Update
 from ..runtime.wrappers import Load, batch_node, hand_in_node, state_node, work_node
 from ..state import Batch, HandIn, Input, Options, Output, State, Work, WorkInput, WorkState
@@ -28,8 +29,10 @@ from .edges import after_dispatch, after_reflect, by_the_plan, next_step
 
 
 class GraphState(State):
-    # It lasts one step, so that a folder that was refused is not tried again with the next question.
+    # These last one step. So a folder that was refused is not tried again with the next question.
     docs: Annotated[str | None, EphemeralValue]
+    to_judge: Annotated[list[Batch], EphemeralValue]
+    to_revise: Annotated[list[Work], EphemeralValue]
 
 
 def wire(load: Load, checkpointer: Checkpointer = None) -> Graph:
@@ -37,9 +40,11 @@ def wire(load: Load, checkpointer: Checkpointer = None) -> Graph:
     graph = StateGraph(GraphState, context_schema=Options, input_schema=Input, output_schema=Output)
     for node in (intake, plan, approve, dispatch, compose, reflect, finish):
         graph.add_node(node.__name__, state_node(node, load))
-    graph.add_node("execute", _durable(_context(load, execute.hand_in, may_act=True)), input_schema=WorkInput)
+    graph.add_node(
+        "execute", durable(_conversation(load, execute.hand_in, may_act=True)), input_schema=WorkInput
+    )
     graph.add_node("judge", batch_node(judge, load), input_schema=Batch)
-    graph.add_node("revise", _context(load, revise.hand_in, may_act=False), input_schema=WorkInput)
+    graph.add_node("revise", _conversation(load, revise.hand_in, may_act=False), input_schema=WorkInput)
 
     graph.add_edge(START, "intake")
     graph.add_conditional_edges("intake", by_the_plan, ["plan", "approve", "dispatch", "finish"])
@@ -62,12 +67,12 @@ def concurrency_for(options: Options) -> int:
     return 2 * options.max_parallel + 2
 
 
-def _context(
+def _conversation(
     load: Load, hand_in: Callable[[Work, Step], Update], may_act: bool
 ) -> CompiledStateGraph[Any, Any, Any, Any]:
-    """One model call or tool call a step, so that each is checkpointed."""
+    """The subgraph of execute and revise. Each model call and tool call is a step, and so is checkpointed."""
     graph = StateGraph(WorkState, input_schema=WorkInput, output_schema=HandIn)
-    graph.add_node("think", work_node(execute.think, load))
+    graph.add_node("think", work_node(think, load))
     graph.add_node("use_tool", work_node(use_tool, load, use_tool_async))
     graph.add_node("hand_in", hand_in_node(hand_in, load))
     acting = ["confirm"] if may_act else []
@@ -79,18 +84,3 @@ def _context(
     graph.add_conditional_edges("use_tool", next_step, ["think", "use_tool", *acting])
     graph.add_edge("hand_in", END)
     return graph.compile()
-
-
-def _durable(subgraph: CompiledStateGraph[Any, Any, Any, Any]) -> RunnableLambda[Any, Any]:
-    """An action's ticket must be on disk before the action starts, whatever durability the caller chose."""
-
-    def durability(config: RunnableConfig) -> Any:
-        return "sync" if config.get("configurable", {}).get("__pregel_checkpointer") else None
-
-    def run(state: WorkInput, config: RunnableConfig) -> Any:
-        return subgraph.invoke(state, config, durability=durability(config))
-
-    async def run_async(state: WorkInput, config: RunnableConfig) -> Any:
-        return await subgraph.ainvoke(state, config, durability=durability(config))
-
-    return RunnableLambda(run, run_async, name="execute")

@@ -138,7 +138,7 @@ class Chat:
             written = meter.add_reply(reply, prompt)
             # A reply that is cut off well before our limit met one of the server's.
             if 0 < limit < 2 * written and reply.response_metadata.get("finish_reason") == "length":
-                raise OutOfBudget("token", prompt + 2 * limit)
+                raise OutOfBudget("tokens", prompt + 2 * limit)
             return reply
 
     def _pause(self, fault: Fault, limited: list[float], meter: Meter) -> None:

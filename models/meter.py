@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from langchain_core.messages import AIMessage, BaseMessage
 
@@ -24,12 +24,13 @@ class ModelStop(Exception):
 
 class ModelFailure(ModelStop):
     def __init__(self, reason: str) -> None:
-        super().__init__(Stop(status="failed", reason=reason))
+        super().__init__(Stop(status="failed", reason=reason, cause="model"))
 
 
 class OutOfBudget(ModelStop):
-    def __init__(self, what: str, needs: int) -> None:
-        super().__init__(Stop(status="partial", reason=f"The {what} budget is spent.", needs=needs))
+    def __init__(self, cause: Literal["tokens", "calls"], needs: int) -> None:
+        reason = f"The {'token' if cause == 'tokens' else 'model call'} budget is spent."
+        super().__init__(Stop(status="partial", reason=reason, cause=cause, needs=needs))
 
 
 def text_tokens(text: str) -> int:
@@ -67,10 +68,10 @@ class Meter:
     def admit(self, prompt: int) -> int:
         """Check a call before it is made. Returns the tokens left for its reply."""
         if self.cost.model_calls >= self.allowance.calls:
-            raise OutOfBudget("model call", prompt + REPLY_TOKENS)
+            raise OutOfBudget("calls", prompt + REPLY_TOKENS)
         left = self.allowance.tokens - self.cost.tokens - prompt
         if left < REPLY_TOKENS:
-            raise OutOfBudget("token", prompt + REPLY_TOKENS)
+            raise OutOfBudget("tokens", prompt + REPLY_TOKENS)
         return left
 
     def add(self, **counts: int) -> None:

@@ -1,10 +1,8 @@
 """Wait for a person's decision on the plan. It runs again on resume, so it has no side effect."""
 
-from langgraph.types import Overwrite
-
-from ..approval.decisions import UNCLEAR, Decision, ask_person
-from ..approval.edits import plan_text, read_plan
-from ..errors import InputError
+from ..approval.asking import ask_person
+from ..approval.edits import plan_text
+from ..approval.plans import apply_decision
 from ..runtime.step import Step, Update
 from ..state import State
 
@@ -13,30 +11,4 @@ def approve(state: State, step: Step) -> Update:
     text, question, problem = plan_text(state["todos"]), state["brief"].question, state["problem"]
     description = "\n\n".join(filter(None, [problem, f"Plan for: {question}", text]))
     decision = ask_person("plan", "plan", {"todos": text}, description, todos=state["todos"], problem=problem)
-    return decide(state, decision, step)
-
-
-def decide(state: State, decision: Decision, step: Step) -> Update:
-    going_on = {"status": "running", "problem": ""}
-    match decision.kind:
-        case "approve":
-            step.log("decision", "The plan was approved.")
-            return {**going_on, "approved": True}
-        case "reject":
-            step.log("decision", "The plan was rejected.")
-            return {"status": "rejected"}
-        case "feedback":
-            step.log("decision", f"Feedback: {decision.value}")
-            return {**going_on, "feedback": [*state["feedback"], decision.value]}
-        case "edit":
-            try:
-                todos = read_plan(decision.value, state["todos"], state["brief"].options.max_todos)
-            except InputError as error:
-                return {"problem": str(error)}
-            step.log("decision", f"The plan was edited:\n{plan_text(todos)}")
-            # The planned table would demand the cells of todos that are gone.
-            kept = {todo["content"] for todo in todos} >= {todo["content"] for todo in state["todos"]}
-            layout = state["layout"] if kept else state["layout"].but(rows=[], columns=[])
-            return {**going_on, "approved": True, "todos": Overwrite(todos), "layout": layout}
-        case "unclear":
-            return {"problem": UNCLEAR}
+    return apply_decision(state, decision, step)

@@ -1,40 +1,24 @@
 """Approval of one exact action, which then runs at most once."""
 
-import uuid
-
 from ..analyst.conversation import answer_call
-from ..approval.decisions import UNCLEAR, ask_person
+from ..approval import tickets
+from ..approval.asking import ask_person
+from ..approval.decisions import UNCLEAR
 from ..approval.edits import read_arguments
 from ..errors import InputError
 from ..models.exhibits import call_text
 from ..runtime.step import Step
-from ..state import Call, Stop, Work
-from ..tools import user_tools as own
+from ..state import Stop, Work
+from ..tools import user_tools
 
 DOUBT = "This call was started and its outcome is unknown. Approving runs it again."
 AWAITING_TURN = Stop(status="partial", reason="An action is still to be approved.", needs=1)
-
-# Approval issues a ticket, which is checkpointed; starting the action uses it up. A ticket that is in the
-# checkpoint but not in this set belongs to an attempt that died, so the action may or may not have happened.
-_unused_tickets: set[str] = set()
-
-
-def redeem(ticket: str) -> bool:
-    try:
-        _unused_tickets.remove(ticket)
-    except KeyError:
-        return False
-    return True
-
-
-def with_call(work: Work, call: Call) -> Work:
-    return work.but(calls=[call, *work.calls[1:]], problem="")
 
 
 def confirm(work: Work, step: Step) -> Work:
     call, toolbox = work.calls[0], step.workspace.toolbox
     if call.name in toolbox.allowed and not call.outcome_unknown:
-        return _approved(work, call)
+        return work.with_call(call.but(ticket=tickets.issue()))
     if not work.may_pause:
         return work.but(stop=AWAITING_TURN)
     asked = call_text(call.name, call.args)
@@ -49,7 +33,7 @@ def confirm(work: Work, step: Step) -> Work:
             if call.outcome_unknown:
                 what = "The outcome of this call is unknown; the user chose not to run it again."
             step.log("notice", f"{asked}: {what}")
-            outcome = own.failure(call, f"{what} {decision.value or ''}".strip())
+            outcome = user_tools.failure(call, f"{what} {decision.value or ''}".strip())
             return answer_call(work.but(made=[*work.made, call.signature]), outcome)
         case "edit":
             try:
@@ -59,15 +43,9 @@ def confirm(work: Work, step: Step) -> Work:
             if problem := toolbox.problem_with(call, work):
                 return _ask_again(work, f"That edit cannot run: {problem}.", step)
     step.log("decision", f"Approved {call_text(call.name, call.args)}.")
-    return _approved(work, call)
+    return work.with_call(call.but(ticket=tickets.issue()))
 
 
 def _ask_again(work: Work, problem: str, step: Step) -> Work:
     step.log("decision", problem)
     return work.but(problem=problem)
-
-
-def _approved(work: Work, call: Call) -> Work:
-    ticket = uuid.uuid4().hex
-    _unused_tickets.add(ticket)
-    return with_call(work, call.but(ticket=ticket))

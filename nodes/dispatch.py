@@ -4,29 +4,27 @@ from math import ceil
 
 from langgraph.types import Overwrite
 
-from ..analyst.first_message import needs_tools
+from ..approval.asking import plan_message
 from ..runtime import budget
 from ..runtime.step import Step, Update
 from ..state import HEADLINE, State, Todo, Work, merge_todos
 from ..tools.todos import runnable, with_status
-from .finish import plan_message
 
 TODOS_IN_A_GROUP = 4
-CONTEXT_FOR_A_TODO = 1_500  # tokens; a small context holds fewer todos
-FIRST_CALL_TOKENS = 3_000
+TOKENS_FOR_A_TODO = 1_500  # a small --context-tokens holds fewer todos
 LATER_TODOS_SHOWN = 6
 FINDINGS_EVIDENCE_SHOWN = 8
-FAILURES_THAT_STOP = 3  # contexts
+FAILURES_THAT_STOP = 3  # conversations
 
 
 def dispatch(state: State, step: Step) -> Update:
     brief = state["brief"]
     revisions = [work for work in state["parked"] if work.task == "revise"]  # revise takes these up itself
-    # A context that dropped its own todos before it stopped has nothing to go on with.
+    # A conversation that dropped its own todos before it stopped has nothing to go on with.
     parked = [work for work in state["parked"] if work.task == "execute" and (work.todos or work.stop)]
     todos = runnable(state["todos"])
     available = budget.left_for_todos(brief.options, state["usage"])
-    # A context that outran its share goes on if its siblings left enough.
+    # A conversation that outran its share goes on if its siblings left enough.
     short = [work for work in parked if work.todos and work.stop and work.stop.needs]
     going_on = [work for work in parked if work.stop is None]
     going_on += [work for work in short if _need(work) <= available.tokens and available.calls > 0]
@@ -57,7 +55,7 @@ def dispatch(state: State, step: Step) -> Update:
         "wave": wave,
         "parked": Overwrite([*revisions, *(work for work in parked if work not in chosen)]),
     }
-    if wave and step.workspace.toolbox.own:
+    if wave and step.workspace.toolbox.user_tools:
         update["messages"] = plan_message(state["messages"], todos)
     if _outdates_headline(state):
         update["claims"] = Overwrite([claim for claim in state["claims"] if claim.id != HEADLINE])
@@ -66,7 +64,7 @@ def dispatch(state: State, step: Step) -> Update:
 
 
 def _model_is_down(state: State) -> bool:
-    """When contexts only fail, each further one would wait through the same retries for nothing."""
+    """When conversations only fail, each further one would wait through the same retries for nothing."""
     failed = [_ids(work) for work in state["parked"] if work.stop and work.stop.status == "failed"]
     return len(failed) >= FAILURES_THAT_STOP and all(_ids(work) in failed for work in state["wave"])
 
@@ -82,7 +80,7 @@ def _ids(work: Work) -> set[str]:
 
 
 def _need(work: Work) -> int:
-    return work.stop.needs if work.stop else FIRST_CALL_TOKENS
+    return work.stop.needs if work.stop else budget.FIRST_CALL_TOKENS
 
 
 def _groups(todos: list[Todo], state: State, step: Step) -> list[list[Todo]]:
@@ -90,9 +88,9 @@ def _groups(todos: list[Todo], state: State, step: Step) -> list[list[Todo]]:
     taken = finished.union(*map(_ids, state["parked"]))
     ready = [todo for todo in todos if todo["id"] not in taken and finished.issuperset(todo["depends_on"])]
     # A todo for the user's tools may take many steps or pause, and should hold up no other.
-    alone = [[todo] for todo in ready if needs_tools(todo, step)]
+    alone = [[todo] for todo in ready if step.workspace.toolbox.is_for_user_tools(todo)]
     small = [todo for todo in ready if [todo] not in alone]
-    most = min(TODOS_IN_A_GROUP, state["brief"].options.context_tokens // CONTEXT_FOR_A_TODO)
+    most = min(TODOS_IN_A_GROUP, state["brief"].options.context_tokens // TOKENS_FOR_A_TODO)
     count = ceil(len(small) / most)
     return [small[i * len(small) // count : (i + 1) * len(small) // count] for i in range(count)] + alone
 

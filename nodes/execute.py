@@ -1,18 +1,10 @@
-"""Work through a group of todos: think, call tools, and hand in the findings."""
+"""The last step of execute: hand a group's claims, evidence and todos in to the main graph."""
 
 from ..analyst.reports import own_todos
 from ..models.exhibits import call_text
 from ..runtime.step import Step, Update
-from ..state import Evidence, ToolResult, Usage, Work
+from ..state import ToolResult, Usage, Work
 from ..tools.todos import with_status
-
-
-def think(work: Work, step: Step) -> Work:
-    return step.workspace.analyst.advance(work, step)
-
-
-def evidence_of(work: Work) -> dict[str, Evidence]:
-    return {item.digest(): item for item in work.shown if item}
 
 
 def hand_in(work: Work, step: Step) -> Update:
@@ -28,7 +20,7 @@ def hand_in(work: Work, step: Step) -> Update:
             step.log("finding", claim.text, todos=[claim.todo], claim=claim.id)
     _mention_broken_tools(work, step)
     todos = [*work.changes, *(with_status(todo, "completed") for todo in own)]
-    return {"todos": todos, "claims": work.report, "evidence": evidence_of(work)}
+    return {"todos": todos, "claims": work.report, "evidence": work.evidence}
 
 
 def _mention_broken_tools(work: Work, step: Step) -> None:

@@ -5,15 +5,18 @@ from pathlib import Path
 from langchain_core.messages import HumanMessage
 from langgraph.types import Overwrite
 
-from ..analyst.prompt_parts import place, shortened
+from ..analyst.prompt_parts import shortened
+from ..answer.assembly import result_of
+from ..answer.claims import place
+from ..approval.asking import plan_message
 from ..approval.decisions import read_decision
+from ..approval.plans import apply_decision
 from ..errors import InputError
 from ..models.meter import text_tokens
-from ..runtime.step import Step, Update, Workspace
+from ..runtime.step import Step, Update
+from ..runtime.workspace import Workspace
 from ..state import Brief, Layout, Options, State, Usage
 from ..text.language import code_of, detect
-from .approve import decide
-from .finish import plan_message, result_of
 
 EARLIER_TURNS = 3
 EARLIER_ANSWER_TOKENS = 400
@@ -28,7 +31,7 @@ def intake(state: State, step: Step) -> Update:
         parked = [work.but(stop=None, steps=0, repairing=False) for work in state["parked"]]
         return {**running, "stops": Overwrite([]), "parked": Overwrite(parked)}
     if status == "paused":  # a chat box sends "yes" as a message, not as a resume
-        return decide(state, read_decision(said), step) | {
+        return apply_decision(state, read_decision(said), step) | {
             "messages": plan_message(state["messages"], state["todos"])
         }
 
@@ -62,7 +65,7 @@ def new_brief(
     if text_tokens(question) > options.context_tokens // 2:
         raise InputError("The question is longer than half of --context-tokens; shorten it, or raise that.")
     folder = (docs or "").strip() or (previous and previous.docs) or workspace.docs
-    if not folder and not workspace.toolbox.own:
+    if not folder and not workspace.toolbox.user_tools:
         raise InputError("Name a folder of documents with --docs or CHAPTERVERSE_DOCS.")
     named = options.language
     return Brief(

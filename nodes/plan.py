@@ -2,11 +2,11 @@
 
 from langgraph.types import Overwrite
 
+from ..approval.asking import plan_message
 from ..approval.edits import plan_text
 from ..runtime.step import Step, Update
 from ..state import State, Todo
 from ..tools.todos import runnable
-from .finish import plan_message
 
 
 def plan(state: State, step: Step) -> Update:

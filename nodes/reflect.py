@@ -1,25 +1,26 @@
-"""Check the answer by the free rules, and prepare what the model's review needs. No model is called."""
+"""Check the claims by the free rules, and choose which go to judge or to revise. No model is called."""
 
-from itertools import chain, zip_longest
+from math import ceil
 
-from ..analyst.first_message import queries_of
+from ..answer.claims import basis_of, in_reading_order
 from ..corpus.corpus import Corpus
+from ..models.meter import REPLY_TOKENS
 from ..report.labels import labels
+from ..review import verdicts
 from ..review.answer_rules import MISSING_CELL, check_language, check_support, headline_support, missing_cells
+from ..review.leads import leads_for
 from ..review.relocate import relocate
 from ..review.rules import check_claim
+from ..runtime import budget
 from ..runtime.step import Step, Update
-from ..state import HEADLINE, Claim, Evidence, Issue, Passage, State, merge_claims
-from ..tools.documents import absence
+from ..state import HEADLINE, Batch, Claim, Evidence, Issue, Passage, State, Usage, Work, merge_claims
 
-# How many passages the reviewer gets beyond the cited: the best uncited ones, and the best that nobody saw.
-LEADS = {"inferred": (0, 1), "not_found": (2, 2)}
-LEAD_DEPTH = 6
+TOKENS_FOR_A_CLAIM = 1_500  # of a revision's prompt
 
 
 def reflect(state: State, step: Step) -> Update:
     corpus = step.workspace.corpus(state["brief"])
-    evidence = dict(state["evidence"])
+    evidence, reviews = dict(state["evidence"]), step.workspace.analyst.reviews(step.options)
     claims = [_as_the_files_are_now(claim, evidence, corpus, step) for claim in state["claims"]]
     claims = merge_claims(claims, _empty_cells(claims, state))
     checked = []
@@ -31,27 +32,25 @@ def reflect(state: State, step: Step) -> Update:
                 claim = claim.but(review=None, issues=[])
         if claim.review is None:
             issues = [*claim.issues, *_broken_rules(claim, basis, evidence, state)]
-            claim = flagged(claim, issues, step) if issues else claim.but(review="rules_only")
-            if corpus and not basis and state["model"] and step.options.review:
-                leads = {item.digest(): item for item in _leads(claim, corpus, state)}
+            claim = step.fail(claim, issues) if issues else claim.but(review="rules_only")
+            if corpus and not basis and reviews:
+                leads = {item.digest(): item for item in leads_for(claim, corpus, state)}
                 evidence |= leads
                 claim = claim.but(leads=[*claim.leads, *leads])
         checked.append(claim)
-    return {
+    update = {
         "claims": checked,
         "evidence": {name: evidence[name] for name in evidence.keys() - state["evidence"]},
     }
-
-
-def basis_of(claim: Claim, claims: list[Claim]) -> list[Claim]:
-    """The claims that a headline rests on, with any that revision split off from them."""
-    return [other for other in claims if other.id.partition("+")[0] in claim.rests_on]
-
-
-def flagged(claim: Claim, issues: list[Issue], step: Step) -> Claim:
-    for issue in issues:
-        step.log("issue", issue.reason, claim=claim.id, before=claim.text)
-    return claim.but(review="failed", issues=issues)
+    if state["stops"] or not reviews:
+        return update
+    state = {**state, "claims": checked, "evidence": evidence}
+    if batches := _to_judge(state):
+        return update | {"to_judge": batches}
+    may_revise = state["revisions"] < step.options.max_revisions
+    if may_revise and any(claim.review == "failed" for claim in checked):
+        return update | {"to_revise": _to_revise(state)}
+    return update
 
 
 def _broken_rules(
@@ -59,7 +58,11 @@ def _broken_rules(
 ) -> list[Issue]:
     brief = state["brief"]
     fixed = labels(brief.language or "en")
-    if not state["model"] or claim.text in (fixed.nothing_found, fixed.missing_cell):
+    if claim.support == "quoted" or claim.text in (
+        fixed.nothing_found,
+        fixed.nothing_close,
+        fixed.missing_cell,
+    ):
         return []  # code wrote it
     cited = [evidence[name] for one in [claim, *basis] for name in one.evidence]
     known = " ".join([*(asked for asked, _ in brief.earlier), brief.question, *(one.text for one in basis)])
@@ -92,12 +95,12 @@ def _as_the_files_are_now(
                 Issue(kind=now.state, reason=f"The text that it cited in {item.path} is {now.state}.")
             )
     claim = claim.but(evidence=cited, leads=leads)
-    return flagged(claim, [*claim.issues, *issues], step) if issues else claim
+    return step.fail(claim, [*claim.issues, *issues]) if issues else claim
 
 
 def _empty_cells(claims: list[Claim], state: State) -> list[Claim]:
     """A failed claim stands in each empty cell, so that revision fills it or the reader sees the gap."""
-    if not state["model"] or any(todo["status"] not in ("completed", "dropped") for todo in state["todos"]):
+    if any(todo["status"] not in ("completed", "dropped") for todo in state["todos"]):
         return []  # those cells may belong to todos that are still open
     blank = Claim(id="", text=labels(state["brief"].language or "en").missing_cell, support="not_found")
     return [
@@ -106,21 +109,59 @@ def _empty_cells(claims: list[Claim], state: State) -> list[Claim]:
     ]
 
 
-def _leads(claim: Claim, corpus: Corpus, state: State) -> list[Evidence]:
-    """A reviewer who sees only what was cited cannot notice a wrong "the documents do not say"."""
-    if claim.support not in LEADS:
-        return []
-    (most_uncited, most_unseen), evidence = LEADS[claim.support], state["evidence"]
-    cited = [evidence.get(name) for name in claim.evidence]
-    about = corpus.search(f"{claim.row} {claim.column} {claim.text}", LEAD_DEPTH)
-    uncited = [hit.passage for hit in about.hits if hit.passage not in cited]
-    todos = [todo for todo in state["todos"] if todo["id"] == claim.todo]
-    found = {
-        query: corpus.search(query, LEAD_DEPTH)
-        for todo in todos
-        for query in queries_of(todo, state["brief"])
-    }
-    by_rank = chain(*zip_longest(*(result.hits for result in found.values())))
-    unseen = [hit.passage for hit in by_rank if hit and hit.close and hit.passage.digest() not in evidence]
-    absences = [item for query, result in found.items() for item in absence(query, result)]
-    return [*uncited[:most_uncited], *list(dict.fromkeys(unseen))[:most_unseen], *absences]
+def _to_judge(state: State) -> list[Batch]:
+    brief, evidence = state["brief"], state["evidence"]
+    waiting = [claim for claim in in_reading_order(state) if claim.review == "rules_only"]
+    waiting.sort(key=lambda claim: claim.id == HEADLINE)  # the headline is read after its claims
+    by_id = {claim.id: claim for claim in waiting}
+    cases = [verdicts.case_of(claim, state["claims"], evidence) for claim in waiting]
+    groups = verdicts.batches(cases, brief.options, brief.question)
+    needs = [verdicts.size(group, brief.options, brief.question) + REPLY_TOKENS for group in groups]
+    batches = []
+    for group, allowance in zip(
+        groups, budget.shares(budget.left(brief.options, state["usage"]), needs, brief.options), strict=False
+    ):
+        claims = [by_id[case.id] for case in group]
+        batch = Batch(
+            brief=brief,
+            claims=claims,
+            basis=[one for claim in claims for one in basis_of(claim, state["claims"])],
+            evidence={name: evidence[name] for claim in claims for name in [*claim.evidence, *claim.leads]},
+            allowance=allowance,
+            rounds=state["usage"].rounds,
+        )
+        batches.append(batch)
+    return batches
+
+
+def _to_revise(state: State) -> list[Work]:
+    options, claims = state["brief"].options, state["claims"]
+    failed = [claim for claim in claims if claim.review == "failed" and claim.id != HEADLINE]
+    wanted = max(1, ceil(len(failed) / (options.context_tokens // TOKENS_FOR_A_CLAIM)))
+    allowances = budget.shares(
+        budget.left(options, state["usage"]), [budget.FIRST_CALL_TOKENS] * wanted, options
+    )
+    headline = [claim for claim in claims if claim.id == HEADLINE]
+    works = []
+    for number, allowance in enumerate(allowances):
+        flagged = failed[number::wanted]
+        basis = [one for claim in headline for one in basis_of(claim, claims) if one not in flagged]
+        names = [name for claim in flagged for name in claim.evidence]
+        names += [name for claim in flagged for name in claim.leads]
+        work = Work(
+            task="revise",
+            brief=state["brief"],
+            allowance=allowance,
+            layout=state["layout"],
+            flagged=flagged,
+            findings=[*headline, *basis] if number == 0 else [],  # one conversation owns the headline
+            revision=state["revisions"] + 1,
+            shown=[state["evidence"][name] for name in dict.fromkeys(names)],
+            usage=Usage(rounds=state["usage"].rounds),
+        )
+        for begun in state["parked"]:  # the same revision, stopped by a budget or a failure
+            is_same = begun.flagged == flagged and begun.findings == work.findings
+            if is_same and begun.revision == work.revision:
+                work = begun.but(brief=work.brief, allowance=allowance, usage=work.usage)
+        works.append(work)
+    return works

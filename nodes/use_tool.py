@@ -1,18 +1,18 @@
-"""Making a context's tool calls, one a step."""
+"""Make the next tool call that the model asked for."""
 
 import asyncio
 
 from langchain_core.tools import BaseTool
 
 from ..analyst.conversation import answer_call
+from ..approval import tickets
 from ..errors import InputError
 from ..models.exhibits import call_text
 from ..runtime.step import Step
 from ..state import ToolResult, Work
-from ..tools import user_tools as own
+from ..tools import user_tools
 from ..tools.todos import WriteTodos, as_line
 from ..tools.tool import Outcome
-from .confirm import redeem, with_call
 
 REPEATED = "You have made this very call already. Use its result, or report."
 
@@ -22,8 +22,8 @@ def use_tool(work: Work, step: Step) -> Work:
     if isinstance(tool, Work):
         return tool
     try:
-        return _end(work, own.run(tool, work.calls[0], _purpose(work)), step)
-    except own.OutcomeUnknown as error:
+        return _end(work, user_tools.run(tool, work.calls[0], _purpose(work)), step)
+    except user_tools.OutcomeUnknown as error:
         return _in_doubt(work, str(error), step)
 
 
@@ -33,8 +33,8 @@ async def use_tool_async(work: Work, step: Step) -> Work:
     if isinstance(tool, Work):
         return tool
     try:
-        return _end(work, await own.arun(tool, work.calls[0], _purpose(work)), step)
-    except own.OutcomeUnknown as error:
+        return _end(work, await user_tools.arun(tool, work.calls[0], _purpose(work)), step)
+    except user_tools.OutcomeUnknown as error:
         return _in_doubt(work, str(error), step)
 
 
@@ -42,7 +42,7 @@ def _in_doubt(work: Work, why: str, step: Step) -> Work:
     """Only a person can say whether an action that may have happened should run again."""
     call = work.calls[0]
     step.log("notice", f"The outcome of {call_text(call.name, call.args)} is unknown. {why}")
-    return with_call(work, call.but(ticket="", outcome_unknown=True))
+    return work.with_call(call.but(ticket="", outcome_unknown=True))
 
 
 def _purpose(work: Work) -> str:
@@ -58,7 +58,7 @@ def _begin(work: Work, step: Step) -> Work | BaseTool:
     if call.is_action:
         if not call.ticket:  # it repeats one that is settled, so it was never put to the user
             return answer_call(work, Outcome(note=REPEATED))
-        if not redeem(call.ticket):
+        if not tickets.redeem(call.ticket):
             return _in_doubt(work, "The run stopped after it was approved.", step)
     step.meter.add(tool_calls=1)
     if isinstance(tool, BaseTool):

@@ -23,6 +23,10 @@ def render_markdown(result: Result, relative_to: Path | None = None, links: bool
     return "\n\n".join(filter(None, _Writer(result, relative_to, links).blocks())) + "\n"
 
 
+def with_markdown(result: Result) -> Result:
+    return result.but(markdown=render_markdown(result))
+
+
 def render_history(result: Result) -> str:
     words = labels(result.language)
     lines = [f"### {words.history}{result.question and words.colon}{escape(result.question)}", ""]

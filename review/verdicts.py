@@ -10,11 +10,12 @@ from typing import Annotated, Literal
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import BeforeValidator
 
+from ..answer.claims import basis_of, place
 from ..models.chat import Chat, Overflow
 from ..models.exhibits import as_data, exhibit
 from ..models.meter import Meter, ModelStop, prompt_tokens
 from ..models.replies import BadReply, Reply, parse_reply
-from ..state import Evidence, Issue, Options, Support, Usage
+from ..state import Claim, Evidence, Issue, Options, Support, Usage
 
 INSTRUCTIONS = (files(__package__ or "") / "verdicts.md").read_text(encoding="utf-8")
 CLAIMS_IN_A_BATCH = 20  # a longer list is read less carefully
@@ -30,6 +31,18 @@ class Case:
     leads: list[Evidence] = field(default_factory=list)  # not cited, and may show what the claim missed
     place: str = ""  # its row and column
     basis: list["Case"] = field(default_factory=list)  # a headline is judged by these claims
+
+
+def case_of(claim: Claim, claims: list[Claim], evidence: dict[str, Evidence]) -> Case:
+    return Case(
+        id=claim.id,
+        text=claim.text,
+        support=claim.support,
+        evidence=[evidence[name] for name in claim.evidence],
+        leads=[evidence[name] for name in claim.leads],
+        place=place(claim),
+        basis=[Case(one.id, one.text, one.support, [], place=place(one)) for one in basis_of(claim, claims)],
+    )
 
 
 class Verdict(Reply):

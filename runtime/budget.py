@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from ..state import Allowance, Options, Usage
 
+FIRST_CALL_TOKENS = 3_000  # what a conversation is expected to need for its first call
+
 
 def left(options: Options, usage: Usage) -> Allowance:
     return Allowance(tokens=options.max_tokens - usage.tokens, calls=options.max_calls - usage.model_calls)

@@ -1,24 +1,29 @@
-"""Making one "yes" answer one question.
-
-`Command(resume=True)` names no question. LangGraph stores it in the outermost graph's checkpoint, which does
-not advance while a subgraph runs, and offers it again in each later run: it would approve an action that
-nobody has seen, or one whose outcome is unknown.
-"""
+"""Every private name of LangGraph that we rely on. `pyproject.toml` caps its version for their sake."""
 
 import asyncio
 from typing import Any
 
-from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables import RunnableConfig, RunnableLambda
 from langgraph.config import get_config
+from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import interrupt
 
-# LangGraph's own names. tests/test_api.py fails if they stop working.
-CHECKPOINTER, SCRATCHPAD = "__pregel_checkpointer", "__pregel_scratchpad"
-RESUME, NO_TASK = "__resume__", "00000000-0000-0000-0000-000000000000"
+from ..state import WorkInput
+
+CHECKPOINTER, SCRATCHPAD = "__pregel_checkpointer", "__pregel_scratchpad"  # keys of a node's config
+INTERRUPT, RESUME = "__interrupt__", "__resume__"  # channels of a checkpoint's pending writes
+NO_TASK = "00000000-0000-0000-0000-000000000000"  # the writer of a resume value that names no interrupt
+OVERWRITE = "__overwrite__"  # the type of an Overwrite in JSON
+BEFORE_INTAKE = {"__start__", "branch:to:intake"}  # channels that hold a value until intake has run
 
 
 def interrupt_once(request: Any, response_schema: dict[str, Any]) -> Any:
-    """`interrupt`, after which a stored bare answer is erased."""
+    """Like `interrupt`, but one "yes" answers only one question.
+
+    `Command(resume=True)` names no question. LangGraph stores it in the outermost graph's checkpoint, which
+    does not advance while a subgraph runs, and offers it again in each later run. It would approve an action
+    that nobody has seen, so it is erased once it is used.
+    """
     config = get_config().get("configurable", {})
     is_bare = config[SCRATCHPAD].get_null_resume(False) is not None
     answer = interrupt(request, response_schema=response_schema)
@@ -31,3 +36,18 @@ def interrupt_once(request: Any, response_schema: dict[str, Any]) -> Any:
         except NotImplementedError:  # the Agent Server's checkpointer is async only
             asyncio.run(config[CHECKPOINTER].aput_writes(*erasure))
     return answer
+
+
+def durable(subgraph: CompiledStateGraph[Any, Any, Any, Any]) -> RunnableLambda[Any, Any]:
+    """An action's ticket must be on disk before the action starts, whatever durability the caller chose."""
+
+    def durability(config: RunnableConfig) -> Any:
+        return "sync" if config.get("configurable", {}).get(CHECKPOINTER) else None
+
+    def run(state: WorkInput, config: RunnableConfig) -> Any:
+        return subgraph.invoke(state, config, durability=durability(config))
+
+    async def run_async(state: WorkInput, config: RunnableConfig) -> Any:
+        return await subgraph.ainvoke(state, config, durability=durability(config))
+
+    return RunnableLambda(run, run_async, name="execute")

@@ -1,24 +1,29 @@
-"""Reading where a stored thread stands, from its latest checkpoint."""
+"""Reading where a thread stands, from LangGraph's snapshot of it or from a server's JSON."""
 
 from collections.abc import Iterator
-from typing import cast
+from functools import cache
+from typing import Any, cast, get_type_hints
 
-from langgraph.types import Interrupt, StateSnapshot
+from langgraph.graph import START
+from langgraph.types import Interrupt, Overwrite, StateSnapshot
+from pydantic import TypeAdapter
 
+from ..answer.assembly import result_of
 from ..answer.result import Pending, Result
-from ..nodes.finish import result_of
-from ..state import State, add_usage
-from ..threads.runs import pending_of
+from ..report.markdown import with_markdown
+from ..state import State, WorkInput, add_usage
+from . import private
 
 
 def result_from(snapshot: StateSnapshot, thread: str, running: bool) -> Result:
     state, pending = state_in(snapshot), pending_in(snapshot)
     unfinished = "running" if running else "paused" if pending else "interrupted"
-    return result_of(state, thread, unfinished if has_steps_left(snapshot) else state["status"], pending)
+    status = unfinished if has_steps_left(snapshot) else state["status"]
+    return with_markdown(result_of(state, thread, status, pending))
 
 
 def state_in(snapshot: StateSnapshot) -> State:
-    """The state, with what its paused contexts have spent and done. They hand that in only when they end."""
+    """The state, with what its paused conversations have spent and done but not yet handed in."""
     state = cast(State, dict(snapshot.values))
     for task in snapshot.tasks:
         inner = task.state.values if task.result is None and isinstance(task.state, StateSnapshot) else {}
@@ -29,12 +34,12 @@ def state_in(snapshot: StateSnapshot) -> State:
 
 
 def pending_in(snapshot: StateSnapshot) -> list[Pending]:
-    return pending_of((one.id, one.value) for one in _interrupts(snapshot))
+    return [Pending(**one.value, id=one.id) for one in _interrupts(snapshot)]
 
 
 def has_steps_left(snapshot: StateSnapshot) -> bool:
     """Until intake has accepted a server's input, the thread is what it was before."""
-    return any(task.name not in ("__start__", "intake") for task in snapshot.tasks)
+    return any(task.name not in (START, "intake") for task in snapshot.tasks)
 
 
 def is_past_its_last_check(snapshot: StateSnapshot) -> bool:
@@ -49,3 +54,21 @@ def _interrupts(snapshot: StateSnapshot) -> Iterator[Interrupt]:
     for task in snapshot.tasks:
         if task.result is None:
             yield from _interrupts(task.state) if isinstance(task.state, StateSnapshot) else task.interrupts
+
+
+def from_json(values: dict[str, Any]) -> dict[str, Any]:
+    """Turn state that has been through a server's JSON back into records. Unknown keys are let through."""
+
+    def record(name: str, value: Any) -> Any:
+        match value:
+            case {"type": private.OVERWRITE, "value": inner}:
+                return Overwrite(record(name, inner))
+        is_json = name != "messages" and isinstance(value, dict | list)  # the reducer reads messages itself
+        return _adapter(name).validate_python(value) if is_json else value
+
+    return {name: record(name, value) for name, value in values.items()}
+
+
+@cache
+def _adapter(name: str) -> TypeAdapter[Any]:
+    return TypeAdapter((get_type_hints(State) | get_type_hints(WorkInput)).get(name, Any))

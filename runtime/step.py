@@ -1,80 +1,69 @@
-"""What a node is handed besides the state: the things no checkpoint holds, and a log for this step."""
+"""What a node is handed besides the state. It records the node's cost and events, and streams them."""
 
-import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+import time
+from collections.abc import Sequence
+from typing import Any
 
-from ..corpus.corpus import Corpus
-from ..errors import InputError
+from langgraph.runtime import get_runtime
+from langgraph.types import Overwrite
+
 from ..models.meter import Meter
-from ..settings import Settings
-from ..state import Brief, Event, Options
-from ..tools.toolbox import Toolbox
-from .folders import open_corpus
-
-if TYPE_CHECKING:
-    from .analyst import Analyst
+from ..state import Allowance, Claim, Event, Issue, Options, Usage, add_usage
+from .workspace import Workspace
 
 Update = dict[str, Any]
-OPEN_FOLDERS = 8
 
 
-@dataclass
-class Workspace:
-    """Fixed by whoever builds the graph. No input, context or state can change it."""
-
-    analyst: "Analyst"
-    toolbox: Toolbox
-    settings: Settings
-    docs: Path | None = None
-    roots: Sequence[Path] | None = None  # None lets callers name any folder
-    notify: Callable[[str], None] = lambda _: None
-    pauses_singly: bool = False  # a chat client's decision does not say which action it is about
-    moved_to: str | None = None  # where the folder of the thread being resumed is now
-    _corpora: dict[tuple[object, ...], Corpus] = field(default_factory=dict)
-    _lock: threading.Lock = field(default_factory=threading.Lock)
-
-    def located(self, brief: Brief) -> Brief:
-        return brief.but(docs=self.moved_to) if self.moved_to else brief
-
-    def corpus(self, brief: Brief) -> Corpus | None:
-        brief = self.located(brief)
-        if brief.docs is None:
-            return None
-        # Checked at every use: a server's caller can write to the state directly.
-        folder, options = Path(brief.docs).resolve(), brief.options
-        if self.roots is not None and not any(_is_within(folder, root.resolve()) for root in self.roots):
-            raise InputError(f"{brief.docs} is outside the folders that CHAPTERVERSE_DOCS or _ROOTS allow.")
-        key = (folder, tuple(options.include), tuple(options.exclude))
-        with self._lock:
-            if key not in self._corpora:
-                if len(self._corpora) >= OPEN_FOLDERS:
-                    del self._corpora[next(iter(self._corpora))]
-                self._corpora[key] = open_corpus(
-                    folder, self.settings, options.include, options.exclude, self.notify
-                )
-            return self._corpora[key]
-
-
-def _is_within(folder: Path, root: Path) -> bool:
-    """A root's hidden folders are not among its documents."""
-    return folder.is_relative_to(root) and not any(
-        part.startswith(".") for part in folder.relative_to(root).parts
-    )
-
-
-@dataclass
 class Step:
-    workspace: Workspace
-    options: Options  # the thread's, with what this run's context sets
-    meter: Meter
-    stream: Callable[[Event], None]
-    todos: list[str] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
+    """One run of one node. `name` is what its cost is counted under, and `rounds` is the count so far."""
+
+    def __init__(
+        self,
+        name: str,
+        workspace: Workspace,
+        options: Options,
+        allowance: Allowance,
+        rounds: int,
+        todos: Sequence[str] = (),
+    ) -> None:
+        runtime = get_runtime()
+        self.workspace, self.options = workspace, options
+        self.thread = str((runtime.execution_info and runtime.execution_info.thread_id) or "")
+        self.events: list[Event] = []
+        self.meter = Meter(
+            allowance,
+            tell=lambda text: self._stream(
+                {"event": Event(kind="notice", text=text).model_dump(mode="json")}
+            ),
+            count_down=lambda seconds: self._stream({"wait": seconds}),
+        )
+        self._name, self._rounds, self._todos = name, rounds, todos
+        self._stream, self._started = runtime.stream_writer, time.time()
 
     def log(self, kind: str, text: str, **details: Any) -> None:
-        event = Event.model_validate({"kind": kind, "text": text, "todos": self.todos, **details})
+        event = Event.model_validate({"kind": kind, "text": text, "todos": self._todos, **details})
         self.events.append(event)
-        self.stream(event)
+        self._stream({"event": event.model_dump(mode="json")})
+
+    def fail(self, claim: Claim, issues: list[Issue]) -> Claim:
+        for issue in issues:
+            self.log("issue", issue.reason, claim=claim.id, before=claim.text)
+        return claim.but(review="failed", issues=issues)
+
+    def usage(self) -> Usage:
+        now = time.time()
+        cost = self.meter.cost.but(seconds=now - self._started, until=now)
+        usage = Usage(**dict(cost), rounds=self._rounds + cost.model_calls, by_node={self._name: cost})
+        self._stream({"usage": usage.model_dump(mode="json")})
+        return usage
+
+    def close(self, update: Update, events: Sequence[Event] = (), usage: Usage | None = None) -> Update:
+        """The node's update, with this step's events and usage after the earlier ones that are given."""
+        if (todos := update.get("todos")) is not None:
+            replaces = isinstance(todos, Overwrite)
+            self._stream({"todos": todos.value if replaces else todos, "replace": replaces})
+        return {
+            "events": [*events, *self.events],
+            "usage": add_usage(usage or Usage(), self.usage()),
+            **update,
+        }

@@ -14,6 +14,7 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from .. import state
+from ..runtime.private import BEFORE_INTAKE, INTERRUPT, RESUME
 from .database import Store
 
 STORED_TYPES = [
@@ -31,9 +32,9 @@ AND NOT (SELECT keeps_history FROM threads WHERE thread = :thread)
 """
 # An interrupt counts if it belongs to a current step, and its task has neither finished nor passed it on
 # from a subgraph, where the interrupt has its own row.
-RESTATE = """
+RESTATE = f"""
 UPDATE threads SET status = iif(EXISTS (
-    SELECT 1 FROM writes AS asked WHERE thread_id = :thread AND channel = '__interrupt__'
+    SELECT 1 FROM writes AS asked WHERE thread_id = :thread AND channel = '{INTERRUPT}'
     AND NOT EXISTS (
         SELECT 1 FROM checkpoints WHERE thread_id = :thread AND (
             checkpoint_ns LIKE '%:' || asked.task_id
@@ -54,11 +55,10 @@ WHERE thread_id = ?1 AND ?2 IN (checkpoint_id, json_extract(CAST(metadata AS TEX
 ROLL_BACK = (
     """DELETE FROM writes WHERE thread_id = :thread
     AND checkpoint_id NOT IN (SELECT checkpoint_id FROM checkpoints WHERE thread_id = :thread)""",
-    """DELETE FROM writes WHERE thread_id = :thread AND channel != '__interrupt__' AND checkpoint_id = (
+    f"""DELETE FROM writes WHERE thread_id = :thread AND channel != '{INTERRUPT}' AND checkpoint_id = (
         SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = :thread
     ) AND checkpoint_ns = ''""",
 )
-BEFORE_INTAKE = {"__start__", "branch:to:intake"}
 
 
 class Checkpoints(SqliteSaver):
@@ -121,7 +121,7 @@ class Checkpoints(SqliteSaver):
             return
         with self.cursor() as cursor:
             super().put_writes(config, writes, task_id, task_path)
-            if {channel for channel, _ in writes} & {"__interrupt__", "__resume__"}:
+            if {channel for channel, _ in writes} & {INTERRUPT, RESUME}:
                 cursor.execute(RESTATE, _where(config))
 
     def delete_thread(self, thread_id: str) -> None:
@@ -130,7 +130,7 @@ class Checkpoints(SqliteSaver):
             cursor.execute("DELETE FROM threads WHERE thread = ?", [str(thread_id)])
 
     def delete_for_runs(self, run_ids: Sequence[str]) -> None:
-        """Roll runs back. Contexts under the step that remains are kept: an action cannot be undone."""
+        """Roll runs back. Work under the step that remains is kept: an action cannot be undone."""
         with self.cursor() as cursor:
             for run in run_ids:
                 steps = cursor.execute(STEPS_OF_RUN, [str(run)]).fetchall()

@@ -12,9 +12,10 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
-from ..errors import InputError
+from ..errors import InputError, ThreadError
 
 FORMAT = 1
+FINISHED = ("done", "rejected")
 BUSY_SECONDS = 60
 # Listing threads tries their locks for an instant, which must not look like another run.
 LOCK_SECONDS = 0.2
@@ -89,9 +90,7 @@ class Store:
         return InputError(f"The thread store {self.path} is damaged ({how}); restore it, or move it away.")
 
     def damaged_thread(self, thread: str) -> InputError:
-        return InputError(
-            f"Thread {thread} in {self.path} is damaged; `chapterverse threads --delete` removes it."
-        )
+        return ThreadError(f"Thread {thread} in {self.path} is damaged.", "delete", thread)
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
@@ -117,7 +116,7 @@ class Store:
             try:
                 held = self.lock(thread).acquire(LOCK_SECONDS)
             except Timeout:
-                raise InputError(f"Thread {thread} is already running in another process.") from None
+                raise InputError(f"Thread {thread} is already running.") from None
         with held:
             yield
 
@@ -166,7 +165,7 @@ class Store:
 
 def latest_unfinished(entries: Iterable[Entry]) -> str | None:
     """One that waits to be resumed comes before one that is running."""
-    unfinished = [entry for entry in entries if entry.status not in ("done", "rejected")]
+    unfinished = [entry for entry in entries if entry.status not in FINISHED]
     unfinished.sort(key=lambda entry: entry.status == "running")
     return unfinished[0].thread if unfinished else None
 
@@ -174,12 +173,12 @@ def latest_unfinished(entries: Iterable[Entry]) -> str | None:
 def pick_thread(prefix: str | None, known: list[str]) -> str:
     """The thread that a unique prefix names; with none, the first, which is the latest."""
     if prefix is None and not known:
-        raise InputError("There are no threads yet; start one with `chapterverse ask`.")
+        raise ThreadError("There are no threads yet.", "ask")
     if prefix is None or prefix in known:
         return prefix or known[0]
     matches = [thread for thread in known if prefix and thread.startswith(prefix.lower())]
     if len(matches) > 1:
         raise InputError(f"{len(matches)} threads start with {prefix!r}; give more of the id.")
     if not matches:
-        raise InputError(f"There is no thread {prefix!r}; `chapterverse threads` lists them.")
+        raise ThreadError(f"There is no thread {prefix!r}.", "list")
     return matches[0]

@@ -15,7 +15,7 @@ from ..analyst.model import ModelAnalyst
 from ..analyst.quotes import QuoteAnalyst
 from ..errors import InputError
 from ..models.chat import Chat
-from ..runtime.step import Workspace
+from ..runtime.workspace import Workspace
 from ..settings import ENVIRONMENT, KEY, NO_KEY, OPENAI_URL, Endpoint, Settings
 from ..state import Record
 from ..tools.toolbox import Toolbox
@@ -80,7 +80,7 @@ def _given(flags: Flags) -> dict[str, object]:
 
 
 def _home_is_the_users(settings: Settings) -> bool:
-    return bool(settings.own("CHAPTERVERSE_HOME")) or "CHAPTERVERSE_HOME" not in settings.dotenv
+    return bool(settings.from_environment("CHAPTERVERSE_HOME")) or "CHAPTERVERSE_HOME" not in settings.dotenv
 
 
 @contextmanager

@@ -3,8 +3,9 @@
 
 from typing import Any
 
+from chapterverse.graph.clients import Graph
 from chapterverse.graph.served import served_workspace
-from chapterverse.graph.wiring import Graph, wire
+from chapterverse.graph.wiring import wire
 
 _wired = wire(served_workspace)
 

@@ -1,6 +1,5 @@
 """Reaching a team server: its URL, the user's token, and each failure as one line."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -14,7 +13,6 @@ from .addresses import is_loopback
 
 TOKEN = "CHAPTERVERSE_TOKEN"
 TIMEOUT = httpx.Timeout(60, connect=10)  # a server pings a quiet stream every few seconds
-SUGGESTED_COMMAND = re.compile(r"chapterverse (resume \S+|ask|show|threads)")
 
 
 class Connection:
@@ -26,7 +24,9 @@ class Connection:
             raise InputError(f"{TOKEN} holds characters that no token has; copy it again.")
         parts = urlsplit(self.url)
         is_local = is_loopback(parts.hostname)
-        self.is_readable_on_the_way = parts.scheme == "http" and not is_local
+        self.announcement = f"Running on {self.url}."
+        if parts.scheme == "http" and not is_local:
+            self.announcement += " It is not https: the token and the answers can be read on the way."
         headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
         # Not `get_sync_client`, which would send a LangSmith key too, and retry a dead server for seconds.
         self.client = SyncLangGraphClient(
@@ -37,9 +37,8 @@ class Connection:
     def explaining(self) -> Iterator[None]:
         try:
             yield
-        except InputError as error:
-            named = SUGGESTED_COMMAND.sub(lambda found: f"{found[0]} --server {self.url}", str(error))
-            raise InputError(named) from None
+        except InputError:
+            raise
         except httpx.HTTPStatusError as error:
             raise InputError(self._refusal(error)) from None
         except httpx.HTTPError as error:

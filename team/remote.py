@@ -1,7 +1,7 @@
 """Starting, resuming and reading threads on a team server, with the methods of `Threads`."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -12,11 +12,12 @@ from langgraph_sdk.errors import BadRequestError, ConflictError, NotFoundError
 from langgraph_sdk.schema import StreamPart
 
 from ..answer.result import Result
-from ..errors import InputError
+from ..errors import InputError, ThreadError
 from ..settings import Settings
 from ..state import Options, Todo
 from ..store.database import Entry, latest_unfinished, pick_thread
-from ..threads.runs import Follower, Watch, answers_for, refuse_if_unfinished
+from ..threads.requests import answers_for, refuse_if_unfinished
+from ..threads.updates import Announcement, Follower, Stored, Watch, ignore
 from .connection import Connection
 from .snapshots import Snapshot
 
@@ -27,11 +28,9 @@ FROM_THE_LAST_STEP = {"checkpoint": {"checkpoint_ns": ""}}  # how Aegra is told 
 
 
 class RemoteThreads:
-    def __init__(self, url: str, settings: Settings, notify: Callable[[str], None] = lambda _: None) -> None:
-        self.current: str | None = None  # the thread being run, for Ctrl-C
+    def __init__(self, url: str, settings: Settings) -> None:
         self._connection = Connection(url, settings)
-        self._client, self._prices, self._notify = self._connection.client, settings.prices, notify
-        self._has_announced = False
+        self._client, self._prices = self._connection.client, settings.prices
 
     def __enter__(self) -> Self:
         return self
@@ -64,7 +63,7 @@ class RemoteThreads:
         docs: Path | None,
         options: Options,
         follows: str | None = None,
-        watch: Watch | None = None,
+        watch: Watch = ignore,
     ) -> Result:
         """`docs` is a folder as the servers see it."""
         if not question.strip():
@@ -90,7 +89,7 @@ class RemoteThreads:
         decision: Any = None,
         actions: Sequence[str] = (),
         options: Options | None = None,
-        watch: Watch | None = None,
+        watch: Watch = ignore,
         docs: Path | None = None,
     ) -> Result:
         """A run outlives its client, so with nothing to say this follows one that is still going."""
@@ -106,14 +105,13 @@ class RemoteThreads:
             answers = answers_for(result, decision, actions, snapshot.options(options))
             if result.pending and not answers:
                 return result
-            if watch:
-                watch(result.todos)
+            watch(result.todos)
             if snapshot.is_running:
                 run = self._client.runs.list(thread, limit=1)[0]["run_id"]
                 return self._follow(thread, self._client.runs.join_stream(thread, run), watch, result.todos)
             if answers and snapshot.thread["status"] != "interrupted":
                 # After a cancelled run, Aegra takes no answer until it has seen the thread pause again.
-                self._run(thread, FROM_THE_LAST_STEP, options, None, [])
+                self._run(thread, FROM_THE_LAST_STEP, options, ignore, [])
             going_on = FROM_THE_LAST_STEP if snapshot.has_steps_left else {"input": {"messages": []}}
             request = {"command": {"resume": answers}} if answers else going_on
             return self._run(thread, request, options, watch, result.todos)
@@ -123,7 +121,7 @@ class RemoteThreads:
         thread: str,
         request: Mapping[str, Any],
         options: Options,
-        watch: Watch | None,
+        watch: Watch,
         todos: list[Todo],
     ) -> Result:
         sent = json.dumps({**request, "context": options.model_dump(exclude_unset=True)}, ensure_ascii=False)
@@ -140,14 +138,13 @@ class RemoteThreads:
         except (ConflictError, BadRequestError):  # another client's run came first
             raise _already_running(thread) from None
 
-    def _follow(
-        self, thread: str, parts: Iterator[StreamPart], watch: Watch | None, todos: list[Todo]
-    ) -> Result:
-        self.current, follower = thread, Follower(watch or (lambda _: None), todos)
+    def _follow(self, thread: str, parts: Iterator[StreamPart], watch: Watch, todos: list[Todo]) -> Result:
+        follower = Follower(watch, todos)
+        watch(Stored(thread))
         try:
             for part in parts:
                 if part.event.startswith("custom"):
-                    self._announce()
+                    watch(Announcement(self._connection.announcement))
                     follower(part.data)
             snapshot = self._snapshot(self._client.threads.get(thread))
         except httpx.TransportError:
@@ -161,15 +158,6 @@ class RemoteThreads:
         if snapshot.was_refused or not snapshot.has_question:
             raise InputError(run["error_message"])
         return self._priced(snapshot).but(stopped=f"The server failed: {run['error_message']}")
-
-    def _announce(self) -> None:
-        """Before any other progress line, but not before a refusal."""
-        if not self._has_announced:
-            warning = " It is not https: the token and the answers can be read on the way."
-            self._notify(
-                f"Running on {self._connection.url}.{warning * self._connection.is_readable_on_the_way}"
-            )
-        self._has_announced = True
 
     def _priced(self, snapshot: Snapshot) -> Result:
         result = snapshot.result()
@@ -197,4 +185,4 @@ class RemoteThreads:
 
 
 def _already_running(thread: str) -> InputError:
-    return InputError(f"Thread {thread} is already running; to follow it: chapterverse resume {thread}")
+    return ThreadError(f"Thread {thread} is already running.", "resume", thread)

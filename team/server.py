@@ -37,7 +37,9 @@ def serve(host: str, port: int, docs: Path | None, users: Path | None, say: Call
     _check_roots(settings)
     services = {name: _required(settings, name) for name in SERVICES}
     if not importlib.util.find_spec("aegra_api"):
-        raise InputError("`serve` needs Python 3.12 or later, and the extra: install 'chapterverse[team]'.")
+        raise InputError(
+            "A team server needs Python 3.12 or later, and the extra: install 'chapterverse[team]'."
+        )
     os.environ.update({**DEFAULTS, **os.environ, **FIXED, **services, "CHAPTERVERSE_USERS": str(users or "")})
 
     from . import engine
@@ -59,7 +61,7 @@ def prepare_workspace(say: Callable[[str], None]) -> None:
 
     workspace = served_workspace()
     say(announcement(Setup.new(Flags(), workspace.settings)))
-    tools = workspace.toolbox.own
+    tools = workspace.toolbox.user_tools
     if actions := [name for name in tools if workspace.toolbox.is_action(name)]:
         say(f"{NO_ACTIONS}: {', '.join(actions)}.")
         workspace.toolbox = Toolbox([tool for name, tool in tools.items() if name not in actions])

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from ..answer.result import Result
-from ..errors import InputError
-from ..nodes.finish import result_of
-from ..state import Options, Status, from_json, merge_options
+from langgraph.constants import START
+
+from ..answer.assembly import result_of
+from ..answer.result import Pending, Result
+from ..errors import InputError, ThreadError
+from ..report.markdown import with_markdown
+from ..runtime.snapshots import from_json
+from ..state import Options, Status, merge_options
 from ..store.database import Entry
-from ..threads.runs import pending_of
 
 
 @dataclass
@@ -39,7 +42,7 @@ class Snapshot:
     def has_steps_left(self) -> bool:
         """Until intake has accepted another question, a thread is what it was before."""
         names = {task["name"] for task in self.state["tasks"]}
-        return bool(names - {"__start__", "intake"} if self.has_question else names)
+        return bool(names - {START, "intake"} if self.has_question else names)
 
     def options(self, given: Options) -> Options:
         own = Options.model_validate(self.state["values"].get("brief", {}).get("options", {}))
@@ -52,11 +55,10 @@ class Snapshot:
         try:
             state: Any = from_json(self.state["values"])
             status = self._status()
-            return result_of(
-                state, self.id, status, pending_of(self._waiting() if status == "paused" else [])
-            )
+            pending = self._waiting() if status == "paused" else []
+            return with_markdown(result_of(state, self.id, status, pending))
         except (ValueError, LookupError, TypeError):
-            raise InputError(f"Thread {self.id} is damaged; remove it with `threads --delete`.") from None
+            raise ThreadError(f"Thread {self.id} is damaged.", "delete", self.id) from None
 
     def entry(self) -> Entry:
         try:
@@ -66,9 +68,9 @@ class Snapshot:
         updated = datetime.fromisoformat(self.thread["updated_at"]).timestamp()
         return Entry(self.id, result.status, result.question, updated)
 
-    def _waiting(self) -> list[tuple[str, dict[str, Any]]]:
+    def _waiting(self) -> list[Pending]:
         unfinished = [task for task in self.state["tasks"] if task["result"] is None]
-        return [(one["id"], one["value"]) for task in unfinished for one in task["interrupts"]]
+        return [Pending(**one["value"], id=one["id"]) for task in unfinished for one in task["interrupts"]]
 
     def _status(self) -> Status:
         if self.is_running:

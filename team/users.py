@@ -60,7 +60,7 @@ def _parse(text: str, path: Path) -> dict[str, str]:
             continue
         name, _, digest = entry.partition(":")
         if not DIGEST.fullmatch(digest):
-            raise InputError(f"{path}:{number}: this is not a line that `serve --add-user` writes.")
+            raise InputError(f"{path}:{number}: this is not a user's name and the digest of a token.")
         if problem := _problem_with(name):
             raise InputError(f"{path}:{number}: {problem}.")
         if users.setdefault(digest, name) != name:

@@ -16,7 +16,7 @@ from langgraph.config import get_config
 import chapterverse.cli.running  # noqa: F401 - imported here once, not in every child
 from chapterverse.cli.app import main
 from chapterverse.models.compatible import chat_model
-from chapterverse.runtime.wrappers import Recorder
+from chapterverse.runtime.step import Step
 from chapterverse.settings import Endpoint
 from chapterverse.store.checkpoints import Checkpoints
 
@@ -80,15 +80,15 @@ def dying_in(node, how=signal.SIGKILL):
     """Die at the end of the node's first run that is not just a search: its call is paid, and not stored."""
 
     def prepare():
-        usage = Recorder.usage
+        usage = Step.usage
 
-        def usage_or_death(recorder):
+        def usage_or_death(step):
             is_there = get_config()["metadata"]["langgraph_node"] == node
-            if is_there and (node != "think" or recorder.step.meter.cost.model_calls):
+            if is_there and (node != "think" or step.meter.cost.model_calls):
                 _die(how)
-            return usage(recorder)
+            return usage(step)
 
-        Recorder.usage = usage_or_death
+        Step.usage = usage_or_death
 
     return prepare
 

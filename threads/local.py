@@ -1,8 +1,9 @@
 """Starting, resuming and reading threads in this process."""
 
+import threading
 import uuid
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -17,47 +18,37 @@ from pydantic import ValidationError
 
 from ..answer.result import Result
 from ..approval.decisions import read_decision
-from ..errors import InputError
+from ..errors import Crash, InputError
 from ..graph.clients import Graph
 from ..graph.wiring import concurrency_for, wire
 from ..nodes.intake import new_brief
 from ..runtime.snapshots import is_past_its_last_check, result_from
-from ..runtime.step import Workspace
+from ..runtime.workspace import Workspace
 from ..settings import Settings
 from ..state import Brief, Options, merge_options
 from ..store.checkpoints import open_checkpoints
 from ..store.database import Entry, Store, latest_unfinished
 from ..store.setup import Flags, Setup, announcement, open_workspace
-from .runs import Follower, Watch, answers_for, refuse_if_unfinished
-
-
-class Crash(RuntimeError):
-    """A run met an error that it cannot handle, such as a full disk. Its finished steps are stored."""
-
-    def __init__(self, thread: str | None, cause: Exception) -> None:
-        said = str(cause) if isinstance(cause, InputError) else f"{type(cause).__name__}: {cause}"
-        way_on = f"To go on: chapterverse resume {thread}" if thread else "Nothing was stored or spent."
-        super().__init__(f"The run stopped. {' '.join(said.split())[:400].rstrip('.')}. {way_on}")
-        self.thread = thread
+from .requests import answers_for, refuse_if_unfinished
+from .updates import Announcement, Follower, Stored, Watch, ignore
 
 
 @dataclass
 class Threads:
-    """As a context manager, it keeps the index and the tool servers open from one approval to the next."""
+    """Several threads may run through it at once. The index and the tool servers stay open until it exits."""
 
     settings: Settings
     flags: Flags = field(default_factory=Flags)
     model: BaseChatModel | None = None
     tools: Sequence[BaseTool] = ()
-    notify: Callable[[str], None] = lambda _: None
-    current: str | None = field(default=None, init=False)  # the stored thread being run, for Ctrl-C
+    notify: Callable[[str], None] = ignore  # for news of the index, which the threads share
 
     def __post_init__(self) -> None:
         self._store = Store(self.settings.threads_folder())
         self._prices = self.settings.prices  # a bad value is refused before anything is spent
         self._open = ExitStack()
         self._workspaces: dict[str, Workspace] = {}
-        self._announced = False
+        self._opening = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -70,7 +61,7 @@ class Threads:
 
     def result(self, prefix: str | None) -> Result:
         thread = self._store.find(prefix)
-        return self._result(thread, read_snapshot(self._store, thread), self._store.is_running(thread))
+        return self._result(thread, _read_snapshot(self._store, thread), self._store.is_running(thread))
 
     def ask(
         self,
@@ -78,7 +69,7 @@ class Threads:
         docs: Path | None,
         options: Options,
         follows: str | None = None,
-        watch: Watch | None = None,
+        watch: Watch = ignore,
     ) -> Result:
         """`options` counts for the fields that were set on it; the others are the thread's own."""
         thread = str(uuid.uuid4()) if follows is None else self._store.find(follows)
@@ -86,21 +77,16 @@ class Threads:
         with self._store.holding(thread):
             previous: Brief | None = None
             if follows is not None:
-                snapshot = read_snapshot(self._store, thread)
+                snapshot = _read_snapshot(self._store, thread)
                 refuse_if_unfinished(self._result(thread, snapshot))
                 previous = snapshot.values["brief"]
-            self.current = None
-            setup = self._setup(thread if previous else None)
-            workspace = self._workspace(setup)
+            setup, workspace = self._prepare(thread if previous else None, watch)
             merged = merge_options(previous.options if previous else Options(), options)
             # Bad input is refused here, before there is a thread to store.
             brief = new_brief(question, docs and str(docs), previous, merged, workspace)
-            with self._announcing(setup, workspace):
-                workspace.corpus(brief)
+            workspace.corpus(brief)
             asked = {"messages": [HumanMessage(brief.question)], "docs": brief.docs}
-            return self._run(
-                thread, setup, workspace, asked, options, brief.options, Follower(watch or _ignore, [])
-            )
+            return self._run(thread, setup, workspace, asked, brief.options, Follower(watch, []))
 
     def resume(
         self,
@@ -108,67 +94,65 @@ class Threads:
         decision: Any = None,
         actions: Sequence[str] = (),
         options: Options | None = None,
-        watch: Watch | None = None,
+        watch: Watch = ignore,
         docs: Path | None = None,
     ) -> Result:
         """With no `prefix` it takes the latest unfinished thread. `docs` is where its folder has moved to."""
         prefix = latest_unfinished(self.entries()) if prefix is None else prefix
-        thread, options = self._store.find(prefix), options or Options()
+        thread = self._store.find(prefix)
         self._store.verify()
         with self._store.holding(thread):
-            snapshot = read_snapshot(self._store, thread)
+            snapshot = _read_snapshot(self._store, thread)
             result, brief = self._result(thread, snapshot), snapshot.values["brief"]
-            merged = merge_options(brief.options, options)
+            merged = merge_options(brief.options, options or Options())
             answers = answers_for(result, decision, actions, merged)
             if result.pending and not answers:
                 return result
-            setup = self._setup(thread)
-            workspace = self._workspace(setup)
+            setup, workspace = self._prepare(thread, watch)
             if docs:
                 workspace = replace(workspace, moved_to=str(docs.expanduser().absolute()))
-                brief = workspace.located(brief)
-            with self._announcing(setup, workspace):
-                if not _only_rejects(result, decision):
-                    _refuse_change_of_mode(result, workspace)
-                    if brief.docs and not Path(brief.docs).is_dir():
-                        raise InputError(f"{brief.docs} is gone; put it back, or name its place with --docs.")
-                    workspace.corpus(brief)
-            self.current = thread
-            if watch:
-                watch(result.todos)
+            if not _only_rejects(result, decision):
+                _refuse_to_go_on(result, workspace.located(brief), workspace)
+            watch(Stored(thread))
+            watch(result.todos)
             going_on = Command(resume=answers) if answers else None if snapshot.tasks else {"messages": []}
-            follower = Follower(watch or _ignore, result.todos)
-            return self._run(thread, setup, workspace, going_on, options, merged, follower)
+            return self._run(thread, setup, workspace, going_on, merged, Follower(watch, result.todos))
 
     def _run(
-        self,
-        thread: str,
-        setup: Setup,
-        workspace: Workspace,
-        given: Any,
-        context: Options,
-        options: Options,
-        follow: Follower,
+        self, thread: str, setup: Setup, workspace: Workspace, given: Any, options: Options, follow: Follower
     ) -> Result:
-        config: RunnableConfig = {**config_of(thread), "max_concurrency": concurrency_for(options)}
+        config: RunnableConfig = {**_config_of(thread), "max_concurrency": concurrency_for(options)}
+        is_stored = not (isinstance(given, dict) and given["messages"])  # only a new question is not
 
-        def stored() -> None:
-            self.current = thread
+        def saved() -> None:
+            nonlocal is_stored
+            is_stored = True
+            follow.watch(Stored(thread))
 
         try:
-            with open_checkpoints(self._store, setup.model_dump_json(), on_save=stored) as checkpoints:
+            with open_checkpoints(self._store, setup.model_dump_json(), on_save=saved) as checkpoints:
                 graph = wire(lambda: workspace, checkpoints)
                 if given is None and is_past_its_last_check(graph.get_state(config)):
-                    graph.update_state(
-                        config, {}, as_node="compose"
-                    )  # so reflect sees the files as they are now
+                    graph.update_state(config, {}, "compose")  # Reflect must see the files as they are now.
                 for _, chunk in graph.stream(
-                    given, config, context=context, stream_mode="custom", subgraphs=True, durability="sync"
+                    given, config, context=options, stream_mode="custom", subgraphs=True, durability="sync"
                 ):
                     follow(chunk)
                 return self._result(thread, graph.get_state(config, subgraphs=True))
         except Exception as error:
-            raise Crash(self.current, error) from error
+            raise Crash(thread if is_stored else None, error) from error
+
+    def _prepare(self, thread: str | None, watch: Watch) -> tuple[Setup, Workspace]:
+        setup = self._setup(thread)
+        watch(Announcement(announcement(setup)))
+        key = setup.model_dump_json()
+        with self._opening:
+            if key not in self._workspaces:
+                opening = open_workspace(
+                    setup, Settings.load(setup.dotenv), self.model, self.tools, self.notify
+                )
+                self._workspaces[key] = self._open.enter_context(opening)
+            return setup, self._workspaces[key]
 
     def _setup(self, thread: str | None) -> Setup:
         flags = self.flags.but(model="none") if self.model else self.flags
@@ -190,42 +174,20 @@ class Threads:
         model = self.flags.model if self.model else setup.model
         return setup.but(model=model, python_model=self.model is not None, python_tools=names)
 
-    def _workspace(self, setup: Setup) -> Workspace:
-        key = setup.model_dump_json()
-        if key not in self._workspaces:
-            opening = open_workspace(setup, Settings.load(setup.dotenv), self.model, self.tools, self.notify)
-            self._workspaces[key] = self._open.enter_context(opening)
-        return self._workspaces[key]
-
-    @contextmanager
-    def _announcing(self, setup: Setup, workspace: Workspace) -> Iterator[None]:
-        """Name the model before any other progress line, but not before a refusal."""
-        unsaid = [] if self._announced else [announcement(setup)]
-        self._announced = True
-
-        def notify(text: str) -> None:
-            for line in filter(None, [*unsaid, text]):
-                self.notify(line)
-            unsaid.clear()
-
-        workspace.notify = notify
-        yield
-        notify("")
-
     def _result(self, thread: str, snapshot: StateSnapshot, running: bool = False) -> Result:
         result = result_from(snapshot, thread, running)
         return result.but(money=self._prices.of(result.usage)) if self._prices else result
 
 
-def config_of(thread: str) -> RunnableConfig:
+def _config_of(thread: str) -> RunnableConfig:
     return {"configurable": {"thread_id": thread}}
 
 
-def read_snapshot(store: Store, thread: str) -> StateSnapshot:
+def _read_snapshot(store: Store, thread: str) -> StateSnapshot:
     with open_checkpoints(store) as checkpoints:
         try:
             reader = _idle_graph().copy({"checkpointer": checkpoints})
-            snapshot = reader.get_state(config_of(thread), subgraphs=True)
+            snapshot = reader.get_state(_config_of(thread), subgraphs=True)
         except (ValueError, TypeError, KeyError, NotImplementedError):
             raise store.damaged_thread(thread) from None
     if not isinstance(snapshot.values.get("brief"), Brief):
@@ -242,17 +204,17 @@ def _idle_graph() -> Graph:
     return wire(never)
 
 
-def _refuse_change_of_mode(result: Result, workspace: Workspace) -> None:
-    """Quotes need no review, so a model's claims must never end up among them."""
+def _refuse_to_go_on(result: Result, brief: Brief, workspace: Workspace) -> None:
+    """Raise now what would otherwise stop the run halfway."""
+    # Quotes need no review, so a model's claims must never end up among them.
     if (result.model is None) != (workspace.analyst.model is None):
         began = f"with {result.model}" if result.model else "in quote mode"
         raise InputError(f"This question began {began}; to change that, ask it again.")
+    if brief.docs and not Path(brief.docs).is_dir():
+        raise InputError(f"{brief.docs} is gone; put it back, or name its place with --docs.")
+    workspace.corpus(brief)
 
 
 def _only_rejects(result: Result, decision: Any) -> bool:
     """A plan can be rejected even when its folder is gone."""
     return read_decision(decision).kind == "reject" and all(one.kind == "plan" for one in result.pending)
-
-
-def _ignore(_: object) -> None:
-    pass

@@ -1,12 +1,20 @@
 """`write_todos`, and the rules that keep any list of todos runnable."""
 
+import re
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from ..errors import InputError
 from ..models.replies import Reply
-from ..state import Todo, TodoStatus, Work, merge_todos
+from ..state import Brief, Todo, TodoStatus, Work, merge_todos
 from .tool import Outcome
+
+# "And for visitors?", "When do they expire?": such a question needs the words of the one before it.
+REFERS_BACK = re.compile(
+    r"^(?:and|but|so|what about|how about|et|mais)\b|^那|"
+    r"\b(?:it|its|they|them|that|those|there|ça|cela)\b|[它这呢]|^why\W*$",
+    re.IGNORECASE,
+)
 
 
 class Change(Reply):
@@ -117,3 +125,11 @@ def runnable(todos: Sequence[Todo]) -> list[Todo]:
 def as_line(todo: Todo) -> str:
     after = f" (after {', '.join(todo['depends_on'])})" if todo["depends_on"] else ""
     return f"{todo['id']}: {todo['content']}{after}"
+
+
+def queries_of(todo: Todo, brief: Brief) -> list[str]:
+    if queries := todo.get("queries"):
+        return queries
+    if brief.earlier and REFERS_BACK.search(todo["content"]):
+        return [f"{todo['content']} {brief.earlier[-1][0]}", todo["content"]]
+    return [todo["content"]]

@@ -1,4 +1,4 @@
-"""Which tools a context is offered, and what a call names."""
+"""Which tools a conversation is offered, and what a call names."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..errors import InputError
 from ..models.replies import explain
-from ..state import Call, Work
+from ..state import Call, Todo, Work
 from .documents import DOCUMENT_TOOLS, DocumentTool
 from .todos import WRITE_TODOS_SCHEMA, WriteTodos
 from .tool import schema_of
@@ -19,21 +19,22 @@ Tool = type[DocumentTool] | type[WriteTodos] | BaseTool
 
 
 class Toolbox:
-    def __init__(self, own: Sequence[BaseTool] = (), allowed: Collection[str] = ()) -> None:
-        self.own = {tool.name: tool for tool in own}
+    def __init__(self, user_tools: Sequence[BaseTool] = (), allowed: Collection[str] = ()) -> None:
+        self.user_tools = {tool.name: tool for tool in user_tools}
         self.allowed = frozenset(allowed)  # actions that need no approval
-        names = ["write_todos", *(tool.name for tool in own)]
+        names = ["write_todos", *(tool.name for tool in user_tools)]
         if twice := sorted({name for name in names if names.count(name) > 1}):
             raise InputError(f"Two tools are named {twice[0]!r}; rename one.")
-        if unknown := sorted(self.allowed - self.own.keys()):
+        if unknown := sorted(self.allowed - self.user_tools.keys()):
             raise InputError(f"Cannot allow {unknown[0]!r}: there is no such tool.")
         # The user's tool keeps a name that one of ours has too.
         self._documents = {
-            f"{name}_documents" if name in self.own else name: tool for name, tool in DOCUMENT_TOOLS.items()
+            f"{name}_documents" if name in self.user_tools else name: tool
+            for name, tool in DOCUMENT_TOOLS.items()
         }
         self._schemas = {
             **{name: schema_of(tool, name) for name, tool in self._documents.items()},
-            **{name: convert_to_openai_tool(tool) for name, tool in self.own.items()},
+            **{name: convert_to_openai_tool(tool) for name, tool in self.user_tools.items()},
             "write_todos": WRITE_TODOS_SCHEMA,
         }
 
@@ -42,7 +43,7 @@ class Toolbox:
         executing = work.task == "execute"
         return {
             **(self._documents if work.brief.docs else {}),
-            **{name: tool for name, tool in self.own.items() if executing or not is_action(tool)},
+            **{name: tool for name, tool in self.user_tools.items() if executing or not is_action(tool)},
             **({"write_todos": WriteTodos} if executing and work.brief.options.plan else {}),
         }
 
@@ -66,12 +67,16 @@ class Toolbox:
             return f"bad arguments for {call.name}: {explain(error)}"
         return None
 
+    def is_for_user_tools(self, todo: Todo) -> bool:
+        """The planner leaves the queries empty for a todo that is meant for the user's tools."""
+        return bool(self.user_tools) and todo.get("queries") == []
+
     def is_action(self, name: str) -> bool:
-        return name in self.own and is_action(self.own[name])
+        return name in self.user_tools and is_action(self.user_tools[name])
 
     def summary(self) -> str:
         """One line a tool, for the planner."""
         return "\n".join(
             f"{name}{' (action)' if is_action(tool) else ''}: {' '.join(tool.description.split())[:120]}"
-            for name, tool in self.own.items()
+            for name, tool in self.user_tools.items()
         )

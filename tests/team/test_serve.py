@@ -71,7 +71,7 @@ def test_a_port_in_use_is_named():
     [
         (None, "Cannot read"),
         ("# nobody yet\n", "has no users"),
-        ("ann:hunter2", "users:1: this is not a line"),
+        ("ann:hunter2", "users:1: this is not a user's name"),
         (f"\nsystem:{DIGEST}", "users:2: the name 'system' is reserved"),
         (f"ann:{DIGEST}\nbob:{DIGEST}", "bob has the same token as ann"),
     ],

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ..review.verdicts import Case
-from ..state import Brief, Claim, Issue, Layout, Todo, Work
-from .step import Step
+from ..state import Brief, Issue, Layout, Options, State, Todo, Work
+from .step import Step, Update
 
 
 @dataclass(frozen=True)
@@ -15,18 +15,12 @@ class Plan:
     layout: Layout
 
 
-@dataclass(frozen=True)
-class Composition:
-    claims: list[Claim]  # the headline, and the claims that were given a section
-    layout: Layout
-
-
 class Analyst(Protocol):
     """Any method may raise ModelStop."""
 
     @property
     def model(self) -> str | None:
-        """The model's name. Without one nothing is reviewed or revised."""
+        """The model's name, which is None in quote mode."""
         ...
 
     def plan(self, brief: Brief, previous: list[Todo], feedback: list[str], step: Step) -> Plan: ...
@@ -35,6 +29,12 @@ class Analyst(Protocol):
         """Take one step, with at most one model call, towards `work.report`."""
         ...
 
-    def compose(self, brief: Brief, claims: list[Claim], layout: Layout, step: Step) -> Composition: ...
+    def compose(self, state: State, step: Step) -> Update:
+        """Add a headline to the claims, and arrange them."""
+        ...
+
+    def reviews(self, options: Options) -> bool:
+        """Whether claims go to `judge`, and those that fail to revision."""
+        ...
 
     def judge(self, brief: Brief, cases: list[Case], step: Step) -> Iterator[tuple[str, list[Issue]]]: ...

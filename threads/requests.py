@@ -1,57 +1,29 @@
-"""What a run looks like from outside, whether it is in this process or on a server."""
+"""What a thread may be asked to do in each status, whether it runs in this process or on a server."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from collections.abc import Sequence
 from typing import Any
 
 from ..answer.result import Pending, Result
 from ..approval.decisions import UNCLEAR, read_decision
 from ..approval.edits import read_arguments, read_plan
-from ..errors import InputError
-from ..state import Event, Options, Todo, Usage, merge_todos
-
-Watch = Callable[[Event | Usage | timedelta | list[Todo]], None]
-UNFINISHED = ("paused", "partial", "failed", "running", "interrupted")
-
-
-@dataclass
-class Follower:
-    """Turns the graph's custom stream into the updates that a progress display takes."""
-
-    watch: Watch
-    todos: list[Todo]
-
-    def __call__(self, chunk: Any) -> None:
-        match chunk:
-            case {"event": dict(event)}:
-                self.watch(Event.model_validate(event))
-            case {"usage": dict(usage)}:
-                self.watch(Usage.model_validate(usage))
-            case {"wait": float(seconds)}:
-                self.watch(timedelta(seconds=seconds))
-            case {"todos": list(todos), "replace": bool(replace)}:
-                self.todos = merge_todos([] if replace else self.todos, todos)
-                self.watch(self.todos)
-
-
-def pending_of(interrupts: Iterable[tuple[str, dict[str, Any]]]) -> list[Pending]:
-    return [Pending.model_validate({**request, "id": name}) for name, request in interrupts]
+from ..errors import InputError, ThreadError
+from ..state import Options
+from ..store.database import FINISHED
 
 
 def refuse_if_unfinished(result: Result) -> None:
-    if result.status in UNFINISHED:
-        raise InputError(
-            f"Thread {result.thread} is {result.status}; first run: chapterverse resume {result.thread}"
+    if result.status not in FINISHED:
+        raise ThreadError(
+            f"Thread {result.thread} is {result.status}, so it takes no new question yet.",
+            "resume",
+            result.thread,
         )
 
 
 def answers_for(result: Result, decision: Any, actions: Sequence[str], options: Options) -> dict[str, Any]:
     """The resume value for each pending request that the decision is about. A bad one is refused here."""
-    if result.status not in UNFINISHED:
-        raise InputError(
-            f"Thread {result.thread} is already {result.status}; see it with `chapterverse show`."
-        )
+    if result.status in FINISHED:
+        raise ThreadError(f"Thread {result.thread} is already {result.status}.", "show", result.thread)
     read = read_decision(decision)
     if decision is None or (read.kind == "approve" and not result.pending and not actions):
         return {}

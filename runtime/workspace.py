@@ -1,0 +1,63 @@
+"""What no checkpoint holds: the analyst, the tools and the open folders."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..corpus.corpus import Corpus
+from ..errors import InputError
+from ..settings import Settings
+from ..state import Brief
+from ..tools.toolbox import Toolbox
+from .folders import open_corpus
+
+if TYPE_CHECKING:
+    from .analyst_interface import Analyst
+
+OPEN_FOLDERS = 8
+
+
+@dataclass
+class Workspace:
+    """Fixed by whoever builds the graph. No input, context or state can change it."""
+
+    analyst: "Analyst"
+    toolbox: Toolbox
+    settings: Settings
+    docs: Path | None = None
+    roots: Sequence[Path] | None = None  # None lets callers name any folder
+    notify: Callable[[str], None] = lambda _: None
+    pauses_singly: bool = False  # a chat client's decision does not say which action it is about
+    moved_to: str | None = None  # where the folder of the thread being resumed is now
+    _corpora: dict[tuple[object, ...], Corpus] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def located(self, brief: Brief) -> Brief:
+        return brief.but(docs=self.moved_to) if self.moved_to else brief
+
+    def corpus(self, brief: Brief) -> Corpus | None:
+        brief = self.located(brief)
+        if brief.docs is None:
+            return None
+        # Checked at every use: a server's caller can write to the state directly.
+        folder, options = Path(brief.docs).resolve(), brief.options
+        if self.roots is not None and not any(_is_within(folder, root.resolve()) for root in self.roots):
+            raise InputError(f"{brief.docs} is outside the folders that CHAPTERVERSE_DOCS or _ROOTS allow.")
+        key = (folder, tuple(options.include), tuple(options.exclude))
+        with self._lock:
+            if key not in self._corpora:
+                if len(self._corpora) >= OPEN_FOLDERS:
+                    del self._corpora[next(iter(self._corpora))]
+                self._corpora[key] = open_corpus(
+                    folder, self.settings, options.include, options.exclude, self.notify
+                )
+            return self._corpora[key]
+
+
+def _is_within(folder: Path, root: Path) -> bool:
+    """A root's hidden folders are not among its documents."""
+    return folder.is_relative_to(root) and not any(
+        part.startswith(".") for part in folder.relative_to(root).parts
+    )

@@ -1,0 +1,48 @@
+"""What a run tells whoever watches it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from ..state import Event, Todo, Usage, merge_todos
+
+
+class Announcement(NamedTuple):
+    """Who will see the documents. It comes first, even before input is refused."""
+
+    text: str
+
+
+class Stored(NamedTuple):
+    """From now on the thread can be resumed."""
+
+    thread: str
+
+
+News = Announcement | Stored | Event | Usage | timedelta | list[Todo]  # a timedelta is a rate limit's wait
+Watch = Callable[[News], None]
+
+
+def ignore(_: object) -> None:
+    pass
+
+
+@dataclass
+class Follower:
+    """Turns the graph's custom stream into the updates that a progress display takes."""
+
+    watch: Watch
+    todos: list[Todo]
+
+    def __call__(self, chunk: Any) -> None:
+        match chunk:
+            case {"event": dict(event)}:
+                self.watch(Event.model_validate(event))
+            case {"usage": dict(usage)}:
+                self.watch(Usage.model_validate(usage))
+            case {"wait": float(seconds)}:
+                self.watch(timedelta(seconds=seconds))
+            case {"todos": list(todos), "replace": bool(replace)}:
+                self.todos = merge_todos([] if replace else self.todos, todos)
+                self.watch(self.todos)
