@@ -3,6 +3,7 @@
 from typing import Literal
 
 Remedy = Literal["ask", "list", "resume", "show", "delete"]
+NO_DOCS = "Name a folder of documents with --docs or CHAPTERVERSE_DOCS."
 
 
 class InputError(ValueError):
@@ -26,3 +27,11 @@ class Crash(RuntimeError):
         kept = "Its finished steps are stored." if thread else "Nothing was stored or spent."
         super().__init__(f"The run stopped. {' '.join(said.split())[:400].rstrip('.')}. {kept}")
         self.thread = thread
+
+
+class Unreadable(InputError):
+    """A file that cannot or may not be read. `reason` says why, without the path."""
+
+    def __init__(self, reason: str, path: str = "") -> None:
+        super().__init__(f"Cannot read {path or 'the file'}: {reason}.")
+        self.reason = reason

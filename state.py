@@ -11,6 +11,8 @@ from langchain_core.messages import AnyMessage
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
+from . import defaults
+
 Support = Literal["stated", "inferred", "conflicting", "not_found", "quoted"]
 Review = Literal["passed", "failed", "rules_only"]
 TodoStatus = Literal["pending", "in_progress", "completed", "failed", "dropped"]
@@ -44,15 +46,27 @@ class Options(Record):
     language: str | None = Field(default=None, description="The answer's language. Default: the question's.")
     include: list[str] = Field(default=[], description="Read only files that match one of these globs.")
     exclude: list[str] = Field(default=[], description="Skip files that match one of these globs.")
-    max_tokens: int = Field(default=200_000, ge=1, description="Tokens for one question, in and out.")
-    max_calls: int = Field(default=120, ge=1, description="Model calls for one question.")
-    max_todos: int = Field(default=50, ge=1, description="Todos in a plan, with those added later.")
-    max_steps: int = Field(
-        default=6, ge=1, description="Model calls in one conversation before it must report."
+    max_tokens: int = Field(
+        default=defaults.MAX_TOKENS, ge=1, description="Tokens for one question, in and out."
     )
-    max_parallel: int = Field(default=6, ge=1, description="Model calls at the same time.")
-    max_revisions: int = Field(default=2, ge=0, description="Rounds of revision after a review finds issues.")
-    context_tokens: int = Field(default=16_000, ge=1_500, description="The size of the largest prompt.")
+    max_calls: int = Field(default=defaults.MAX_CALLS, ge=1, description="Model calls for one question.")
+    max_todos: int = Field(
+        default=defaults.MAX_TODOS, ge=1, description="Todos in a plan, with those added later."
+    )
+    max_steps: int = Field(
+        default=defaults.MAX_STEPS, ge=1, description="Model calls in one conversation before it must report."
+    )
+    max_parallel: int = Field(
+        default=defaults.MAX_PARALLEL, ge=1, description="Model calls at the same time."
+    )
+    max_revisions: int = Field(
+        default=defaults.MAX_REVISIONS, ge=0, description="Rounds of revision after a review finds issues."
+    )
+    context_tokens: int = Field(
+        default=defaults.CONTEXT_TOKENS,
+        ge=defaults.LEAST_CONTEXT_TOKENS,
+        description="The size of the largest prompt.",
+    )
 
 
 class Todo(TypedDict):
@@ -76,6 +90,9 @@ class Passage(Record):
     heading: str = ""  # the headings above it, outermost first, joined by " > "
     header: str = ""  # the header of the table that these rows belong to, when it is outside the quote
     page: int | None = None
+    sheet: str | None = None
+    cells: str | None = None  # such as "A4:C9"
+    slide: int | None = None
     columns: tuple[int, int] | None = None  # the quoted part of one very long line: from 1, both included
 
 

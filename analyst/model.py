@@ -142,7 +142,7 @@ class ModelAnalyst:
 
 def _documents_do_not_say(claims: list[Claim], state: State) -> list[Claim]:
     """No passage was found at all, so whatever the model asserted came from its memory."""
-    text = labels(state["brief"].language or "en").nothing_found
+    text = labels(state["brief"].language).nothing_found
     replaced = {"text": text, "support": "not_found", "evidence": list(state["evidence"])[:3], "issues": []}
     claims = [claim if claim.support == "not_found" else claim.but(**replaced) for claim in claims]
     return [*claims, headline_of(text, [], claims, state["brief"])] if len(claims) > 1 else claims

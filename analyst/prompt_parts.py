@@ -27,7 +27,7 @@ def question_lines(brief: Brief) -> list[str]:
 
 
 def language_rule(brief: Brief) -> str:
-    if brief.language is None:
+    if brief.language is None or (not brief.options.language and name_of(brief.language) == brief.language):
         return "Write in the question's language."
     return f"Write in {name_of(brief.language) if code_of(brief.language) else brief.language}."
 

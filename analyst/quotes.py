@@ -9,11 +9,11 @@ from ..review.verdicts import Case
 from ..runtime.analyst_interface import Plan
 from ..runtime.step import Step, Update
 from ..state import Brief, Claim, Evidence, Issue, Layout, Options, Passage, State, Todo, Work
+from ..text.sentences import split_sentences
 from ..tools.todos import REFERS_BACK, queries_of
 
 QUOTES = 3
 CANDIDATES = 12
-SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[^a-z])|(?<=[。？！])|\n+")
 LIST_ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+(.+)", re.MULTILINE)
 ENUMERATION = re.compile(r"(?P<lead>.+?)(?:\s?:\s|：)(?P<items>.+)")
 SEPARATOR = re.compile(r"\s*[,;，；、]\s*(?:(?:and|or|et|ou)\s+)?|\s+(?:and|et)\s+|以及")
@@ -50,7 +50,7 @@ class QuoteAnalyst:
             claims += [
                 blank.but(id=f"{todo['id']}-{number}", text=passage.quote, evidence=[passage.digest()])
                 for number, passage in enumerate(passages, 1)
-            ] or [blank.but(text=labels(work.brief.language or "en").nothing_close, support="not_found")]
+            ] or [blank.but(text=labels(work.brief.language).nothing_close, support="not_found")]
             shown += passages
         return work.but(report=claims, shown=shown)
 
@@ -84,7 +84,7 @@ def _parts(question: str) -> list[tuple[str, list[str]]]:
     """Each part of the question, with its queries: the items of a list, else its separate questions."""
     if len(items := LIST_ITEM.findall(question)) > 1:
         return [(item.strip(), []) for item in items]
-    sentences = [sentence.strip() for sentence in SENTENCE_END.split(question) if sentence.strip()]
+    sentences = [sentence for line in question.split("\n") for sentence in split_sentences(line)]
     sentences = [s for i, s in enumerate(sentences) if i == 0 or not ABOUT_THE_FORM.match(s)]
     for sentence in sentences:
         if listed := ENUMERATION.fullmatch(sentence.rstrip(".?!。？！ ")):

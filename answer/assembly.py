@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .. import defaults
 from ..state import Absence, Claim, Issue, Passage, State, Status, Stop, ToolResult
 from .claims import basis_of, in_reading_order
 from .result import Citation, CitedClaim, Pending, Result
@@ -27,7 +28,7 @@ def result_of(state: State, thread: str, status: Status, pending: list[Pending] 
         todos=state["todos"],
         claims=[_cited(claim, state) for claim in claims],
         usage=state["usage"],
-        language=brief.language or "en",
+        language=brief.language or defaults.LANGUAGE,
         docs=brief.docs,
         model=state["model"],
         layout=state["layout"],

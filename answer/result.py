@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, SerializerFunctionWrapHandler, field_serializer, model_serializer
 
+from .. import defaults
 from ..state import (
     HEADLINE,
     Absence,
@@ -76,7 +77,7 @@ class Result(Record):
     claims: list[CitedClaim] = []  # in reading order: the headline first, when there is one
     usage: Usage = Field(default_factory=Usage)
     money: float | None = None  # when the user gave prices
-    language: str = "en"  # of the labels: a code such as "fr"; one without labels gets English ones
+    language: str = defaults.LANGUAGE  # a code such as "fr", which picks the labels
     docs: str | None = None
     model: str | None = None  # None in quote mode
     layout: Layout = Field(default_factory=Layout)

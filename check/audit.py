@@ -1,5 +1,6 @@
 """Audit the citations of a file or a text: the rules first, then a model on what they leave."""
 
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,9 +9,9 @@ import regex
 
 from ..corpus.folder import Folder
 from ..corpus.own_output import is_saved_answer
-from ..errors import InputError
+from ..errors import InputError, Unreadable
 from ..state import Evidence
-from ..text.lines import Decoded, read_file
+from ..text.decoding import Decoded, guess_notice, read_file
 from .findings import Audit, Finding, Reading
 from .fixing import rewrite
 from .saved import read_saved
@@ -42,7 +43,13 @@ def audit(
     if fix and file and reading.edits:
         fixed = reading.fixes
         reading = _read(rewrite(file, data, decoded, reading.edits), file, folder)
-    result = Audit(claims=reading.claims, fixed=fixed, fixable=len(reading.fixes))
+    guesses = {str(file): decoded.guess}
+    for path in sorted({each.path for claim in reading.claims for each in claim.citations}):
+        with contextlib.suppress(Unreadable):
+            guesses[path] = folder.document(path).guessed_encoding
+    result = Audit(
+        claims=reading.claims, fixed=fixed, fixable=len(reading.fixes), notice=guess_notice(guesses)
+    )
     return _judged(result, chat, search) if chat else result
 
 

@@ -77,4 +77,5 @@ class Audit(Record):
     fixed: list[Fix] = []
     fixable: int = 0  # citations that `fix` would correct
     usage: Usage = Field(default_factory=Usage)
+    notice: str = ""  # names the files whose encoding was guessed
     failure: str | None = None  # why the model left some claims without a verdict

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import unicodedata
 from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
@@ -10,6 +9,7 @@ import regex
 from rapidfuzz import fuzz, process
 
 from ..corpus.folder import Folder
+from ..corpus.names import composed
 
 
 class Places:
@@ -75,4 +75,4 @@ class Places:
 
 
 def _canonical(path: str) -> str:
-    return posixpath.normpath(unicodedata.normalize("NFC", path).replace("\\", "/"))
+    return posixpath.normpath(composed(path).replace("\\", "/"))

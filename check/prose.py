@@ -8,6 +8,7 @@ from itertools import pairwise
 import regex
 
 from ..review.quotes import CJK, CODE_SPAN, quotations
+from ..text.sentences import STOP, WIDE_STOP
 from .citations import Mention
 
 # In a block's outline, each character of a citation or a quotation is one of these.
@@ -19,12 +20,11 @@ _FILLER = (
 _GROUP = rf"(?:(?:{_FILLER})[:：]?\s*)?[`*_]*{CITED}++[`*_]*"
 _GROUPS = rf"{_GROUP}(?:[\s,;，；、&]*{_GROUP})*"
 _BRACKETED = rf"[*_]*(?:[(\[（【]\s*{_GROUPS}\s*[)\]）】][*_]*)+"
-_ABBREVIATION = r"(?<!\b(?i:e\.g|i\.e|vs|cf|approx|mrs?|ms|dr|inc|ltd|st|fig|sec|art|p|ex|u\.s)|\b[A-Z])"
 # A citation after the full stop belongs before it, unless it is the subject of what follows.
 _TRAILING = rf"(?:\s*{_BRACKETED}|\s*{_GROUPS}(?![{CITED}`*_]|[:：,，]|[ \t]*[\p{{Ll}}{CJK}]))*+[.。]?"
 _BREAK = regex.compile(
-    rf"(?:{_ABBREVIATION}[.!?]+[)*_{QUOTED}]*+{_TRAILING}(?=\s++\P{{Ll}}|\s*$)"
-    rf"|[。！？][）*{QUOTED}]*+{_TRAILING}"
+    rf"(?:{STOP}[)*_{QUOTED}]*+{_TRAILING}(?=\s++\P{{Ll}}|\s*$)"
+    rf"|{WIDE_STOP}[）*{QUOTED}]*+{_TRAILING}"
     rf"|{CITED}[`)\]）]*(?=[ \t]*\n\s*[\p{{Lu}}{CJK}])|<br\s*/?>)"
 )
 _REMOVED = regex.compile(

@@ -16,7 +16,7 @@ from ..approval.decisions import read_decision
 from ..approval.edits import plan_text, read_arguments, read_plan
 from ..errors import InputError
 from ..report.terminal import render_terminal
-from ..text.lines import decode
+from ..text.decoding import decode
 from .output import console, say
 
 CHOICES = "[a]pprove, [e]dit, [f]eedback or [r]eject? "

@@ -78,6 +78,8 @@ def command(
                 raise
             output.say(f"chapterverse: {error}")
             continue
+        if result.notice:
+            output.say(result.notice)
         chat = None if result.failure else chat
     lines = (f"{line}\n" for name, result in audits.items() for line in _lines(name, result))
     try:

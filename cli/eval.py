@@ -79,7 +79,7 @@ def command(
 
 def _globs_for(files: list[Path], folder: Path) -> list[str]:
     """The right answers, and earlier ones, must not be found among the documents."""
-    from ..corpus.access import exact_glob
+    from ..corpus.names import exact_glob
 
     real = [Path(os.path.realpath(file)) for file in files]
     inside = [file.relative_to(folder).as_posix() for file in real if folder in file.parents]

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 from typer.core import TyperCommand
 
-from ..errors import InputError
+from .. import defaults
+from ..errors import NO_DOCS, InputError
 
 # No flag has a space in its name, or a question mark at the end of one. `-o` may have its file attached.
 PROSE = re.compile(r"-(?!o.*\.(?:md|html|json)$)(?:[^=]*(?:\s|[?？]$)|.*\s.*[?？]$)", re.DOTALL)
@@ -85,23 +86,30 @@ Allow = Annotated[
 ]
 
 
-def _limit(flag: str, text: str, least: int = 1) -> Any:
-    return Option(flag, metavar="N", min=least, help=text)
+def _limit(flag: str, text: str, default: int, least: int = 1) -> Any:
+    return Option(flag, metavar="N", min=least, help=f"{text} Default: {default}.")
 
 
-MaxTokens = Annotated[int | None, _limit("--max-tokens", "Tokens for the question. Default: 200000.")]
-MaxCalls = Annotated[int | None, _limit("--max-calls", "Model calls for the question. Default: 120.")]
-MaxTodos = Annotated[int | None, _limit("--max-todos", "Todos in the plan. Default: 50.")]
-MaxSteps = Annotated[int | None, _limit("--max-steps", "Model calls in one conversation. Default: 6.")]
-MaxParallel = Annotated[int | None, _limit("--max-parallel", "Model calls at the same time. Default: 6.")]
-MaxRevisions = Annotated[int | None, _limit("--max-revisions", "Rounds of revision. Default: 2.", 0)]
+MaxTokens = Annotated[int | None, _limit("--max-tokens", "Tokens for the question.", defaults.MAX_TOKENS)]
+MaxCalls = Annotated[int | None, _limit("--max-calls", "Model calls for the question.", defaults.MAX_CALLS)]
+MaxTodos = Annotated[int | None, _limit("--max-todos", "Todos in the plan.", defaults.MAX_TODOS)]
+MaxSteps = Annotated[
+    int | None, _limit("--max-steps", "Model calls in one conversation.", defaults.MAX_STEPS)
+]
+MaxParallel = Annotated[
+    int | None, _limit("--max-parallel", "Model calls at the same time.", defaults.MAX_PARALLEL)
+]
+MaxRevisions = Annotated[
+    int | None, _limit("--max-revisions", "Rounds of revision.", defaults.MAX_REVISIONS, 0)
+]
 ContextTokens = Annotated[
-    int | None, _limit("--context-tokens", "The largest prompt. Default: 16000.", 1_500)
+    int | None,
+    _limit("--context-tokens", "The largest prompt.", defaults.CONTEXT_TOKENS, defaults.LEAST_CONTEXT_TOKENS),
 ]
 
 
 def required_docs(flag: Path | None, setting: Path | None) -> Path:
     named = flag or setting
     if named is None:
-        raise InputError("Name a folder of documents with --docs or CHAPTERVERSE_DOCS.")
+        raise InputError(NO_DOCS)
     return named

@@ -50,7 +50,9 @@ def command(
     except KeyboardInterrupt:
         say("Interrupted. Run the same command to go on from here.")
         raise Exit(INTERRUPTED) from None
-    if corpus.meaning and corpus.meaning.unsuited:
+    if survey.notice:
+        say(survey.notice)
+    if corpus.semantic and corpus.semantic.unsuited:
         say(
             "The built-in embedding model knows only English, and most of these documents are not in it. "
             "For a model that knows their language, set CHAPTERVERSE_EMBEDDINGS."

@@ -21,6 +21,7 @@ from ..answer.result import Citation
 from ..check.audit import audit
 from ..corpus.corpus import Corpus
 from ..corpus.folder import Folder
+from ..defaults import SEARCH_HITS
 from ..errors import Crash, InputError
 from ..models.chat import Chat
 from ..runtime.folders import unindexed_corpus
@@ -82,7 +83,9 @@ class Tools:
             )
             return self._corpus
 
-    def search(self, query: str, k: Annotated[int, Field(ge=1, le=MOST_HITS)] = 5) -> dict[str, Any]:
+    def search(
+        self, query: str, k: Annotated[int, Field(ge=1, le=MOST_HITS)] = SEARCH_HITS
+    ) -> dict[str, Any]:
         """Find the k passages that best match a question or keywords, verbatim, with path and lines."""
         if not query.strip():
             raise InputError("The query is empty.")

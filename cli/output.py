@@ -3,13 +3,12 @@
 import contextlib
 import io
 import os
-import shutil
 import sys
-import uuid
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from ..errors import InputError
+from ..text.writing import replacing
 
 if TYPE_CHECKING:  # commands import this module at start-up, so the renderers load only when used
     from rich.console import Console
@@ -53,17 +52,11 @@ def save(result: "Result", path: Path) -> None:
 
 def write(content: str, path: Path) -> None:
     """Write the file whole or not at all."""
-    target = path.resolve()
-    draft = target.with_name(f".chapterverse-{uuid.uuid4().hex}.tmp")
     try:
-        draft.write_text(content, encoding="utf-8", newline="\n")
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        with replacing(path) as stream:
+            stream.write(content.encode())
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def print_result(result: "Result", as_json: bool = False) -> None:
@@ -104,7 +97,7 @@ def say(text: str) -> None:
 
 
 def read_stdin() -> str:
-    from ..text.lines import decode
+    from ..text.decoding import decode
 
     return decode(sys.stdin.buffer.read()).text
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from ..defaults import SEARCH_HITS
 from ..errors import InputError
 from .flags import Docs, Exclude, Include, Json, required_docs
 from .output import pipe, say
@@ -16,7 +17,10 @@ if TYPE_CHECKING:
 def command(
     query: Annotated[str, Argument(metavar="QUERY", help="A question, or a few keywords.")],
     docs: Docs = None,
-    k: Annotated[int, Option("-k", metavar="N", min=1, help="How many passages.")] = 5,
+    k: Annotated[int, Option("-k", metavar="N", min=1, help="How many passages.")] = SEARCH_HITS,
+    within: Annotated[
+        str, Option("--in", metavar="PATH", help="Search only this file, folder or glob.")
+    ] = "",
     include: Include = None,
     exclude: Exclude = None,
     as_json: Json = False,
@@ -30,7 +34,9 @@ def command(
         raise InputError("The query is empty.")
     settings = Settings.load()
     corpus = open_corpus(required_docs(docs, settings.docs), settings, include or (), exclude or (), say)
-    hits = corpus.search(query, k).hits
+    hits = corpus.search(query, k, within).hits
+    if corpus.survey.notice:
+        say(corpus.survey.notice)
     if not any(hit.close for hit in hits):
         say("Nothing close found." + " These are the nearest passages." * bool(hits))
         if skipped := len(corpus.survey.skipped):
@@ -42,7 +48,7 @@ def command(
 
 
 def _as_json(hit: "Hit") -> dict[str, Any]:
-    fields = {"path", "start", "end", "quote", "page", "columns"}
+    fields = {"path", "start", "end", "quote", "page", "sheet", "cells", "slide", "columns"}
     return {**hit.passage.model_dump(include=fields, exclude_none=True), "score": hit.score}
 
 

@@ -9,8 +9,10 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from ..errors import InputError
-from ..text.lines import Unreadable, decode, split_lines
+from ..errors import Unreadable
+from ..text.decoding import decode
+from ..text.lines import split_lines
+from .names import Globs, composed, printable
 
 # Each .gitignore in force: how much of a path to drop and what to put before it, to make it relative.
 _Ignores = tuple[tuple[int, str, GitIgnoreSpec], ...]
@@ -22,8 +24,8 @@ class Access:
     def __init__(self, root: Path, include: Iterable[str], exclude: Iterable[str]) -> None:
         self._root = str(root)
         self._prefix = self._root.rstrip(os.sep) + os.sep
-        self._include = globs(include)
-        self._exclude = globs(exclude)
+        self._include = Globs(include)
+        self._exclude = Globs(exclude)
         self._repository = next((folder for folder in (root, *root.parents) if _is_repository(folder)), root)
         self._above = [folder for folder in root.parents if folder.is_relative_to(self._repository)][::-1]
 
@@ -100,12 +102,12 @@ class Access:
         if name in _NEVER_DOCUMENTS:
             return f"{name} is never read"
         path += "/" * is_folder
-        if self._exclude is not None and self._exclude.match_file(path.lower()):
+        if self._exclude.match(path):
             return "it is excluded"
         return "it is ignored by .gitignore" if ignores and _is_ignored(path, ignores) else None
 
     def _included(self, path: str) -> bool:
-        return self._include is None or self._include.match_file(path.lower())
+        return not self._include.patterns or self._include.match(path)
 
     def _ignores_in(self, folder: str) -> _Ignores:
         rules = _gitignore(self._prefix + folder)
@@ -119,24 +121,6 @@ class Access:
             if (rules := _gitignore(f"{folder}{os.sep}"))
         )
         return () if _is_ignored("", ignores) else ignores
-
-
-def globs(patterns: Iterable[str]) -> GitIgnoreSpec | None:
-    """Globs in .gitignore's syntax, to match against lower-cased paths."""
-    patterns = [pattern.removeprefix("./").lower() for pattern in patterns]
-    try:
-        return GitIgnoreSpec.from_lines(patterns, backend="simple") if patterns else None
-    except (ValueError, re.error):
-        raise InputError(f"Not a valid glob: {', '.join(patterns)}.") from None
-
-
-def exact_glob(path: str) -> str:
-    """The glob that matches this path from the folder's top, whatever characters it holds."""
-    return re.sub(r"[][*?\\]", r"\\\g<0>", f"/{path}")
-
-
-def printable(path: str) -> str:
-    return path.encode(errors="replace").decode()
 
 
 def reason_for(error: Unreadable | OSError) -> str:
@@ -161,7 +145,7 @@ def _is_repository(folder: Path) -> bool:
 
 def _is_ignored(path: str, ignores: _Ignores) -> bool:
     for drop, prefix, rules in reversed(ignores):  # the nearest file that has an opinion wins
-        verdict = rules.check_file(prefix + path[drop:]).include
+        verdict = rules.check_file(composed(prefix + path[drop:])).include
         if verdict is not None:
             return verdict
     return False
@@ -179,7 +163,8 @@ def _gitignore(folder: str) -> GitIgnoreSpec | None:
 
 @lru_cache(maxsize=256)
 def _parse_gitignore(data: bytes) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(filter(_is_pattern, split_lines(decode(data).text)), backend="simple")
+    lines = split_lines(composed(decode(data).text))
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines), backend="simple")
 
 
 def _is_pattern(line: str) -> bool:

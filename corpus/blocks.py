@@ -31,7 +31,7 @@ class Block(NamedTuple):
 
 
 def cut(structure: Structure) -> list[Block]:
-    """Every line with visible text is in a block, and no block crosses a page, or a heading below its text.
+    """Every line with visible text is in a block. None crosses a page, sheet or slide, or a later heading.
 
     Titles with nothing under them, and rules such as `---`, join a neighbour: alone they would be empty hits.
     """
@@ -39,7 +39,7 @@ def cut(structure: Structure) -> list[Block]:
     sizes = map(len, lines if all(map(str.isascii, lines)) else map(str.encode, lines))
     offsets = [0, *map(add, accumulate(sizes), count(1))]  # where each line starts
     titles = {heading.line for heading in structure.headings if heading.title}
-    pages = set(structure.pages)
+    pages = {after.line for before, after in pairwise(structure.positions) if before.surface != after.surface}
     walls = {*pages, *(heading.line for heading in structure.headings)}
     blocks: list[Block] = []
     start = end = 0  # the open block is lines[start:end]

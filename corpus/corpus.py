@@ -4,19 +4,21 @@ import contextlib
 import hashlib
 import json
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from filelock import FileLock
 
-from ..errors import InputError
+from ..errors import InputError, Unreadable
 from ..state import Passage, Skipped
-from ..text.lines import BINARY, Unreadable
-from .access import globs
+from ..text.decoding import BINARY, guess_notice
 from .document import Document
 from .extracts import Extracts
 from .folder import Folder, stamp_of
+from .formats import READERS
+from .names import paths_within
 from .search import indexing
 from .search import terms as words
 from .search.grep import Matches, grep
@@ -24,13 +26,14 @@ from .search.index import Index
 from .search.indexing import Listing, Progress
 from .search.outline import outline
 from .search.ranking import rank
-from .search.semantic import Meaning
+from .search.semantic import SemanticSearch
 from .search.vectors import Embedder
 
 __all__ = ["Corpus", "Found", "Hit", "Matches", "Survey"]
 
-VERSION = 1  # raise it when lines, blocks or terms come out differently, and every index is rebuilt
+VERSION = 2  # Raise it when blocks or terms come out differently, and every index is rebuilt.
 EMBEDDING_SECONDS = 20.0
+_NO_MATCH = "No readable file or folder matches {!r}."
 
 
 class Survey(NamedTuple):
@@ -38,6 +41,7 @@ class Survey(NamedTuple):
     changed: int  # added, edited or deleted since the last refresh
     skipped: list[Skipped]  # documents first, then binary files
     fingerprint: str  # of the readable files' names and contents
+    notice: str = ""  # names the files whose encoding was guessed
 
 
 class Hit(NamedTuple):
@@ -66,12 +70,12 @@ class Corpus:
         notify: Callable[[str], None] = _silent,
     ) -> None:
         self.folder = folder
-        identity = json.dumps([VERSION, str(folder.root), folder.include, folder.exclude])
+        readers = {extension: (each.name, each.version) for extension, each in READERS.items()}
+        identity = json.dumps([VERSION, readers, str(folder.root), folder.include, folder.exclude])
         self.cache = indexes / hashlib.sha256(identity.encode()).hexdigest()[:16]
         self.survey = Survey(0, 0, [], "")
-        self.meaning = Meaning(embedder, folder, self.cache, notify) if embedder else None
-        self._extracts = Extracts(self.cache)
-        folder.reader = self._extracts.read
+        self.semantic = SemanticSearch(embedder, folder, self.cache, notify) if embedder else None
+        self._extracts = folder.extracts = Extracts(self.cache)
         self._index = Index()
         self._lock = threading.RLock()
 
@@ -97,13 +101,14 @@ class Corpus:
     def embed(self, seconds: float | None = None, progress: Progress = _silent) -> bool:
         """Embed the passages that lack it, unless that would take longer. Says whether all have it now."""
         with self._lock:
-            return bool(self.meaning and self.meaning.prepare(self._index, seconds, progress))
+            return bool(self.semantic and self.semantic.prepare(self._index, seconds, progress))
 
-    def search(self, query: str, k: int) -> Found:
-        found, fresh = self._search(query, k)
+    def search(self, query: str, k: int, within: str = "") -> Found:
+        """The best passages of the folder, or of the file, subfolder or glob that `within` names."""
+        found, fresh = self._search(query, k, within)
         if not fresh:
             self.refresh()
-            found, _ = self._search(query, k)
+            found, _ = self._search(query, k, within)
         return found
 
     def grep(self, pattern: str, within: str = "", limit: int = 8) -> Matches:
@@ -137,14 +142,15 @@ class Corpus:
                 self.refresh()
             return self._index
 
-    def _search(self, text: str, k: int) -> tuple[Found, bool]:
+    def _search(self, text: str, k: int, within: str) -> tuple[Found, bool]:
         """Quotes come from the files. Also says whether those were all as the index remembers them."""
         index = self._ready()
+        allowed = self._blocks_within(index, within) if within else None
         query = words.parse(text, index.languages)
         if not query.words:  # nothing was looked for, so nothing is shown to be absent
             return Found([], True), True
-        similarity = self.meaning.similarity(index, text, query.language) if self.meaning else None
-        ranked, complete = rank(index, query, similarity, k)
+        similarity = self.semantic.similarity(index, text, query.language) if self.semantic else None
+        ranked, complete = rank(index, query, similarity, k, allowed)
         documents: dict[str, Document] = {}
         hits = []
         for number, score, close in ranked:
@@ -157,18 +163,24 @@ class Corpus:
                     hits.append(Hit(document.cite(block), score, close))
         return Found(hits, complete), len(hits) == len(ranked)
 
+    def _blocks_within(self, index: Index, within: str) -> np.ndarray:
+        """Whether each block of the index is in one of the named files."""
+        paths = set(self._paths_within([entry.path for entry in index.entries], within))
+        if paths.isdisjoint(index.digests):
+            raise InputError(_NO_MATCH.format(within))
+        return np.array([entry.path in paths for entry in index.entries])[index.owners]
+
+    def _paths_within(self, paths: Collection[str], within: str) -> list[str]:
+        found = paths_within(paths, within)
+        if len(found) == 1:
+            self.folder.document(found[0])  # It says why if it is unreadable: no match would prove nothing.
+        return found
+
     def _documents(self, within: str) -> Iterator[Document]:
         files = self.folder.access.walk()[0]
-        name = within.strip().removeprefix("./").rstrip("/")
-        if name in files:
-            yield self.folder.document(name)  # if it is unreadable, no match would prove nothing
-            return
-        paths = list(files) if name in ("", ".") else [path for path in files if path.startswith(name + "/")]
-        if not paths and (glob := globs([name])) is not None:
-            paths = [path for path in files if glob.match_file(path.lower())]
         known = {entry.path: entry for entry in self._index.entries}
         read = 0
-        for path in paths:
+        for path in self._paths_within(files, within):
             entry = known.get(path)
             if entry and not entry.digest and entry.stamp and entry.stamp == stamp_of(files[path]):
                 continue  # known to be unreadable
@@ -177,7 +189,7 @@ class Corpus:
                 read += 1
                 yield document
         if not read:
-            raise InputError(f"No readable file or folder matches {within!r}.")
+            raise InputError(_NO_MATCH.format(within))
 
 
 def _survey(before: Index, index: Index, refused: dict[str, str]) -> Survey:
@@ -185,7 +197,8 @@ def _survey(before: Index, index: Index, refused: dict[str, str]) -> Survey:
     reasons = refused | {entry.path: entry.problem for entry in index.entries if entry.problem}
     ordered = sorted(reasons.items(), key=lambda item: (item[1] == BINARY, item[0]))
     skipped = [Skipped(path=path, reason=reason) for path, reason in ordered]
-    return Survey(len(index.digests), len(changed), skipped, index.fingerprint)
+    notice = guess_notice({entry.path: entry.guessed_encoding for entry in index.entries})
+    return Survey(len(index.digests), len(changed), skipped, index.fingerprint, notice)
 
 
 def _why_empty(folder: Folder, skipped: list[Skipped]) -> str:

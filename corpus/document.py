@@ -7,7 +7,7 @@ from functools import cached_property
 from ..errors import InputError
 from ..state import Passage
 from .blocks import Block, cut, is_bare_title
-from .formats.structure import Heading, Structure
+from .formats.structure import Heading, Position, Structure
 
 _MAX_TITLE = 120
 _MAX_HEADER = 500
@@ -19,6 +19,7 @@ class Document:
         self.digest = digest  # of the file's bytes
         self.lines = structure.lines
         self.gap = structure.gap
+        self.guessed_encoding = structure.guessed_encoding
         self._structure = structure
 
     @cached_property
@@ -40,6 +41,14 @@ class Document:
         return self.cite(Block(start, end))
 
     def cite(self, block: Block) -> Passage:
+        positions = self.positions(block) or [Position(0)]
+        first = positions[0]
+        corners = [
+            cell
+            for each in positions
+            if each.sheet == first.sheet and each.cells
+            for cell in each.cells.split(":")
+        ]
         return Passage(
             path=self.path,
             start=block.start,
@@ -47,9 +56,18 @@ class Document:
             quote=_slice(self.lines, block),
             heading=self.heading(block),
             header=self.header(block),
-            page=bisect_right(self._structure.pages, block.start - 1) or None,
+            page=first.page,
+            sheet=first.sheet,
+            cells=":".join(dict.fromkeys(corners[:1] + corners[-1:])) or None,
+            slide=first.slide,
             columns=(block.first_column, block.last_column) if block.first_column else None,
         )
+
+    def positions(self, block: Block) -> list[Position]:
+        """Where the block's lines are on their page, sheet or slide, if the format has those."""
+        known = self._structure.positions
+        first, stop = (bisect_right(known, line - 1, key=lambda each: each.line) for line in block[:2])
+        return known[max(first - 1, 0) : stop]
 
     def text(self, block: Block) -> str:
         """The block as a reader sees it, without HTML tags or a notebook's JSON."""

@@ -1,15 +1,18 @@
-"""The text of PDF and Word files, kept by the digest of their bytes: extracting it again is slow."""
+"""The cache of extracted text. An entry is named by its file's digest and by the reader that made it."""
 
 import contextlib
 import gzip
-import json
-import uuid
 import zlib
 from collections.abc import Collection
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
+from ..text.writing import replacing
 from . import formats
-from .formats.structure import Heading, Structure, Table
+from .formats.structure import Structure
+
+_AS_JSON = TypeAdapter(Structure)
 
 
 class Extracts:
@@ -17,19 +20,15 @@ class Extracts:
         self._folder = folder
 
     def read(self, path: str, data: bytes, digest: str) -> Structure:
-        if formats.extension_of(path) not in formats.EXTRACTED:
-            return formats.read(path, data)
-        file = self._folder / f"{digest}.{formats.extension_of(path)}.gz"
-        with contextlib.suppress(OSError, EOFError, ValueError, zlib.error):  # missing or damaged
-            lines, headings, tables, pages, gap = json.loads(gzip.decompress(file.read_bytes()))
-            headings, tables = [Heading(*each) for each in headings], [Table(*each) for each in tables]
-            return Structure(lines, headings, tables, pages=pages, gap=gap)
-        found = formats.read(path, data)
-        saved = json.dumps([found.lines, found.headings, found.tables, found.pages, found.gap])
-        with contextlib.suppress(OSError):
-            draft = self._folder / f"{digest}.{uuid.uuid4().hex}.gz"
-            draft.write_bytes(gzip.compress(saved.encode(), 1))
-            draft.replace(file)
+        reader = formats.reader_of(path)
+        if not reader.extracts:
+            return reader.read(data)
+        file = self._folder / f"{digest}.{reader.name}-{reader.version}.gz"
+        with contextlib.suppress(OSError, EOFError, ValueError, zlib.error):  # It is missing or damaged.
+            return _AS_JSON.validate_json(gzip.decompress(file.read_bytes()))
+        found = reader.read(data)
+        with contextlib.suppress(OSError, ValueError), replacing(file) as stream:
+            stream.write(gzip.compress(_AS_JSON.dump_json(found, exclude={"unescape"}), 1))
         return found
 
     def keep_only(self, digests: Collection[str]) -> None:

@@ -5,22 +5,21 @@ import os
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
-from ..text.lines import Unreadable
+from ..errors import InputError, Unreadable
 from . import formats
-from .access import Access, printable, reason_for
+from .access import Access, reason_for
 from .document import Document
-from .formats.structure import Structure
+from .extracts import Extracts
+from .names import composed, printable
 from .own_output import SAVED_ANSWER, is_saved_answer
 
 __all__ = ["Document", "Folder", "Unreadable"]
 
 _CACHED_LINES = 1_000_000
-Reader = Callable[[str, bytes, str], Structure]  # from a file's path, bytes and digest
 
 
 class _Cached(NamedTuple):
@@ -36,7 +35,7 @@ class Folder:
             raise InputError(f"{printable(str(root))} {problem}; name a folder of documents.")
         self.include, self.exclude = tuple(include), tuple(exclude)
         self.access = Access(self.root, self.include, self.exclude)
-        self.reader: Reader = lambda path, data, digest: formats.read(path, data)
+        self.extracts: Extracts | None = None  # A folder has this cache once it has an index.
         self._cache: OrderedDict[str, _Cached] = OrderedDict()
         self._cached_lines = 0
         self._lock = threading.Lock()
@@ -48,6 +47,8 @@ class Folder:
     def document(self, path: str) -> Document:
         """The file as it is now. Raises Unreadable, with the reason."""
         name = "/".join(part for n, part in enumerate(path.split("/")) if part != "." and (part or not n))
+        if not name.isascii() and not os.path.lexists(f"{self.root}/{name}"):
+            name = next((each for each in self.paths() if composed(each) == composed(name)), name)
         try:
             location, status = self.access.locate(name)
             stamp = stamp_of(status)
@@ -79,7 +80,8 @@ class Folder:
         digest = hashlib.sha256(data).hexdigest()[:32]
         if known and known.digest == digest:
             return known
-        return Document(path, digest, self.reader(path, data, digest))
+        found = self.extracts.read(path, data, digest) if self.extracts else formats.read(path, data)
+        return Document(path, digest, found)
 
     def _remember(self, path: str, entry: _Cached) -> None:
         with self._lock:

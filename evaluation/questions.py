@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints, ValidationError, field_validator,
 
 from ..errors import InputError
 from ..state import Passage, Record
-from ..text.lines import read_file
+from ..text.decoding import read_file
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 

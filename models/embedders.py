@@ -47,7 +47,7 @@ class LocalEmbedder:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._workers = min(cores or 1, 8)
         self.name = f"{MODEL}@{REVISION}"
-        self.languages: tuple[str, ...] | None = ("english",)
+        self.languages: tuple[str, ...] | None = ("en",)
         self.bytes_per_second = 16_000.0 * min(self._workers, 4)  # further cores are often hyperthreads
         self.close: float | None = 0.35
         self._notify = notify

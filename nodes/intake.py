@@ -11,7 +11,7 @@ from ..answer.claims import place
 from ..approval.asking import plan_message
 from ..approval.decisions import read_decision
 from ..approval.plans import apply_decision
-from ..errors import InputError
+from ..errors import NO_DOCS, InputError
 from ..models.meter import text_tokens
 from ..runtime.step import Step, Update
 from ..runtime.workspace import Workspace
@@ -38,11 +38,14 @@ def intake(state: State, step: Step) -> Update:
     brief = new_brief(said or "", state.get("docs"), state.get("brief"), step.options, step.workspace)
     corpus = step.workspace.corpus(brief)
     survey = corpus.refresh() if corpus else None
-    emptied = {name: Overwrite([]) for name in ("todos", "claims", "events", "stops", "parked")}
+    if survey and survey.notice:
+        step.log("notice", survey.notice)
+    emptied = {name: Overwrite([]) for name in ("todos", "claims", "stops", "parked")}
     return {
         **running,
         **emptied,
         "brief": brief.but(earlier=_earlier(state, brief.options)),
+        "events": Overwrite(step.events),
         "evidence": Overwrite({}),
         "usage": Overwrite(Usage()),
         "revisions": Overwrite(0),
@@ -66,7 +69,7 @@ def new_brief(
         raise InputError("The question is longer than half of --context-tokens; shorten it, or raise that.")
     folder = (docs or "").strip() or (previous and previous.docs) or workspace.docs
     if not folder and not workspace.toolbox.user_tools:
-        raise InputError("Name a folder of documents with --docs or CHAPTERVERSE_DOCS.")
+        raise InputError(NO_DOCS)
     named = options.language
     return Brief(
         question=question,

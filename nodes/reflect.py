@@ -57,7 +57,7 @@ def _broken_rules(
     claim: Claim, basis: list[Claim], evidence: dict[str, Evidence], state: State
 ) -> list[Issue]:
     brief = state["brief"]
-    fixed = labels(brief.language or "en")
+    fixed = labels(brief.language)
     if claim.support == "quoted" or claim.text in (
         fixed.nothing_found,
         fixed.nothing_close,
@@ -102,7 +102,7 @@ def _empty_cells(claims: list[Claim], state: State) -> list[Claim]:
     """A failed claim stands in each empty cell, so that revision fills it or the reader sees the gap."""
     if any(todo["status"] not in ("completed", "dropped") for todo in state["todos"]):
         return []  # those cells may belong to todos that are still open
-    blank = Claim(id="", text=labels(state["brief"].language or "en").missing_cell, support="not_found")
+    blank = Claim(id="", text=labels(state["brief"].language).missing_cell, support="not_found")
     return [
         blank.but(id=f"cell-{len(claims) + number}", row=row, column=column, issues=[MISSING_CELL])
         for number, (row, column) in enumerate(missing_cells(claims, state["layout"]))

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from .. import defaults
+
 
 @dataclass(frozen=True)
 class Labels:
@@ -360,7 +362,7 @@ CHINESE = Labels(
 )
 
 
-def labels(language: str) -> Labels:
+def labels(language: str | None) -> Labels:
     """The labels for a code such as "fr" or "zh-CN". A language without any gets the English ones."""
-    code = re.split(r"[-_]", language.strip().lower())[0]
+    code = re.split(r"[-_]", (language or defaults.LANGUAGE).strip().lower())[0]
     return {"fr": FRENCH, "zh": CHINESE}.get(code, ENGLISH)

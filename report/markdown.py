@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..answer.result import CitedClaim, Pending, Result
+from ..corpus.formats import is_rendered_by_code_hosts, reader_of
 from ..state import Passage, Todo
 from ..text.safe import exact, one_line, plain
 from . import wording
@@ -13,7 +14,6 @@ from .labels import labels
 from .layout import Grid, Section, arrange
 
 # GitHub renders these, and then has no line anchors unless asked for the source.
-_RENDERED = re.compile(r"\.(md|markdown|mdown|mkdn?|mdx|rmd|qmd|rst|adoc|asciidoc|org|textile|[ct]sv)$", re.I)
 _INLINE = re.compile(r"[\\`*\[\]|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\$(?=.*\$)|(?<![^ ])#(?=#*$)")
 _BLOCK_START = re.compile(r"^(?=[#>+=-])|^\d+(?=[.)](?: |$))")
 
@@ -161,7 +161,7 @@ class _Writer:
 def _anchor(passage: Passage) -> str:
     if passage.page:
         return f"#page={passage.page}"
-    if passage.path.lower().endswith((".docx", ".pdf")):
+    if reader_of(passage.path).extracts:
         return ""
-    source = "?plain=1" if _RENDERED.search(passage.path) else ""
+    source = "?plain=1" if is_rendered_by_code_hosts(passage.path) else ""
     return f"{source}#L{passage.start}" + (f"-L{passage.end}" if passage.end != passage.start else "")

@@ -1,6 +1,7 @@
 """What every format says about a result, as plain lines. Each format does its own escaping."""
 
 from ..answer.result import CitedClaim, Result
+from ..corpus.formats import reader_of
 from ..state import Absence, Event, Passage, Todo, ToolResult, Usage
 from ..text.lines import pointer as line_pointer
 from ..text.safe import exact, one_line
@@ -21,7 +22,7 @@ def locator(passage: Passage, words: Labels) -> str:
     """Where to look, when line numbers alone would not lead a person there."""
     if passage.page:
         return words.page.format(page=passage.page)
-    if passage.path.lower().endswith(".docx"):
+    if reader_of(passage.path).extracts:
         return one_line(passage.heading, 80)
     if passage.columns:
         return words.columns.format(start=passage.columns[0], end=passage.columns[1])

@@ -4,10 +4,19 @@ from functools import lru_cache
 
 import regex
 
-from ..text.language import COMMON_WORDS
 from .quotes import CJK, words
 
-_GRAMMAR = COMMON_WORDS["en"] | COMMON_WORDS["fr"]
+# English and French words that say little. Those of one or two letters are left out by their length.
+_GRAMMAR = frozenset(
+    """the and are was been its this that these with for from not how what which when where
+    why who whether does did can could should must will would may has have you your they their
+    there than then both each any all only about after before without into but unless default
+    use uses used long many much give compare list explain same way les une des est sont été
+    être elle ils cet cette ces qui que quel quelle quels quelles quoi comment pourquoi
+    combien quand pas plus dans sur pour par avec sans aux son ses mon mes nous vous votre
+    peut peux faut doit fait mais après avant défaut entre aussi chaque même tous utiliser
+    utilise""".split()  # noqa: SIM905
+)
 _ENDING = regex.compile(r"(?<=...)(?:ies|ied|ing|ed|es|[sey])$")
 _JOINT = regex.compile(rf"(?<=\p{{Ll}})(?=\p{{Lu}})|[{CJK}]+")
 _PAIR = regex.compile(f"[{CJK}]{{2}}")

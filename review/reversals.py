@@ -5,6 +5,7 @@ from itertools import permutations
 
 import regex
 
+from ..text.sentences import split_sentences
 from .content_words import content_words
 from .quotes import words
 
@@ -29,7 +30,6 @@ _OPPOSITES = [pair for each in _PAIRS.split() for pair in permutations(each.spli
 _HEDGE = regex.compile(r"\b(?:can|may|when|once|with|peut|peuvent|avec|quand|lorsque)\b|可以|时", regex.I)
 _VERB = regex.compile(r"^[\W_]*(?:be\W+|(?:est|sont)\W+pas\W+)?(\p{Han}{2}|[^\W_]+)")
 _CLAUSE_END = regex.compile(r"\b(?:so|because|since|which|while|whereas|car|donc)\b|, (?:and|et)\b|，")
-_SENTENCE_END = regex.compile(r"(?<=[.!?;])\s+|[。！？；]|\n\s*\n|\n(?=\s*[-*+|] )")
 
 
 def reversed_sentence(claim: str, cited: str) -> str | None:
@@ -69,7 +69,8 @@ def _opposites(claim: str, cited: str) -> list[tuple[str, str]]:
 def _mirror(claim: str, cited: str) -> str | None:
     """The sentence that has nearly all the claim's words, unless another may be what the claim means."""
     said = _said(claim)
-    ranked = sorted(((len(said & _said(each)), each) for each in _SENTENCE_END.split(cited)), reverse=True)
+    statements = [part for each in split_sentences(cited) for part in re.split(r"(?<=;)\s+|；", each)] or [""]
+    ranked = sorted(((len(said & _said(each)), each) for each in statements), reverse=True)
     (shared, sentence), others = ranked[0], ranked[1:]
     denied = _NOT.search(claim)
     if (

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ..corpus.access import exact_glob
 from ..corpus.corpus import Corpus
 from ..corpus.folder import Folder
+from ..corpus.names import exact_glob
 from ..models.embedders import choose_embedder
 from ..settings import Settings
 

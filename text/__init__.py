@@ -1,1 +1,1 @@
-"""Plumbing for text: decoding, language, sentences, numbers and safe display."""
+"""Plumbing for text: decoding, language, sentences, numbers, safe display and safe writing."""

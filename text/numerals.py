@@ -1,32 +1,19 @@
 """Reading figures as people write them: 5,000, 5 000, 5k, five thousand, cinq mille, 五千."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby
+from functools import lru_cache
+from typing import NamedTuple
 
 import regex
+from text_to_num.transforms import text2num
 
-_SMALL = [
-    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen twenty""",
-    """zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize - - -
-    vingt""",
-    "- eins zwei drei vier fünf sechs sieben acht neun zehn - zwölf - - fünfzehn - - - - zwanzig",
-    "cero uno dos tres cuatro cinco seis siete ocho nueve diez - doce - - - - - - - veinte",
-    "- - dois três quatro cinco seis sete oito nove dez - - - - - - - - - vinte",
-    "- uno - tre quattro cinque sei sette otto nove dieci - dodici - - quindici - - - - venti",
-    "- один два три четыре пять шесть семь восемь девять десять",
-]
-_TENS = ["thirty forty fifty sixty seventy eighty ninety", "trente quarante cinquante soixante"]
-_WORDS = {word: value for words in _SMALL for value, word in enumerate(words.split()) if word != "-"}
-_WORDS |= {word: 30 + 10 * step for words in _TENS for step, word in enumerate(words.split())}
-_WORDS |= {"une": 1, "vingts": 20, "dreißig": 30, "treinta": 30, "trinta": 30, "trenta": 30}
-_SCALES = {"dozen": 12, "hundred": 100, "cent": 100, "cents": 100, "hundert": 100, "cien": 100}
-_SCALES |= {"thousand": 10**3, "mille": 10**3, "tausend": 10**3, "k": 10**3, "千": 10**3, "百": 100, "十": 10}
-_SCALES |= {"million": 10**6, "millions": 10**6, "billion": 10**9, "milliard": 10**9, "milliards": 10**9}
-_SCALES |= {"万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_LANGUAGES = ("en", "fr", "de", "es", "pt", "ru")  # All are tried, as a few words do not show their language.
+_SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9, "milliard": 10**9}
+_SCALES |= {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _HAN = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2, "兩": 2, "〇": 0}
 
 # Each unit's dimension, its sizes in that dimension's base unit, and its spellings.
@@ -54,20 +41,15 @@ _UNIT = regex.compile(
     regex.IGNORECASE,
 )
 _VERSION = regex.compile(r"(?<=\w (?:[A-Z][a-z]+|version) |\bv)\d+\.\d+0\b")
-_NAMED = sorted([*_WORDS, *(word for word in _SCALES if len(word) > 1)], reverse=True)
-# Grouped by first letter, which is several times quicker than trying each word in turn.
-_SPELLED = "|".join(
-    f"{letter}(?:{'|'.join(word[1:] for word in group)})" for letter, group in groupby(_NAMED, lambda w: w[0])
-)
 _NUMERAL = regex.compile(
     r"(?<digits>(?:\d{1,3}(?:[ \u00a0\u202f\u2009_'’]\d{3}(?!\d))+|\d{1,30})(?:[.,]\d{1,30}){0,9})"
     r"(?<scale>k\b|\s?(?:thousand|millions?|billion|milliards?)\b|\s?[千万萬亿億])?"
-    rf"|(?<![\p{{Latin}}\p{{Cyrillic}}])(?=\p{{L}})(?<spelled>(?:{_SPELLED})"
-    rf"(?:(?:[\s-]|(?<=hundred|thousand) and |[ -]et[ -](?=un|onze))(?:{_SPELLED})){{0,9}})"
-    r"(?!\p{Latin}|\p{Cyrillic})"
     r"|(?<han>[零〇一二两兩三四五六七八九十][零〇一二两兩三四五六七八九十百千万萬亿億]{0,20})",
     regex.IGNORECASE,
 )
+_WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}]{2,}")
+_NEXT_WORD = regex.compile(rf"(?:[ -](?:and|et|y|e))?[\s-]({_WORD.pattern})")
+_MOST_WORDS = 10
 
 
 @dataclass(frozen=True)
@@ -88,20 +70,11 @@ class Figure:
 
 
 def figures(text: str) -> Iterator[Figure]:
-    for found in _NUMERAL.finditer(text):
-        start, end = found.span()
-        parts: set[Fraction] = set()
-        if digits := found["digits"] or "":
-            scale = _SCALES.get((found["scale"] or "").strip().lower(), 1)
-            values = {value * scale for value in _readings(digits)}
-            if _VERSION.match(text, start):
-                values = set()  # 3.10 is not 3.1
-            members = re.split(r"[ ,]", digits)
-            if len(members) > 1 and all(re.fullmatch(r"0|[1-9]\d*(\.\d+)?", part) for part in members):
-                parts = {Fraction(member) for member in members}
-        else:
-            spelled = list(found["han"] or re.findall(r"\w+", found["spelled"].lower()))
-            values = {Fraction(_spelled(spelled))}
+    done = 0
+    for start, stop, digits, values, parts in sorted([*_numerals(text), *_number_words(text)]):
+        if start < done:  # the "million" of "5 million"
+            continue
+        done = end = stop
         dimension, sizes = "", (1,)
         if unit := _UNIT.match(text, end):
             dimension, sizes, _ = _UNITS[(unit.lastindex or 1) - 1]
@@ -111,6 +84,55 @@ def figures(text: str) -> Iterator[Figure]:
         yield Figure(
             start, end, text[start:end], digits, frozenset(values), frozenset(parts), dimension, sizes
         )
+
+
+class _Number(NamedTuple):
+    start: int
+    end: int
+    digits: str
+    values: set[Fraction]
+    parts: set[Fraction]
+
+
+def _numerals(text: str) -> Iterator[_Number]:
+    for found in _NUMERAL.finditer(text):
+        if not (digits := found["digits"]):
+            yield _Number(*found.span(), "", {Fraction(_han_value(found["han"]))}, set())
+            continue
+        scale = _SCALES.get((found["scale"] or "").strip().lower().removesuffix("s"), 1)
+        is_version = _VERSION.match(text, found.start())  # 3.10 is not 3.1
+        values = set() if is_version else {value * scale for value in _readings(digits)}
+        members = re.split(r"[ ,]", digits)
+        is_list = len(members) > 1 and all(re.fullmatch(r"0|[1-9]\d*(\.\d+)?", part) for part in members)
+        yield _Number(*found.span(), digits, values, set(map(Fraction, members if is_list else ())))
+
+
+def _number_words(text: str) -> Iterator[_Number]:
+    """The longest run of words, from each number word on, that is one number."""
+    done = 0
+    for word in _WORD.finditer(text):
+        if word.start() < done or _value(word[0]) is None:
+            continue
+        ends = [word.end()]
+        while len(ends) < _MOST_WORDS and (more := _NEXT_WORD.match(text, ends[-1])) and _value(more[1]):
+            ends.append(more.end())
+        for done in reversed(ends):
+            if (value := _value(text[word.start() : done])) is not None:
+                yield _Number(word.start(), done, "", {Fraction(value)}, set())
+                break
+
+
+@lru_cache(maxsize=50_000)
+def _value(words: str) -> int | None:
+    # text2num knows neither "dozen" nor the British "hundred and five".
+    words = re.sub(r"(hundred|thousand) and ", r"\1 ", words.lower())
+    count, dozen, _ = words.partition("dozen")
+    if dozen and words.endswith(dozen):
+        return 12 * (_value(count) or 1)
+    for language in _LANGUAGES:
+        with contextlib.suppress(ValueError):
+            return text2num(words, language, relaxed=True)
+    return None
 
 
 def sizes_of(dimension: str) -> set[Fraction | int]:
@@ -131,16 +153,14 @@ def _readings(digits: str) -> set[Fraction]:
     return readings
 
 
-def _spelled(words: list[str]) -> int:
+def _han_value(numeral: str) -> int:
     total = group = last = 0
-    for word in words:
-        scale = _SCALES.get(word, 0)
-        if scale >= 1000 and word != "千":
+    for character in numeral:
+        scale = _SCALES.get(character, 0)
+        if scale > 1000:
             total, group, last = total + (group + last or 1) * scale, 0, 0
         elif scale:
             group, last = group + (last or 1) * scale, 0
-        elif word.startswith("vingt") and last == 4:
-            last = 80
         else:
-            last += _WORDS.get(word, 0) + _HAN.get(word, 0)
+            last += _HAN[character]
     return total + group + last

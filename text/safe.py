@@ -7,6 +7,8 @@ from typing import Any
 import regex
 from rich.cells import cell_len
 
+from .sentences import split_sentences
+
 _SEQUENCE = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"  # colours and cursor moves
     r"|(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90\x98\x9c-\x9f\n]*(?:\x07|\x1b\\|\x9c)"  # titles
@@ -15,7 +17,6 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u2
 _ODD_BREAK = re.compile(r"[\r\x0b\x0c\u2028\u2029]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")  # what undecodable bytes in a file name become
 _INVISIBLE = regex.compile(r"(?!\n)[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n(?=\n|[ \t]*(?:[-*#]+ |\||```|\d+[.)] ))")
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+")
 
 
@@ -35,10 +36,10 @@ def gist(quote: str, claim: str, room: int) -> str:
     if cell_len(whole := one_line(quote)) <= room:
         return whole
     wanted = set(_WORD.findall(claim.casefold()))
-    sentences = _SENTENCE_END.split(quote)
-    likeness = [sum(map(len, wanted.intersection(_WORD.findall(one.casefold())))) for one in sentences]
+    parts = split_sentences(quote)
+    likeness = [sum(map(len, wanted.intersection(_WORD.findall(one.casefold())))) for one in parts]
     first = likeness.index(max(likeness))
-    return one_line(("… " if first else "") + " ".join(sentences[first:]), 2 * room)
+    return one_line(("… " if first else "") + " ".join(parts[first:]), 2 * room)
 
 
 def visible_json(encoded: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import chain, groupby, zip_longest
 
 from ..corpus.corpus import Corpus, Found
+from ..corpus.names import composed
 from ..errors import InputError
 from ..models.replies import Reply
 from ..state import Absence, Evidence, Passage, ToolResult
@@ -24,24 +25,29 @@ TELLING_WORDS, TELLING_BYTES = 6, 60
 Shown = Sequence[Evidence | None]
 
 
-def search(corpus: Corpus, query: str, hits: int, seen: Shown = ()) -> tuple[list[Passage], list[Absence]]:
+def search(
+    corpus: Corpus, query: str, hits: int, seen: Shown = (), within: str = ""
+) -> tuple[list[Passage], list[Absence]]:
     """The best passages that are not among those seen, and the fact of absence if there is one."""
-    found = corpus.search(query, hits + min(len(seen), 4 * hits))
-    return [hit.passage for hit in found.hits if hit.passage not in seen][:hits], absence(query, found)
+    found = corpus.search(query, hits + min(len(seen), 4 * hits), within)
+    return [hit.passage for hit in found.hits if hit.passage not in seen][:hits], absence(
+        query, found, within
+    )
 
 
-def absence(query: str, found: Found) -> list[Absence]:
+def absence(query: str, found: Found, within: str = "") -> list[Absence]:
     telling = not found.hits or (len(query.split()) <= TELLING_WORDS and len(query.encode()) <= TELLING_BYTES)
-    return [Absence(tool="search", query=query)] if telling and not found.complete else []
+    return [Absence(tool="search", query=query, within=within)] if telling and not found.complete else []
 
 
 class Search(Reply):
     """Find passages by a few keywords, in the documents' language."""
 
     query: str
+    path: str = ""
 
     def run(self, corpus: Corpus, shown: Shown) -> Outcome:
-        passages, absent = search(corpus, self.query, HITS, shown)
+        passages, absent = search(corpus, self.query, HITS, shown, self.path)
         return Outcome([*passages, *absent], "" if passages else "Nothing new.")
 
 
@@ -110,8 +116,10 @@ class List(Reply):
     path: str = ""
 
     def run(self, corpus: Corpus, shown: Shown) -> Outcome:
-        prefix = "" if self.path in ("", ".", "/") else self.path.removeprefix("./").rstrip("/") + "/"
-        paths = [path for path in corpus.folder.paths() if path.startswith(prefix)]
+        prefix = (
+            "" if self.path in ("", ".", "/") else composed(self.path).removeprefix("./").rstrip("/") + "/"
+        )
+        paths = [path for path in map(composed, corpus.folder.paths()) if path.startswith(prefix)]
         if not paths:
             raise InputError(f"There is no folder {self.path!r} among the documents.")
         if len(paths) > LISTED:

@@ -1,41 +1,73 @@
-"""File formats. A file's extension picks its reader; any other file that holds text is read as plain text."""
+"""The registry of file formats. A file's extension picks its reader, and the default is plain text."""
 
 from collections.abc import Callable
+from importlib import import_module
 
-from ...text.lines import BINARY, Unreadable, decode, split_lines
+from ...errors import Unreadable
+from ...text.decoding import BINARY, decode
+from ...text.lines import split_lines
 from . import code, markdown, markup, rst
-from .structure import Structure
+from .structure import Reader, Structure
 
-EXTRACTED = ("pdf", "docx")  # their lines are those of the extracted text
 MAX_TEXT_BYTES = 100_000_000
 MAX_EXTRACTED_BYTES = 500_000_000
 
-_READERS: dict[str, Callable[[list[str]], Structure]] = {
+
+def _text_reader(name: str, read_lines: Callable[[list[str]], Structure]) -> Reader:
+    def read(data: bytes) -> Structure:
+        decoded = decode(data)
+        found = read_lines(split_lines(decoded.text))
+        found.guessed_encoding = decoded.guess
+        return found
+
+    return Reader(name, read)
+
+
+def _extracting_reader(module: str, version: int) -> Reader:
+    """The module's library is slow to import, so it is loaded for the first file that needs it."""
+    return Reader(module, lambda data: import_module(f".{module}", __package__).read(data), True, version)
+
+
+PLAIN_TEXT = _text_reader("text", rst.read)
+READERS: dict[str, Reader] = {
     extension: reader
     for reader, extensions in {
-        markdown.read: "md mdx markdown mdown mkd qmd rmd",
-        markup.read_html: "html htm xhtml",
-        markup.read_notebook: "ipynb",
-        code.read_csv: "csv tsv",
-        code.read_ini: "ini toml cfg conf",
-        code.read_yaml: "yaml yml",
-        code.read_source: "py pyi js jsx mjs ts tsx go rs java kt scala swift cs rb php c h cc cpp hpp lua",
+        _text_reader("markdown", markdown.read): "md mdx markdown mdown mkd qmd rmd",
+        _text_reader("html", markup.read_html): "html htm xhtml",
+        _text_reader("notebook", markup.read_notebook): "ipynb",
+        _text_reader("csv", code.read_csv): "csv tsv",
+        _text_reader("ini", code.read_ini): "ini toml cfg conf",
+        _text_reader("yaml", code.read_yaml): "yaml yml",
+        _text_reader("source", code.read_source): (
+            "py pyi js jsx mjs ts tsx go rs java kt scala swift cs rb php c h cc cpp hpp lua"
+        ),
+        _extracting_reader("pdf", version=1): "pdf",
+        _extracting_reader("word", version=1): "docx",
     }.items()
     for extension in extensions.split()
 }
-_UNSUPPORTED = frozenset(("doc", "xls", "xlsx", "ppt", "pptx", "odt", "ods", "odp", "epub", "pages", "msg"))
-_MEDIA = frozenset(("png", "jpg", "jpeg", "gif", "webp", "ico", "mp3", "mp4", "mov", "zip", "gz", "iso"))
+_UNSUPPORTED = ("doc", "xls", "xlsx", "ppt", "pptx", "odt", "ods", "odp", "epub", "pages", "msg")
+_MEDIA = ("png", "jpg", "jpeg", "gif", "webp", "ico", "mp3", "mp4", "mov", "zip", "gz", "iso")
+_RENDERED = "md markdown mdown mkd mkdn mdx rmd qmd rst adoc asciidoc org textile csv tsv"
 
 
-def extension_of(path: str) -> str:
-    _, dot, extension = path.rpartition(".")
-    return extension.lower() if dot else ""
+def reader_of(path: str) -> Reader:
+    return READERS.get(_extension(path), PLAIN_TEXT)
+
+
+def read(path: str, data: bytes) -> Structure:
+    return reader_of(path).read(data)
+
+
+def is_rendered_by_code_hosts(path: str) -> bool:
+    """Whether GitHub and its like show the file as a page, on which a link to a line leads nowhere."""
+    return _extension(path) in _RENDERED.split()
 
 
 def refuse_unread(path: str, size: int) -> None:
     """Raise Unreadable if the name and size already tell."""
-    extension = extension_of(path)
-    limit = MAX_EXTRACTED_BYTES if extension in EXTRACTED else MAX_TEXT_BYTES
+    extension = _extension(path)
+    limit = MAX_EXTRACTED_BYTES if reader_of(path).extracts else MAX_TEXT_BYTES
     if extension in _MEDIA:
         raise Unreadable(BINARY)
     if extension == "svg":
@@ -46,14 +78,6 @@ def refuse_unread(path: str, size: int) -> None:
         raise Unreadable(f"it is too large: {size / 1e6:,.0f} MB, over the limit of {limit / 1e6:.0f} MB")
 
 
-def read(path: str, data: bytes) -> Structure:
-    extension = extension_of(path)
-    if extension == "pdf":
-        from . import pdf
-
-        return pdf.read(data)
-    if extension == "docx":
-        from . import word
-
-        return word.read(data)
-    return _READERS.get(extension, rst.read)(split_lines(decode(data).text))
+def _extension(path: str) -> str:
+    _, dot, extension = path.rpartition(".")
+    return extension.lower() if dot else ""

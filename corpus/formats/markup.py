@@ -4,7 +4,8 @@ import html
 import json
 import re
 
-from ...text.lines import Unreadable, split_lines
+from ...errors import Unreadable
+from ...text.lines import split_lines
 from . import markdown
 from .structure import Heading, Structure, Table
 

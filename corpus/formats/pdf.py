@@ -7,8 +7,9 @@ from contextlib import closing
 import pypdfium2 as pdfium
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMAGE
 
-from ...text.lines import Unreadable, split_lines
-from .structure import Heading, Structure
+from ...errors import Unreadable
+from ...text.lines import split_lines
+from .structure import Heading, Position, Structure
 
 _PDFIUM = threading.Lock()  # the library may be used by one thread at a time
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # PDFium marks a soft hyphen so
@@ -31,7 +32,7 @@ def _extract(pdf: pdfium.PdfDocument) -> Structure:
             text = _UNPRINTABLE.sub("", layer.get_text_range())
             if not text.strip() and any(page.get_objects([FPDF_PAGEOBJ_IMAGE])):
                 scanned.append(str(index + 1))
-        found.pages.append(len(found.lines))
+        found.positions.append(Position(len(found.lines), page=index + 1))
         found.lines += split_lines(text)
     if not any(map(str.strip, found.lines)):
         raise Unreadable("the PDF has no text layer; if it is scanned, run OCR on it first")
@@ -45,11 +46,11 @@ def _extract(pdf: pdfium.PdfDocument) -> Structure:
 def _bookmarks(pdf: pdfium.PdfDocument, found: Structure) -> list[Heading]:
     """Each bookmark, at the line of its page that repeats its title, or else at the top of the page."""
     headings = []
-    bounds = [*found.pages, len(found.lines)]
+    bounds = [*(position.line for position in found.positions), len(found.lines)]
     for bookmark in pdf.get_toc():
         destination = bookmark.get_dest()
         page = destination.get_index() if destination else None
-        if page is None or page >= len(found.pages):
+        if page is None or page >= len(found.positions):
             continue
         try:
             title = " ".join(bookmark.get_title().split())

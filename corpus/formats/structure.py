@@ -1,4 +1,4 @@
-"""What a format knows about a file's lines. Line numbers here are indexes, counted from 0."""
+"""The contract between a format's reader and the rest. Line numbers here are indexes, counted from 0."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -17,17 +17,44 @@ class Table(NamedTuple):
     header: str
 
 
+class Position(NamedTuple):
+    """Where a person finds the lines from `line` up to the next position. A reader fills in what it knows."""
+
+    line: int
+    page: int | None = None  # counted from 1, as are slides
+    box: tuple[float, float, float, float] | None = None  # left, bottom, right and top, in points
+    sheet: str | None = None
+    cells: str | None = None  # such as "A4:C4"
+    slide: int | None = None
+
+    @property
+    def surface(self) -> tuple[int | None, str | None, int | None]:
+        """The page, sheet or slide. No passage runs from one to another."""
+        return self.page, self.sheet, self.slide
+
+
 @dataclass
 class Structure:
+    """What a reader makes of a file. Its lists are in the order of their lines."""
+
     lines: list[str]
     headings: list[Heading] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     fences: list[tuple[int, int]] = field(default_factory=list)  # code: blank lines inside are no breaks
-    pages: list[int] = field(default_factory=list)  # the first line of each page
+    positions: list[Position] = field(default_factory=list)
     masked: list[str] | None = None  # the lines with markup turned into spaces, column for column
     unescape: Callable[[str], str] = str  # turns masked text into what a reader would see
     gap: str = ""  # why part of the file could not be read
+    guessed_encoding: str = ""
 
     @property
     def visible(self) -> list[str]:
         return self.lines if self.masked is None else self.masked
+
+
+class Reader(NamedTuple):
+    name: str
+    read: Callable[[bytes], Structure]  # raises Unreadable, with the reason
+    # An extracting reader makes lines that the file does not have. They are cached, and cannot be linked to.
+    extracts: bool = False
+    version: int = 1  # Raise it when the lines come out differently, and the files are read again.

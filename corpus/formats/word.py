@@ -11,7 +11,7 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
-from ...text.lines import Unreadable
+from ...errors import Unreadable
 from .structure import Heading, Structure, Table
 
 MAX_XML_BYTES = 200_000_000

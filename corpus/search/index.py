@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...text.writing import replacing
 from ..blocks import Block
 
 # A posting is 64 bits: the term's hash (32), the block's number (24), the term's weight in that block (8).
@@ -33,9 +34,10 @@ class Entry(NamedTuple):
     stamp: str
     digest: str = ""
     blocks: int = 0
-    language: str = ""
+    language: str = ""  # an ISO 639-1 code
     title: str = ""
     problem: str = ""  # why all or part of it was skipped
+    guessed_encoding: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,14 +60,9 @@ class Index:
 
     def save(self, file: Path) -> None:
         """Readers see the old file or the new one, whole. The caller holds the lock."""
-        draft = file.with_suffix(".draft")
         entries = np.frombuffer(json.dumps(self.entries).encode(), np.uint8)
-        try:
-            with draft.open("wb") as stream:
-                np.savez(stream, entries=entries, blocks=self.blocks, postings=self.postings)
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(file) as stream:
+            np.savez(stream, entries=entries, blocks=self.blocks, postings=self.postings)
 
     @cached_property
     def firsts(self) -> np.ndarray:

@@ -6,8 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from ...errors import InputError
-from ...text.lines import Unreadable
+from ... import defaults
+from ...errors import InputError, Unreadable
+from ...text.language import identify
 from ..access import reason_for
 from ..document import Document
 from ..folder import Folder, stamp_of
@@ -19,11 +20,12 @@ from .index import (
     Index,
 )
 from .postings import Postings
-from .terms import Terms, language_of, stemmer_for
+from .terms import Terms, stemmer_for
 
 Progress = Callable[[int, int], None]  # done, total
 Listing = dict[str, os.stat_result]
 _CHUNK = 1 << 20
+_SAMPLE = 60  # A file's language is told from this many characters of up to five of its blocks.
 
 
 def is_current(index: Index, files: Listing) -> bool:
@@ -75,9 +77,16 @@ def _examine(entry: Entry, folder: Folder, status: os.stat_result) -> tuple[Entr
     if document.digest == entry.digest:
         return entry._replace(stamp=stamp), None
     blocks = document.blocks
-    language = language_of("\n".join(document.text(block)[:400] for block in blocks[:: len(blocks) // 5 + 1]))
-    entry = Entry(entry.path, stamp, document.digest, len(blocks), language, document.title, document.gap)
-    return entry, document
+    sample = "\n".join(document.text(block)[:_SAMPLE] for block in blocks[:: len(blocks) // 5 + 1])
+    return entry._replace(
+        stamp=stamp,
+        digest=document.digest,
+        blocks=len(blocks),
+        language=identify(sample) or defaults.LANGUAGE,
+        title=document.title,
+        problem=document.gap,
+        guessed_encoding=document.guessed_encoding,
+    ), document
 
 
 def _carried_over(postings: np.ndarray, renumbered: np.ndarray) -> Iterator[np.ndarray]:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
+from ...text.language import name_of
 from .index import Entry
-from .terms import OTHER
 
 _MAX_TITLE = 40
 
@@ -14,7 +14,7 @@ _MAX_TITLE = 40
 def outline(entries: Sequence[Entry], language: str, max_chars: int) -> str:
     """Every path if they fit, with titles if those do too; or else folders with counts, and some titles."""
     head = f"{len(entries)} file{'s' * (len(entries) != 1)}"
-    head += "" if language in ("", OTHER) else f", mostly in {language.title()}"
+    head += f", mostly in {name_of(language)}" if language else ""
     if len(entries) < max_chars:
         titled = f"{head}\n{_listing(entries, titles=True)}"
         if len(titled) <= max_chars:

@@ -31,8 +31,10 @@ class Ranked(NamedTuple):
     close: bool
 
 
-def rank(index: Index, query: Query, similarity: Similarity | None, k: int) -> tuple[list[Ranked], bool]:
-    """The best blocks, and whether any block holds all the query's content words."""
+def rank(
+    index: Index, query: Query, similarity: Similarity | None, k: int, allowed: np.ndarray | None = None
+) -> tuple[list[Ranked], bool]:
+    """The best of the allowed blocks, and whether any of those holds all the query's content words."""
     total = len(index.blocks)
     scores, coverage = np.zeros((2, total), np.float32)
     held = np.zeros(total, np.uint16)
@@ -41,6 +43,8 @@ def rank(index: Index, query: Query, similarity: Similarity | None, k: int) -> t
     for word in query.words:
         blocks, weights = index.find(word.terms)
         rarity = word.weight * math.log(1 + (total - len(blocks) + 0.5) / (len(blocks) + 0.5))
+        if allowed is not None:
+            blocks, weights = blocks[allowed[blocks]], weights[allowed[blocks]]
         frequency = weights / (weights + IN_TEXT * _K1 * (1 - _B + _B * index.lengths[blocks]))
         scores[blocks] += rarity * (frequency + _NAMED * (weights % IN_TEXT))
         coverage[blocks] += rarity
@@ -56,6 +60,8 @@ def rank(index: Index, query: Query, similarity: Similarity | None, k: int) -> t
     if similarity:
         mix = _MEANING_IN_KEYWORDS if required <= FEW_WORDS else _MEANING_IN_SENTENCES
         scores, threshold = _joined(scores, similarity, mix)
+    if allowed is not None:
+        scores[~allowed] = 0
 
     def is_close(block: int) -> bool:
         share = coverage[block] / whole

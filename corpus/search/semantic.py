@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...text.lines import Unreadable
-from ..access import printable
+from ...errors import Unreadable
 from ..folder import Folder
+from ..names import printable
 from .index import Index
 from .indexing import Progress
 from .postings import embedded_text
@@ -32,7 +32,7 @@ class _Embedded(NamedTuple):
     vectors: np.ndarray
 
 
-class Meaning:
+class SemanticSearch:
     def __init__(
         self, embedder: Embedder, folder: Folder, cache: Path, notify: Callable[[str], None]
     ) -> None:

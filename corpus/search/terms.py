@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from operator import itemgetter
@@ -13,21 +12,11 @@ import numpy as np
 import regex
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
-ENGLISH = "english"
-OTHER = "other"  # Chinese, Japanese, Korean and any other language that has no stemmer here
-_MARKERS = {  # frequent words that tell a language from its neighbours
-    ENGLISH: "the of and to is that for with this are be you",
-    "french": "le les des est une et pour dans vous du qui sur pas",
-    "german": "der und das ist nicht mit ein eine zu den für sie wird",
-    "spanish": "el los las y una por con para es del se como",
-    "italian": "il di che è della per non sono una gli con nel",
-    "portuguese": "não uma os é em para com da são você ao pelo",
-    "dutch": "het een van niet voor zijn op wordt met dat",
-    "swedish": "och att är som för på inte med av till",
-    "russian": "и в не на что с для это по как",
-}
-_MARKER_SETS = {language: frozenset(words.split()) for language, words in _MARKERS.items()}
-_ALL_MARKERS = frozenset[str]().union(*_MARKER_SETS.values())
+from ...text.language import identify, name_of
+
+ENGLISH = "en"
+# Tantivy has a stemmer and a list of stop words for each of these.
+_STEMMED = ("en", "fr", "de", "es", "it", "pt", "nl", "sv", "ru", "da", "fi", "hu", "no")
 # The library's English list has 33 words and none that asks a question.
 _ENGLISH_FILLER = frozenset(
     """about am any been being can could did do does doing from had has have he her him his how i its me my
@@ -44,7 +33,6 @@ _UNSPACED = (
 )
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
 _RUN = regex.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+)")  # unlike `re`, it keeps vowel signs in words
-_NON_ASCII_WORD = re.compile(r"[^\W\x00-\x7f]+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 # In `for`, --with and v-if, no word is filler.
 _CODE = re.compile(r"`[^`]*`|(?<!\w)(?:--|[a-z]-)[\w-]+", re.ASCII)
@@ -72,7 +60,7 @@ class Terms(dict[bytes, bytes]):
     """A language's terms, as four bytes each. Every distinct word is analysed once."""
 
     def __init__(self, language: str) -> None:
-        self._stemmer = _analyzer(Filter.stemmer(language))
+        self._stemmer = _analyzer(Filter.stemmer(name_of(language).lower()))
 
     def of(self, text: str) -> bytes:
         unspaced = b""
@@ -122,22 +110,7 @@ class Terms(dict[bytes, bytes]):
 
 
 def stemmer_for(language: str) -> str:
-    return ENGLISH if language == OTHER else language  # technical Chinese is full of English words
-
-
-def language_of(text: str) -> str:
-    """The language of a sample. Code and bare lists count as English."""
-    words = text.lower().split()
-    counts = Counter(filter(_ALL_MARKERS.__contains__, words))
-    scores = {
-        language: sum(counts[word] for word in counts.keys() & markers)
-        for language, markers in _MARKER_SETS.items()
-    }
-    best = max(scores, key=scores.__getitem__)
-    if best != ENGLISH and scores[best] > len(words) / 30 and len(counts.keys() & _MARKER_SETS[best]) > 1:
-        return best
-    foreign = 0 if text.isascii() else sum(map(len, _NON_ASCII_WORD.findall(text)))
-    return OTHER if foreign > max(5 * scores[ENGLISH], len(text) / 50) else ENGLISH
+    return language if language in _STEMMED else ENGLISH  # Technical Chinese is full of English words.
 
 
 class Query(NamedTuple):
@@ -150,9 +123,9 @@ def parse(query: str, languages: list[str]) -> Query:
     query = unicodedata.normalize("NFKC", query[:_MAX_QUERY])
     runs = _RUN.findall(query)
     spaced = [word for _, word in runs if word]
-    language = _query_language(spaced, languages)
+    language = identify(" ".join(run for run, _ in runs if run) or query) or languages[0]
     in_code = {word for name in _CODE.findall(query) for _, word in _RUN.findall(name)}
-    content = [word for word in spaced if word in in_code or not _is_filler(word, language)]
+    content = [word for word in spaced if word in in_code or not _is_filler(word, stemmer_for(language))]
     pieces = [piece for run, _ in runs for piece in _UNSPACED_FILLER.split(run) if piece]
     if not content and not pieces:
         content, pieces = spaced, [run for run, _ in runs if run]
@@ -181,16 +154,7 @@ def parse(query: str, languages: list[str]) -> Query:
         required = _characters_and_pairs(alone)[1].tolist()
         for term in _characters_and_pairs([run for run, _ in runs if run])[1].tolist():
             add([term], term in required, _UNSPACED_WEIGHT)
-    return Query(list(words.values()), OTHER if pieces else language)
-
-
-def _query_language(words: list[str], languages: list[str]) -> str:
-    """Another language than the folder's needs two of its markers: "die" and "van" are English too."""
-    typed = {word.lower() for word in words}
-    scores = {language: len(typed & markers) for language, markers in _MARKER_SETS.items()}
-    main = languages[0] if languages[0] in scores else ENGLISH
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] > max(scores[main], best != ENGLISH) else main
+    return Query(list(words.values()), language)
 
 
 def _is_filler(word: str, language: str) -> bool:
@@ -231,7 +195,7 @@ def _analyzer(step: Filter) -> TextAnalyzer:
 
 @cache
 def _stop_words(language: str) -> TextAnalyzer:
-    return _analyzer(Filter.stopword(language))
+    return _analyzer(Filter.stopword(name_of(language).lower()))
 
 
 @cache

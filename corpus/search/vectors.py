@@ -16,7 +16,7 @@ class EmbedderError(Exception):
 
 class Embedder(Protocol):
     name: str  # vectors under one name are comparable
-    languages: tuple[str, ...] | None  # those it understands; None for all
+    languages: tuple[str, ...] | None  # the codes of those that it understands, or None for all
     bytes_per_second: float  # a cautious guess
     close: float | None  # the similarity from which a passage is about the query, where it was measured
 

@@ -55,12 +55,11 @@ def test_the_name_picks_the_format(name, content):
 
 
 def test_a_failed_save_keeps_the_old_file(monkeypatch, tmp_path):
-    def disk_fills(path, *args, **options):
-        path.write_bytes(b"half")
+    def disk_fills(handle):
         raise OSError(28, "No space left on device")
 
     Path("a.md").write_text("old")
-    monkeypatch.setattr(Path, "write_text", disk_fills)
+    monkeypatch.setattr("os.fsync", disk_fills)
     with pytest.raises(InputError, match="No space left"):
         save(RESULT, Path("a.md"))
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

@@ -10,7 +10,9 @@ from chapterverse.errors import InputError
 @pytest.fixture
 def search(tmp_path):
     (tmp_path / "docs").mkdir()
-    (tmp_path / "docs/a.md").write_text("# Refunds\n\nWithin [bold]30\x1b[2J days.\n")
+    (tmp_path / "docs/a.md").write_text(
+        "# Refunds\n\nWithin [bold]30\x1b[2J days.\n\n# Other\n\n" + "More text. " * 9
+    )
     (tmp_path / "docs/bad.pdf").write_text("oops")
     return lambda *args: CliRunner().invoke(app, ["search", *args, "--docs", "docs"], catch_exceptions=False)
 
@@ -39,3 +41,8 @@ def test_finding_nothing_mentions_what_was_skipped(search):
 def test_an_empty_query_is_refused(search):
     with pytest.raises(InputError, match="empty"):
         search(" ")
+
+
+def test_a_search_can_be_limited_to_a_file(search, tmp_path):
+    (tmp_path / "docs/b.md").write_text("No refund is given.")
+    assert search("refund", "--in", "b.md").stdout == "b.md:1\n    No refund is given.\n"

@@ -53,7 +53,8 @@ def test_incomplete_when_no_one_passage_holds_every_word(indexed, query):
 
 
 def test_colour_codes_and_filler_in_code_do_not_hide_words(indexed):
-    corpus = indexed({"run.log": "\x1b[31mfailure\x1b[0m", "a.md": "Use v-show.", "b.md": "Use v-if."})
+    log = "The build went well.\n" * 20 + "\x1b[31mfailure\x1b[0m"
+    corpus = indexed({"run.log": log, "a.md": "Use v-show.", "b.md": "Use v-if."})
     assert paths(corpus, "failure") == ["run.log"]
     assert paths(corpus, "What is v-if?") == ["b.md", "a.md"]
 

@@ -25,7 +25,7 @@ SAMPLES = {
     "a.rst": "Intro\n=====\n\nHello.\n\nRefunds\n=======\n\nThe warranty for the café\n",
     "a.txt": "Refunds\n-------\n\f\nThe warranty for the café\n",
     "a.py": "import os\n\nclass Refunds:\n    '''The warranty for the café'''\n",
-    "a.toml": "[intro]\na = 1\n[Refunds]\nwarranty = 'café'\n",
+    "a.toml": "[intro]\na = 1\n[Refunds]\nwarranty = 'The warranty for the café'\n",
     "a.yaml": "intro: 1\nRefunds:\n  warranty: café\n",
     "a.html": "<script>\nvar pixels\n</script>\n<h1>Refunds</h1>\n<p>The <b>warranty</b>, caf&eacute;</p>\n",
     "a.ipynb": json.dumps(NOTEBOOK, indent=1) + "\n",

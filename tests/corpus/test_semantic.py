@@ -13,7 +13,7 @@ MANY = {f"note{n}.md": f"A note, number {n}." for n in range(70)}
 class Thesaurus:
     """Embeds a text by the topics that it mentions."""
 
-    name, languages, close = "thesaurus", ("english",), 0.5
+    name, languages, close = "thesaurus", ("en",), 0.5
 
     def __init__(self, bytes_per_second=1e6, fault=None, after=0):
         self.bytes_per_second, self.fault, self.after = bytes_per_second, fault, after
@@ -89,3 +89,8 @@ def test_other_languages_are_left_to_keywords(indexed):
     mixed = indexed(FILES | french, embedder=Thesaurus())
     assert mixed.search("缓存 car", 5) == indexed().search("缓存 car", 5)
     assert paths(mixed, "car") == ["fr.md", "a.md"]
+
+
+def test_a_limited_search_finds_by_meaning_only_in_those_files(indexed):
+    corpus = indexed(FILES | {"old/a.md": "The automobile is blue."}, embedder=Thesaurus())
+    assert [hit.passage.path for hit in corpus.search("car", 5, "old").hits] == ["old/a.md"]
