@@ -25,7 +25,7 @@ def decode(data: bytes) -> Decoded:
     found = chardet.detect(data, encoding_era=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
     if not (encoding := found["encoding"]):
         raise Unreadable(BINARY)
-    unsure = bool(data) and found["confidence"] < chardet.MINIMUM_THRESHOLD
+    unsure = not data.isascii() and found["confidence"] < chardet.MINIMUM_THRESHOLD
     return Decoded(data.decode(encoding, "replace"), encoding, encoding if unsure else "")
 
 

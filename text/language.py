@@ -48,7 +48,7 @@ _CODE = regex.compile(
 )
 _QUOTED = regex.compile(r'"[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」')
 # A term in another script would outweigh the sentence around it, as in "What does 组合式函数 mean?".
-_FOREIGN_TERM = regex.compile(r"(?<=\p{Latin} )[^\P{L}\p{Latin}]+(?= \p{Latin}|\.$)")
+_FOREIGN_TERM = regex.compile(r"(?<=\p{Latin} )[^\P{L}\p{Latin}]{2,}(?= \p{Latin}|\.$)")
 _SURE = 0.5  # The likeliest language must be likelier than all the others together.
 _LONGEST_SAMPLE = 1000
 

@@ -9,6 +9,7 @@ from chapterverse import Options, ask, resume
         ("How long is parental leave? Cite file and line.", ["How long is parental leave?"]),
         ("Tell me about these: hotels, meals and trains. Present a table.", ["hotels", "meals", "trains"]),
         ("I am ill. Who must I tell? When is a note needed?", ["Who must I tell?", "When is a note needed?"]),
+        ("Who pays? Can Dr. Smith approve it?", ["Who pays?", "Can Dr. Smith approve it?"]),
         ("Look up:\n- backups\n- releases", ["backups", "releases"]),
         ("请比较三项：年假、病假、育儿假。", ["年假", "病假", "育儿假"]),
         ("Does v1.2 run at 09:00, e.g. on Monday?", ["Does v1.2 run at 09:00, e.g. on Monday?"]),

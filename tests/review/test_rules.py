@@ -13,6 +13,8 @@ LIMITS = "- `idle_limit`: idle sockets kept (default 20)\n- `total_limit`: all s
 RIGHT = [
     ("It waits five seconds.", "The timeout is 5 seconds."),
     ("Il attend cinq secondes.", "The timeout is 5s."),
+    ("Die Frist beträgt 14 Tage.", "Die Frist beträgt vierzehn Tage."),
+    ("El plazo es de 15 días.", "El plazo es de quince días."),
     ("默认等待三十秒。", "The timeout is 30 seconds."),
     ("The cap is 5,000 rows.", "La limite est de 5 000 lignes."),
     ("The cap is 5k rows.", "MAX_ROWS = 5_000"),

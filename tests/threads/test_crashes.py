@@ -156,6 +156,7 @@ def test_a_failing_todo_keeps_its_siblings_work_and_holds_back_its_dependants(en
     failed = ask("Many things.", docs, options=YES)
     assert (failed.status, {claim.todo for claim in failed.claims}) == ("failed", {"", "t1", "t2"})
     assert [one["status"] for one in failed.todos] == ["completed"] * 2 + ["failed"] * 3 + ["pending"]
+    assert failed.stopped_by == "model"
 
     endpoint.requests.clear()
     assert (resume(failed.thread).claims, roles(endpoint)) == (failed.claims, ["execute"])

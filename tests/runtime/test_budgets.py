@@ -94,6 +94,7 @@ def test_a_model_that_repeats_one_search_is_stopped(endpoint, docs):
         6,
     )
     assert "--max-steps" in result.stopped and "already" in tool_replies(endpoint.requests[-1])[-1]
+    assert result.stopped_by == "steps"
 
 
 def test_a_model_that_adds_todos_for_ever_is_stopped(endpoint, docs):
@@ -140,3 +141,12 @@ def test_no_more_calls_run_at_once_than_allowed(endpoint, docs):
 
     endpoint.script = Player(*many(24), execute=slowly)
     assert (run(docs, max_parallel=2, review=False).status, too_many) == ("done", [])
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"), [({"max_tokens": 50}, "tokens"), ({"max_calls": 1}, "calls"), ({}, None)]
+)
+def test_a_stop_names_its_budget_for_programs(endpoint, docs, limit, cause):
+    assert (
+        ask("How long is parental leave?", docs, options=Options(approve=False, **limit)).stopped_by == cause
+    )
