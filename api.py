@@ -36,9 +36,7 @@ def build_graph(
     settings = Settings.load()
     own = model if isinstance(model, BaseChatModel) else None
     setup = Setup.new(_flags("none" if own else model, allow), settings).but(mcp_config=None)
-    with open_workspace(
-        setup, settings, own, _as_tools(tools)
-    ) as workspace:  # with no tool server, nothing closes
+    with open_workspace(setup, settings, own, _as_tools(tools)) as workspace:  # No tool server closes here.
         if docs:
             workspace.docs, workspace.roots = Path(docs).absolute(), [Path(docs).absolute()]
         return wire(lambda: workspace, checkpointer)
@@ -75,19 +73,13 @@ def resume(
 
 
 def _flags(model: object, allow: Collection[str]) -> Flags:
-    return Flags(
-        model=model if isinstance(model, str) else None,
-        allow=[allow] if isinstance(allow, str) else list(allow) or None,
-    )
+    allowed = [allow] if isinstance(allow, str) else list(allow) or None
+    return Flags(model=model if isinstance(model, str) else None, allow=allowed)
 
 
 def _threads(model: BaseChatModel | str | None, tools: Tools, allow: Collection[str]) -> Threads:
-    return Threads(
-        Settings.load(),
-        _flags(model, allow),
-        model if isinstance(model, BaseChatModel) else None,
-        _as_tools(tools),
-    )
+    own = model if isinstance(model, BaseChatModel) else None
+    return Threads(Settings.load(), _flags(model, allow), own, _as_tools(tools))
 
 
 def _as_tools(tools: Tools) -> list[BaseTool]:

@@ -1,5 +1,7 @@
 """The errors that users are meant to see. They name no command, as the caller may have no terminal."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 Remedy = Literal["ask", "list", "resume", "show", "delete"]
@@ -35,3 +37,12 @@ class Unreadable(InputError):
     def __init__(self, reason: str, path: str = "") -> None:
         super().__init__(f"Cannot read {path or 'the file'}: {reason}.")
         self.reason = reason
+
+
+@contextmanager
+def trying_to(do: str) -> Iterator[None]:
+    """Turn an error of the operating system into a line such as "Cannot write a.md: No space left"."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot {do}: {error.strerror}.") from None

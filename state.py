@@ -34,6 +34,10 @@ class Record(BaseModel):
         return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:16]
 
 
+def _limit(default: int, description: str, least: int = 1) -> Any:
+    return Field(default=default, ge=least, description=description)
+
+
 class Options(Record):
     """How a question is answered. A thread remembers these; Studio shows them as settings."""
 
@@ -46,26 +50,14 @@ class Options(Record):
     language: str | None = Field(default=None, description="The answer's language. Default: the question's.")
     include: list[str] = Field(default=[], description="Read only files that match one of these globs.")
     exclude: list[str] = Field(default=[], description="Skip files that match one of these globs.")
-    max_tokens: int = Field(
-        default=defaults.MAX_TOKENS, ge=1, description="Tokens for one question, in and out."
-    )
-    max_calls: int = Field(default=defaults.MAX_CALLS, ge=1, description="Model calls for one question.")
-    max_todos: int = Field(
-        default=defaults.MAX_TODOS, ge=1, description="Todos in a plan, with those added later."
-    )
-    max_steps: int = Field(
-        default=defaults.MAX_STEPS, ge=1, description="Model calls in one conversation before it must report."
-    )
-    max_parallel: int = Field(
-        default=defaults.MAX_PARALLEL, ge=1, description="Model calls at the same time."
-    )
-    max_revisions: int = Field(
-        default=defaults.MAX_REVISIONS, ge=0, description="Rounds of revision after a review finds issues."
-    )
-    context_tokens: int = Field(
-        default=defaults.CONTEXT_TOKENS,
-        ge=defaults.LEAST_CONTEXT_TOKENS,
-        description="The size of the largest prompt.",
+    max_tokens: int = _limit(defaults.MAX_TOKENS, "Tokens for one question, in and out.")
+    max_calls: int = _limit(defaults.MAX_CALLS, "Model calls for one question.")
+    max_todos: int = _limit(defaults.MAX_TODOS, "Todos in a plan, with those added later.")
+    max_steps: int = _limit(defaults.MAX_STEPS, "Model calls in one conversation before it must report.")
+    max_parallel: int = _limit(defaults.MAX_PARALLEL, "Model calls at the same time.")
+    max_revisions: int = _limit(defaults.MAX_REVISIONS, "Rounds of revision after a review finds issues.", 0)
+    context_tokens: int = _limit(
+        defaults.CONTEXT_TOKENS, "The largest prompt.", defaults.LEAST_CONTEXT_TOKENS
     )
 
 
@@ -102,7 +94,7 @@ class Absence(Record):
     kind: Literal["absence"] = "absence"
     tool: Literal["search", "grep"]
     query: str
-    within: str = ""  # the path that a grep was limited to
+    within: str = ""  # the path that it was limited to
 
 
 class ToolResult(Record):
@@ -223,14 +215,6 @@ def merge_claims(claims: list[Claim], updates: list[Claim]) -> list[Claim]:
     return list({claim.id: claim for claim in [*claims, *updates]}.values())
 
 
-def newest(_current: Layout, update: Layout) -> Layout:
-    return update
-
-
-def highest(current: int, update: int) -> int:
-    return max(current, update)
-
-
 class Brief(Record):
     """One question, with all that is fixed when it is asked."""
 
@@ -343,8 +327,8 @@ class HandIn(TypedDict):
     events: Annotated[list[Event], operator.add]
     stops: Annotated[list[Stop], operator.add]
     parked: Annotated[list[Work], operator.add]  # stopped work, kept so that no call is paid twice
-    revisions: Annotated[int, highest]
-    layout: Annotated[Layout, newest]
+    revisions: Annotated[int, lambda current, update: max(current, update)]
+    layout: Annotated[Layout, lambda _, update: update]
 
 
 class State(Output, HandIn):

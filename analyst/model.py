@@ -70,9 +70,8 @@ class ModelAnalyst:
                     "Give each action its own todo, after the todos that it needs."
                 )
             if corpus:
-                parts.append(
-                    f"Documents:\n{as_data(corpus.outline(min(OUTLINE_CHARACTERS, max(room, 100))))}"
-                )
+                outline = corpus.outline(min(OUTLINE_CHARACTERS, max(room, 100)))
+                parts.append(f"Documents:\n{as_data(outline)}")
             parts.append("\n".join(question_lines(brief)))
             if brief.options.language:
                 parts.append(f"{language_rule(brief)} That includes content, rows and columns.")
@@ -85,12 +84,9 @@ class ModelAnalyst:
             planned = parse_reply(reply, PlanReply)
             if len(planned.todos) > brief.options.max_todos:
                 raise BadReply(f"it has more than {brief.options.max_todos} todos")
-            rows, columns = (
-                list(dict.fromkeys(filter(None, names))) for names in (planned.rows, planned.columns)
-            )
-            return Plan(
-                _numbered(planned.todos), Layout(table=bool(rows or columns), rows=rows, columns=columns)
-            )
+            rows, columns = ([*dict.fromkeys(filter(None, one))] for one in (planned.rows, planned.columns))
+            layout = Layout(table=bool(rows or columns), rows=rows, columns=columns)
+            return Plan(_numbered(planned.todos), layout)
 
         return self.chat.ask(prompt, read, step.meter, brief.options.context_tokens)
 

@@ -91,9 +91,8 @@ def _parts(question: str) -> list[tuple[str, list[str]]]:
             items = [item for item in SEPARATOR.split(listed["items"]) if item]
             if len(items) > 1:
                 others = [s for s in sentences if s is not sentence and s.endswith(("?", "？"))]
-                return [(item, [item, f"{item} {listed['lead']}"]) for item in items] + [
-                    (s, []) for s in others
-                ]
+                parts = [(item, [item, f"{item} {listed['lead']}"]) for item in items]
+                return parts + [(other, []) for other in others]
     asked = [index for index, sentence in enumerate(sentences) if sentence.endswith(("?", "？"))]
     if len(asked) < 2:
         return [(" ".join(sentences), [])]

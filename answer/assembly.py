@@ -43,10 +43,9 @@ def _cited(claim: Claim, state: State) -> CitedClaim:
     basis = basis_of(claim, state["claims"])
     names = dict.fromkeys(name for one in [claim, *basis] for name in one.evidence)
     evidence = [state["evidence"][name] for name in names]
-    fields: dict[str, Any] = dict(claim) | {
-        "rests_on": [one.id for one in basis],
-        "review": claim.review or "rules_only",
-    }
+    fields: dict[str, Any] = dict(
+        claim, rests_on=[one.id for one in basis], review=claim.review or "rules_only"
+    )
     if any(one.review == "failed" for one in basis):
         fields |= {"review": "failed", "issues": [*claim.issues, WEAK_BASIS]}
     elif claim.review == "passed" and any(one.review != "passed" for one in basis):

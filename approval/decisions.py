@@ -29,18 +29,10 @@ def read_decision(value: Any) -> Decision:
         return Decision("approve" if value else "reject")
     if isinstance(value, str):
         return _from_text(value.strip())
-    if (
-        isinstance(value, list)
-        and len(value) == 1
-        and not (isinstance(value[0], dict) and "content" in value[0])
-    ):
-        return read_decision(value[0])
-    if (
-        isinstance(value, list)
-        and value
-        and all(isinstance(item, dict) and "content" in item for item in value)
-    ):
-        return Decision("edit", value)
+    if isinstance(value, list) and value:
+        if all(isinstance(item, dict) and "content" in item for item in value):  # a list of todos
+            return Decision("edit", value)
+        return read_decision(value[0]) if len(value) == 1 else Decision("unclear")
     return _from_object(value) if isinstance(value, dict) else Decision("unclear")
 
 
@@ -76,11 +68,8 @@ def _from_object(value: dict[str, Any]) -> Decision:
         edit = edit["args"] if isinstance(edit, dict) and wrapped else edit
         return Decision("unclear") if edit is None else Decision("edit", edit)
     # Approval with an edit or feedback beside it could mean either, so it is asked again.
-    if (
-        kind is None
-        or (kind == "feedback" and not text)
-        or (kind == "approve" and (edit or value.get("feedback")))
-    ):
+    is_mixed = kind == "approve" and (edit or value.get("feedback"))
+    if kind is None or is_mixed or (kind == "feedback" and not text):
         return Decision("unclear")
     return Decision(kind, text)
 

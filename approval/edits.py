@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from itertools import count
 from typing import Any
 
@@ -31,10 +32,10 @@ def plan_text(todos: list[Todo]) -> str:
 
 def read_plan(edit: Any, current: list[Todo], max_todos: int) -> list[Todo]:
     edited = _edited_todos(edit)
-    if not edited or not all(todo.content for todo in edited):
-        raise InputError(
-            "The edited plan has no todos." if not edited else "A todo in the edited plan is empty."
-        )
+    if not edited:
+        raise InputError("The edited plan has no todos.")
+    if not all(todo.content for todo in edited):
+        raise InputError("A todo in the edited plan is empty.")
     if len(edited) > max_todos:
         raise InputError(f"The edited plan has {len(edited)} todos; the limit (--max-todos) is {max_todos}.")
     before = {todo["id"]: todo for todo in current}
@@ -101,10 +102,8 @@ def read_arguments(edit: Any, current: dict[str, Any]) -> dict[str, Any]:
 def _as_before(value: Any, before: Any) -> Any:
     """Web forms send every edited value as a string."""
     if isinstance(value, str) and not isinstance(before, str):
-        try:
+        with suppress(ValueError):
             return json.loads(value)
-        except ValueError:
-            pass
     return value
 
 

@@ -14,7 +14,8 @@ from langchain_core.output_parsers import JsonOutputParser
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, tool
 
-from chapterverse.corpus.folder import Folder, Unreadable
+from chapterverse.corpus.folder import Folder
+from chapterverse.errors import Unreadable
 
 # The same duties as Chapterverse's own prompts lay on the model.
 PROMPT = (

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import InputError, trying_to
 from ..text.decoding import Decoded
 from ..text.writing import replacing
 from .findings import Edit
@@ -19,15 +19,13 @@ def rewrite(file: Path, data: bytes, decoded: Decoded, edits: Iterable[Edit]) ->
     text = "".join([*pieces, decoded.text[done:]])
     if encoded_like(data, decoded.encoding, decoded.text) != data:
         raise InputError(f"Cannot fix {file}: some of its bytes are not valid {decoded.encoding}.")
-    try:
+    with trying_to(f"fix {file}"):
         if not file.is_file() or not os.access(file, os.W_OK):
             raise OSError(0, "it is not a writable file")
         with replacing(file) as stream:
             stream.write(encoded_like(data, decoded.encoding, text))
             if file.read_bytes() != data:
                 raise OSError(0, "it changed while it was being checked")
-    except OSError as error:
-        raise InputError(f"Cannot fix {file}: {error.strerror}.") from None
     return text
 
 

@@ -21,6 +21,7 @@ from .written import renumbered
 
 _JSON_TOKEN = regex.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},:]|[^\s\[\]{},:"]+')
 Key = tuple[str | int, ...]
+Moves = dict[tuple[str, int, int], tuple[int, int]]  # from a path and its old lines to the new lines
 
 
 class _Answer(Record):
@@ -34,7 +35,7 @@ def read_saved(text: str, folder: Folder, base: Path | None) -> Reading:
     spans = dict(_value_spans(text))
     claims, edits, fixes = [], [], []
     found: dict[str, Relocation] = {}
-    moves: dict[tuple[str, int, int], tuple[int, int]] = {}
+    moves: Moves = {}
     line, counted = 1, 0
     for number, claim in enumerate(answer.claims):
         at = spans["claims", number, "text"][0]
@@ -131,13 +132,7 @@ def _only_lines_differ(old: Pointer, now: Relocation) -> bool:
     return same and now.state == "moved" and now.places == 1
 
 
-def _in_markdown(
-    text: str,
-    span: tuple[int, int],
-    markdown: str,
-    moves: dict[tuple[str, int, int], tuple[int, int]],
-    places: Places,
-) -> list[Edit]:
+def _in_markdown(text: str, span: tuple[int, int], markdown: str, moves: Moves, places: Places) -> list[Edit]:
     """The same corrections in the answer's own Markdown, so that the two keep agreeing."""
     edits = [
         edit

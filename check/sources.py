@@ -3,7 +3,9 @@
 from collections import Counter
 from functools import cache
 
-from ..corpus.folder import Document, Folder, Unreadable
+from ..corpus.document import Document
+from ..corpus.folder import Folder
+from ..errors import Unreadable
 from ..review.content_words import content_words
 from ..review.quotes import Haystack, rendered, words
 from ..state import Passage

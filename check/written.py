@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import regex
 
-from ..corpus.folder import Folder, Unreadable
+from ..corpus.folder import Folder
+from ..errors import Unreadable
 from ..review.content_words import content_words
 from ..review.quotes import Quotation, quotations
 from ..review.rules import check_terms, missing_quotes, shown, without
@@ -64,11 +66,8 @@ def _check(
     )
     if owns_up and statement.support is None:
         statement = replace(statement, support="inferred")
-    missing = (
-        []
-        if statement.support == "not_found"
-        else missing_quotes(statement.text, evidence, statement.context)
-    )
+    may_quote = statement.support != "not_found"
+    missing = missing_quotes(statement.text, evidence, statement.context) if may_quote else []
     homes = {quote: _home(quote, statement.citations, sources) for quote in missing}
     wrong_lines = [_misquoted(quote, found) for quote, found in homes.items() if found or not issues]
     if not issues and not wrong_lines and statement.support in (None, "stated", "conflicting"):
@@ -117,10 +116,8 @@ def _home(quote: Quotation, citations: list[Citation], sources: Sources) -> list
     """Where a quote really is: in the cited files if it is there, or else in any other."""
     found = []
     for path in dict.fromkeys(path for citation in citations for path in citation.paths):
-        try:
+        with suppress(Unreadable):
             found += sources.quote_in(path, quote.text)
-        except Unreadable:
-            continue
     return found or sources.quote_anywhere(quote.text)
 
 
@@ -176,12 +173,8 @@ def _against_text(statement: Statement, evidence: list[Passage], sources: Source
         return [*issues[:-1], issues[-1].but(reason=issues[-1].reason + hint)]
     if better or (not shared and _should_share_words(statement.text, said, cited)):
         kind = "wrong_lines" if better else "unrelated"
-        return [
-            Issue(
-                kind=kind,
-                reason=f"The cited text has {'few' if shared else 'none'} of the claim's words.{hint}",
-            )
-        ]
+        reason = f"The cited text has {'few' if shared else 'none'} of the claim's words.{hint}"
+        return [Issue(kind=kind, reason=reason)]
     return []
 
 

@@ -16,7 +16,7 @@ from ..approval.decisions import read_decision
 from ..approval.edits import plan_text, read_arguments, read_plan
 from ..errors import InputError
 from ..report.terminal import render_terminal
-from ..text.decoding import decode
+from ..text.decoding import read_file
 from .output import console, say
 
 CHOICES = "[a]pprove, [e]dit, [f]eedback or [r]eject? "
@@ -31,18 +31,11 @@ def ask(result: Result, pending: Pending) -> Any:
     screen = console(sys.stderr)
     screen.print(render_terminal(result.but(pending=[pending]), screen.width), crop=False)
     if pending.kind == "plan":
-        draft = Draft(
-            f"{PLAN_HELP}{plan_text(result.todos)}\n",
-            ".md",
-            lambda text: read_plan(text, result.todos, sys.maxsize),
-        )
+        text = f"{PLAN_HELP}{plan_text(result.todos)}\n"
+        draft = Draft(text, ".md", lambda edited: read_plan(edited, result.todos, sys.maxsize))
     else:
-        arguments = pending.args or {}
-        draft = Draft(
-            json.dumps(arguments, indent=2, ensure_ascii=False),
-            ".json",
-            lambda text: read_arguments(text, arguments),
-        )
+        text = json.dumps(pending.args or {}, indent=2, ensure_ascii=False)
+        draft = Draft(text, ".json", lambda edited: read_arguments(edited, pending.args or {}))
     while (said := _read(CHOICES)) is not None:
         choice, typed = said.lower(), read_decision(said)
         if choice in ("a", "r") or typed.kind in ("approve", "reject"):
@@ -53,7 +46,7 @@ def ask(result: Result, pending: Pending) -> Any:
             return {"type": "feedback", "feedback": said}
         if typed.kind == "feedback" and len(said or "") > len(
             "approved"
-        ):  # a sentence, not a mistyped choice
+        ):  # Shorter may be a mistyped choice.
             return {"type": "feedback", "feedback": said}
     return None
 
@@ -71,21 +64,15 @@ class Draft:
         self.text, self._suffix, self._check = text, suffix, check
 
     def edit(self) -> bool:
-        editor = (
-            os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
-        )
+        editor = os.getenv("VISUAL") or os.getenv("EDITOR") or ("notepad" if os.name == "nt" else "vi")
         try:
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder) / f"chapterverse{self._suffix}"
                 path.write_text(self.text, encoding="utf-8")
                 status = _run_editor([*shlex.split(editor, posix=os.name != "nt"), str(path)])
-                before, self.text = self.text, read_edit(path)
+                before, self.text = self.text, read_file(path)[1].text
             if status or self.text == before:
-                say(
-                    "Nothing was changed."
-                    if not status
-                    else f"The editor exited with {status}; nothing runs."
-                )
+                say(f"The editor exited with {status}; nothing runs." if status else "Nothing was changed.")
                 return False
             self._check(self.text)
         except InputError as mistake:
@@ -103,10 +90,3 @@ def _run_editor(command: list[str]) -> int:
         return subprocess.call(command, stdout=sys.stderr)
     finally:
         signal.signal(signal.SIGINT, before)
-
-
-def read_edit(path: Path) -> str:
-    try:
-        return decode(path.read_bytes()).text
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import InputError
+from ..settings import Endpoint, Settings
+from ..text.safe import one_line, plain, visible_json
 from . import flags, output
 
 if TYPE_CHECKING:
@@ -17,7 +19,6 @@ if TYPE_CHECKING:
     from ..check.findings import Audit
     from ..corpus.corpus import Corpus
     from ..corpus.folder import Folder
-    from ..settings import Endpoint
 
 Files = Annotated[
     list[Path],
@@ -47,7 +48,6 @@ def command(
     """Check the citations in a file against the documents."""
     from ..check.audit import audit
     from ..corpus.folder import Folder
-    from ..settings import Settings
 
     settings = Settings.load()
     folder = Folder(flags.required_docs(docs, settings.docs))
@@ -129,14 +129,10 @@ def _check_usage(files: list[Path], report: Path | None, fix: bool, docs: Path) 
 
 
 def _json(audits: "dict[str, Audit]") -> str:
-    from ..text.safe import visible_json
-
     return visible_json(json.dumps(as_data(audits), ensure_ascii=False, indent=2)) + "\n"
 
 
 def _lines(name: str, result: "Audit") -> Iterator[str]:
-    from ..text.safe import one_line, plain
-
     for each in result.fixed:
         yield one_line(f"{name}:{each.line}: fixed {each.old} → {each.new}")
     for claim in result.claims:

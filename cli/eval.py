@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from ..errors import InputError
+from ..settings import Settings
+from ..text.safe import visible_json
 from . import flags
 from .ctrl_c import leaving_on_ctrl_c
 from .output import console, pipe, say, write
@@ -49,7 +51,6 @@ def command(
     """Measure on your own questions what planning and review cost, and what they are worth."""
     given = dict(locals())
     from ..evaluation.questions import read_questions
-    from ..settings import Settings
 
     if output.suffix.lower() in (".md", ".json", ".html", ".svg"):  # as the other commands' -o would take
         raise InputError(f"Here -o names a folder, which gets {TABLE}, {JSON} and {PLOT}.")
@@ -113,7 +114,6 @@ def _work_through(jobs: list["Job"], journal: "Journal", answer_to: Callable[["J
 def _report(evaluation: "Evaluation", output: Path, as_json: bool) -> None:
     from ..evaluation.plot import render_plot
     from ..evaluation.table import render_markdown, render_terminal
-    from ..text.safe import visible_json
 
     as_text = {TABLE: render_markdown(evaluation), PLOT: render_plot(evaluation)}
     as_text[JSON] = visible_json(evaluation.model_dump_json(indent=2)) + "\n"

@@ -86,25 +86,19 @@ Allow = Annotated[
 ]
 
 
-def _limit(flag: str, text: str, default: int, least: int = 1) -> Any:
-    return Option(flag, metavar="N", min=least, help=f"{text} Default: {default}.")
+def _limit(name: str, text: str, least: int = 1) -> Any:
+    default = getattr(defaults, name.upper().replace("-", "_"))
+    return Option(f"--{name}", metavar="N", min=least, help=f"{text} Default: {default}.")
 
 
-MaxTokens = Annotated[int | None, _limit("--max-tokens", "Tokens for the question.", defaults.MAX_TOKENS)]
-MaxCalls = Annotated[int | None, _limit("--max-calls", "Model calls for the question.", defaults.MAX_CALLS)]
-MaxTodos = Annotated[int | None, _limit("--max-todos", "Todos in the plan.", defaults.MAX_TODOS)]
-MaxSteps = Annotated[
-    int | None, _limit("--max-steps", "Model calls in one conversation.", defaults.MAX_STEPS)
-]
-MaxParallel = Annotated[
-    int | None, _limit("--max-parallel", "Model calls at the same time.", defaults.MAX_PARALLEL)
-]
-MaxRevisions = Annotated[
-    int | None, _limit("--max-revisions", "Rounds of revision.", defaults.MAX_REVISIONS, 0)
-]
+MaxTokens = Annotated[int | None, _limit("max-tokens", "Tokens for the question.")]
+MaxCalls = Annotated[int | None, _limit("max-calls", "Model calls for the question.")]
+MaxTodos = Annotated[int | None, _limit("max-todos", "Todos in the plan.")]
+MaxSteps = Annotated[int | None, _limit("max-steps", "Model calls in one conversation.")]
+MaxParallel = Annotated[int | None, _limit("max-parallel", "Model calls at the same time.")]
+MaxRevisions = Annotated[int | None, _limit("max-revisions", "Rounds of revision.", 0)]
 ContextTokens = Annotated[
-    int | None,
-    _limit("--context-tokens", "The largest prompt.", defaults.CONTEXT_TOKENS, defaults.LEAST_CONTEXT_TOKENS),
+    int | None, _limit("context-tokens", "The largest prompt.", defaults.LEAST_CONTEXT_TOKENS)
 ]
 
 

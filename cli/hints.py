@@ -17,11 +17,8 @@ REMEDIES = {
 
 
 def command(words: str, server: str | None, docs: Path | None = None) -> str:
-    flags = [
-        f"{name} {shlex.quote(str(value))}"
-        for name, value in (("--server", server), ("--docs", docs))
-        if value
-    ]
+    given = {"--server": server, "--docs": docs}
+    flags = [f"{name} {shlex.quote(str(value))}" for name, value in given.items() if value]
     return " ".join(["chapterverse", words, *flags])
 
 

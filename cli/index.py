@@ -7,6 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from ..settings import Settings
+from ..text.safe import one_line
 from . import flags
 from .ctrl_c import INTERRUPTED
 from .flags import Exclude, Include, Json
@@ -25,16 +27,14 @@ def command(
     """Index a folder, with embeddings however long they take. Resumes after Ctrl-C."""
     from rich.progress import MofNCompleteColumn, Progress
 
-    from ..runtime.folders import unindexed_corpus
-    from ..settings import Settings
-    from ..text.safe import one_line
+    from ..runtime.folders import open_corpus
 
     screen = console(sys.stderr)
 
     def tell(text: str) -> None:  # above the progress bar
         screen.print(one_line(text), soft_wrap=True)
 
-    corpus = unindexed_corpus(folder, Settings.load(), include or (), exclude or (), tell)
+    corpus = open_corpus(folder, Settings.load(), include or (), exclude or (), tell)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     try:
         with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:

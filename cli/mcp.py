@@ -1,5 +1,6 @@
 """`chapterverse mcp`."""
 
+from ..settings import Settings
 from . import flags
 
 
@@ -14,7 +15,6 @@ def command(
 ) -> None:
     """Serve search, ask and check to another agent, as an MCP server over stdio."""
     from ..corpus.folder import Folder
-    from ..settings import Settings
     from ..state import Options
     from ..store.setup import Flags
     from .mcp_server import build_server

@@ -3,7 +3,6 @@
 No tool takes a path or a thread, so a caller reaches only the folder that the operator named.
 """
 
-import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
@@ -19,12 +18,11 @@ from pydantic import Field
 
 from ..answer.result import Citation
 from ..check.audit import audit
-from ..corpus.corpus import Corpus
 from ..corpus.folder import Folder
 from ..defaults import SEARCH_HITS
 from ..errors import Crash, InputError
 from ..models.chat import Chat
-from ..runtime.folders import unindexed_corpus
+from ..runtime.folders import open_corpus
 from ..settings import Settings
 from ..state import Event, Options
 from ..store.setup import Flags, Setup, announcement
@@ -71,17 +69,8 @@ class Tools:
         self._threads = Threads(settings, flags)
         setup = Setup.new(flags, settings)
         self._endpoint = setup.endpoint
-        self._corpus: Corpus | None = None  # opened late: indexing must not hold up the handshake
-        self._opening = threading.Lock()
+        self._corpus = open_corpus(folder.root, settings, folder.include, folder.exclude, say)
         say(announcement(setup))
-
-    def _opened(self) -> Corpus:
-        folder = self._folder
-        with self._opening:
-            self._corpus = self._corpus or unindexed_corpus(
-                folder.root, self._settings, folder.include, folder.exclude, say
-            )
-            return self._corpus
 
     def search(
         self, query: str, k: Annotated[int, Field(ge=1, le=MOST_HITS)] = SEARCH_HITS
@@ -89,9 +78,8 @@ class Tools:
         """Find the k passages that best match a question or keywords, verbatim, with path and lines."""
         if not query.strip():
             raise InputError("The query is empty.")
-        corpus = self._opened()
-        corpus.refresh()  # the caller may have written a file since
-        hits = corpus.search(query, k).hits
+        self._corpus.refresh()  # The caller may have written a file since.
+        hits = self._corpus.search(query, k).hits
         return {"hits": [Citation(**dict(hit.passage)).model_dump() | {"score": hit.score} for hit in hits]}
 
     def ask(self, question: str, context: Context) -> CallToolResult:
@@ -115,7 +103,7 @@ class Tools:
         Each claim comes back with its cited lines, and with issues if they are missing or say otherwise."""
         chat = Chat.at(self._endpoint) if self._endpoint else None
         folder = Folder(self._folder.root, self._folder.include, self._folder.exclude)
-        audited = audit(text, folder, chat, searcher(self._opened))
+        audited = audit(text, folder, chat, searcher(lambda: self._corpus))
         if not audited.claims:
             raise InputError(NO_CITATIONS)
         return as_data({"-": audited})

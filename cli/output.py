@@ -7,7 +7,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from ..errors import InputError
+from ..corpus.own_output import MARKDOWN_SIGNATURE, is_saved_answer
+from ..errors import InputError, trying_to
+from ..text.decoding import decode
+from ..text.safe import one_line
 from ..text.writing import replacing
 
 if TYPE_CHECKING:  # commands import this module at start-up, so the renderers load only when used
@@ -20,11 +23,9 @@ WIDEST = 120  # longer lines are hard to read
 
 def check_writable(path: Path, docs: str | Path | None = None) -> None:
     """Refuse a file that `save` could not or should not write, before any money is spent."""
-    from ..corpus.own_output import is_saved_answer
-
     if path.suffix.lower() not in (".md", ".html", ".json"):
         raise InputError(f"Cannot tell the format of {path}: end its name with .md, .html or .json.")
-    try:
+    with trying_to(f"write {path}"):
         folder = path.resolve().parent
         if not folder.is_dir():
             raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
@@ -37,14 +38,10 @@ def check_writable(path: Path, docs: str | Path | None = None) -> None:
         among_documents = docs and path.exists() and path.resolve().is_relative_to(Path(docs).resolve())
         if among_documents and (data := path.read_bytes()) and not is_saved_answer(data):
             raise InputError(f"Will not overwrite {path}: it is one of the documents.")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def save(result: "Result", path: Path) -> None:
     """Write the result in the format that the file's name ends with."""
-    from ..corpus.own_output import MARKDOWN_SIGNATURE
-
     check_writable(path, result.docs)
     content = _formatted(result, path.suffix.lower(), path.resolve().parent)
     write(f"{content}\n{MARKDOWN_SIGNATURE}\n" if path.suffix.lower() == ".md" else content, path)
@@ -52,11 +49,8 @@ def save(result: "Result", path: Path) -> None:
 
 def write(content: str, path: Path) -> None:
     """Write the file whole or not at all."""
-    try:
-        with replacing(path) as stream:
-            stream.write(content.encode())
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    with trying_to(f"write {path}"), replacing(path) as stream:
+        stream.write(content.encode())
 
 
 def print_result(result: "Result", as_json: bool = False) -> None:
@@ -88,8 +82,6 @@ def print_cost(result: "Result") -> None:
 
 def say(text: str) -> None:
     """One line on stderr, whatever the text holds."""
-    from ..text.safe import one_line
-
     try:
         print(one_line(text), file=sys.stderr, flush=True)
     except OSError:  # nobody reads the progress any more, which must not cost the answer
@@ -97,8 +89,6 @@ def say(text: str) -> None:
 
 
 def read_stdin() -> str:
-    from ..text.decoding import decode
-
     return decode(sys.stdin.buffer.read()).text
 
 

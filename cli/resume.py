@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from ..errors import InputError
+from ..text.decoding import read_file
 from . import flags
 
 
@@ -45,7 +46,6 @@ def command(
 ) -> None:
     """Go on with a paused, partial, failed or interrupted thread. It remembers its folder and options."""
     given = dict(locals())
-    from .approval import read_edit
     from .running import drive, options_from
 
     if approve + reject + (feedback is not None) + (edit is not None) > 1:
@@ -56,7 +56,7 @@ def command(
             raise InputError("The feedback is empty.")
         decision = {"type": "feedback", "feedback": feedback}
     if edit is not None:
-        decision = {"type": "edit", "edit": read_edit(edit)}
+        decision = {"type": "edit", "edit": read_file(edit)[1].text}
     options = options_from(given)
     drive(
         given, lambda threads, watch: threads.resume(thread, decision, action or [], options, watch, moved_to)

@@ -7,6 +7,9 @@ from typer import Argument, Option
 
 from ..defaults import SEARCH_HITS
 from ..errors import InputError
+from ..settings import Settings
+from ..text.lines import pointer
+from ..text.safe import plain
 from .flags import Docs, Exclude, Include, Json, required_docs
 from .output import pipe, say
 
@@ -27,8 +30,6 @@ def command(
 ) -> None:
     """Show the passages that best match a query. No chat model is used."""
     from ..runtime.folders import open_corpus
-    from ..settings import Settings
-    from ..text.safe import plain
 
     if not query.strip():
         raise InputError("The query is empty.")
@@ -53,8 +54,6 @@ def _as_json(hit: "Hit") -> dict[str, Any]:
 
 
 def _as_text(hit: "Hit") -> str:
-    from ..text.lines import pointer
-
     passage = hit.passage
     place = pointer(passage.path, passage.start, passage.end)
     page = f"page {passage.page}" if passage.page else ""

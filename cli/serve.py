@@ -6,7 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from ..errors import InputError
+from ..settings import Settings
 from . import flags
+from .output import say
 
 
 def command(
@@ -24,10 +26,8 @@ def command(
     ] = None,
 ) -> None:
     """Serve a team, on PostgreSQL (DATABASE_URL) and Redis (REDIS_URL). Start as many as you need."""
-    from ..settings import Settings
     from ..team import server
     from ..team import users as users_file
-    from .output import say
 
     users = users.absolute() if users else Settings.load().path("CHAPTERVERSE_USERS")
     if add_user is None:

@@ -4,8 +4,10 @@ from typing import Annotated
 
 from typer import Option
 
+from ..settings import Settings
 from . import flags
 from .hints import adding_commands
+from .output import print_history, print_result, save, say
 
 
 def command(
@@ -17,10 +19,8 @@ def command(
 ) -> None:
     """Show a thread's answer, or where it stands."""
     from ..report.excerpt import changed_files
-    from ..settings import Settings
     from ..team.remote import RemoteThreads
     from ..threads.local import Threads
-    from .output import print_history, print_result, save, say
 
     settings = Settings.load()
     with (

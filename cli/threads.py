@@ -7,8 +7,11 @@ from typing import Annotated
 
 from typer import Option
 
+from ..settings import Settings
+from ..text.safe import one_line, visible_json
 from . import flags
 from .hints import adding_commands
+from .output import console, pipe, say
 
 
 def command(
@@ -20,10 +23,7 @@ def command(
     as_json: flags.Json = False,
 ) -> None:
     """List the threads, newest first, or delete some."""
-    from ..settings import Settings
     from ..store.database import Store
-    from ..text.safe import one_line, visible_json
-    from .output import console, pipe, say
 
     if server is None:
         store = Store(Settings.load().threads_folder())

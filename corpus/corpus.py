@@ -29,8 +29,6 @@ from .search.ranking import rank
 from .search.semantic import SemanticSearch
 from .search.vectors import Embedder
 
-__all__ = ["Corpus", "Found", "Hit", "Matches", "Survey"]
-
 VERSION = 2  # Raise it when blocks or terms come out differently, and every index is rebuilt.
 EMBEDDING_SECONDS = 20.0
 _NO_MATCH = "No readable file or folder matches {!r}."
@@ -151,14 +149,11 @@ class Corpus:
             return Found([], True), True
         similarity = self.semantic.similarity(index, text, query.language) if self.semantic else None
         ranked, complete = rank(index, query, similarity, k, allowed)
-        documents: dict[str, Document] = {}
         hits = []
         for number, score, close in ranked:
             entry, block = index.locate(number)
             with contextlib.suppress(Unreadable):
-                document = documents[entry.path] = documents.get(entry.path) or self.folder.document(
-                    entry.path
-                )
+                document = self.folder.document(entry.path)
                 if document.digest == entry.digest:
                     hits.append(Hit(document.cite(block), score, close))
         return Found(hits, complete), len(hits) == len(ranked)

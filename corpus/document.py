@@ -43,12 +43,8 @@ class Document:
     def cite(self, block: Block) -> Passage:
         positions = self.positions(block) or [Position(0)]
         first = positions[0]
-        corners = [
-            cell
-            for each in positions
-            if each.sheet == first.sheet and each.cells
-            for cell in each.cells.split(":")
-        ]
+        ranges = [each.cells for each in positions if each.cells and each.sheet == first.sheet]
+        corners = ":".join(ranges).split(":")
         return Passage(
             path=self.path,
             start=block.start,
@@ -58,7 +54,7 @@ class Document:
             header=self.header(block),
             page=first.page,
             sheet=first.sheet,
-            cells=":".join(dict.fromkeys(corners[:1] + corners[-1:])) or None,
+            cells=":".join(dict.fromkeys([corners[0], corners[-1]])) or None,
             slide=first.slide,
             columns=(block.first_column, block.last_column) if block.first_column else None,
         )

@@ -17,8 +17,6 @@ from .extracts import Extracts
 from .names import composed, printable
 from .own_output import SAVED_ANSWER, is_saved_answer
 
-__all__ = ["Document", "Folder", "Unreadable"]
-
 _CACHED_LINES = 1_000_000
 
 

@@ -2,8 +2,7 @@
 
 from math import ceil, floor, log10
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from ..report.html import templates_in
 from .summary import Evaluation
 from .table import QUALITY, caption
 
@@ -14,19 +13,16 @@ def render_plot(evaluation: Evaluation) -> str:
     scored = [name for name in QUALITY if any(name in one.measures for one in evaluation.strategies)]
     cost = "tokens" if evaluation.model else "seconds"
     answered = [strategy for strategy in evaluation.strategies if cost in strategy.measures]
-    templates = Environment(
-        loader=PackageLoader("chapterverse.evaluation", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return templates.get_template("plot.svg.jinja").render(
-        caption=caption(evaluation),
-        panels={name: QUALITY[name].label for name in scored},
-        strategies=answered,
-        cost=cost,
-        ticks=_ticks(max((strategy.measures[cost].max for strategy in answered), default=0) or 1),
+    return (
+        templates_in("chapterverse.evaluation")
+        .get_template("plot.svg.jinja")
+        .render(
+            caption=caption(evaluation),
+            panels={name: QUALITY[name].label for name in scored},
+            strategies=answered,
+            cost=cost,
+            ticks=_ticks(max((strategy.measures[cost].max for strategy in answered), default=0) or 1),
+        )
     )
 
 

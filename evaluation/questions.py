@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
 
+from ..corpus.names import composed
 from ..errors import InputError
 from ..state import Passage, Record
 from ..text.decoding import read_file
@@ -21,7 +22,7 @@ class Source(Record):
     @field_validator("path")
     @classmethod
     def _as_citations_spell_it(cls, path: str) -> str:
-        return str(PurePosixPath(path.replace("\\", "/")))
+        return composed(str(PurePosixPath(path.replace("\\", "/"))))
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -30,7 +31,7 @@ class Source(Record):
         return self
 
     def overlaps(self, passage: Passage) -> bool:
-        return self.path == passage.path and self.start <= passage.end and passage.start <= self.end
+        return self.path == composed(passage.path) and self.start <= passage.end and passage.start <= self.end
 
 
 class Fact(Record):

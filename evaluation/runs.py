@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ..answer.result import CitedClaim
-from ..errors import InputError
+from ..errors import trying_to
 from ..state import Event, Record, Status, Usage
 from .questions import Question
 
@@ -66,7 +66,7 @@ class Journal:
     def __init__(self, file: Path) -> None:
         self.file = file
         self.answers: dict[str, Answer] = {}
-        try:
+        with trying_to(f"write {file}"):
             file.parent.mkdir(parents=True, exist_ok=True)
             with file.open("ab+") as lines:
                 lines.seek(0)
@@ -77,8 +77,6 @@ class Journal:
                     if not line.endswith(b"\n"):
                         lines.write(b"\n")
                         break
-        except OSError as error:
-            raise InputError(f"Cannot write {file}: {error.strerror}.") from None
 
     def left(self, jobs: Sequence[Job]) -> list[Job]:
         """Runs that failed before go last, so that they cannot keep the others from their turn."""
@@ -101,9 +99,6 @@ class Journal:
             yield job, answer
 
     def _add(self, entry: Entry) -> None:
-        try:
-            with self.file.open("ab") as lines:
-                lines.write(entry.model_dump_json().encode() + b"\n")
-        except OSError as error:
-            raise InputError(f"Cannot write {self.file}: {error.strerror}.") from None
+        with trying_to(f"write {self.file}"), self.file.open("ab") as lines:
+            lines.write(entry.model_dump_json().encode() + b"\n")
         self.answers[entry.key] = entry.answer

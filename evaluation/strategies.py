@@ -8,6 +8,7 @@ from langchain_core.messages import HumanMessage
 
 from ..answer.result import Result
 from ..corpus.corpus import Corpus
+from ..corpus.names import composed
 from ..errors import InputError
 from ..graph.wiring import concurrency_for, wire
 from ..nodes.intake import new_brief
@@ -60,7 +61,7 @@ class Answerer:
             except InputError as error:
                 raise InputError(f"{file}, line {question.line}: {error}") from None
         sources = [(one.line, at.path) for one in questions for fact in one.facts for at in fact.sources]
-        paths = set(self.corpus.folder.paths())
+        paths = set(map(composed, self.corpus.folder.paths()))
         if missing := [(line, path) for line, path in sources if path not in paths]:
             line, path = missing[0]
             problem = f"{file}, line {line}: {path} is not among the documents in {self._docs}"

@@ -89,11 +89,8 @@ def _as_meant(input: dict[str, Any], snapshot: StateSnapshot | None) -> Any:
         return input
     given = input.get("messages") or []
     known = {message.id for message in snapshot.values["messages"]}
-    new = [
-        one
-        for one in convert_to_messages(given if isinstance(given, list) else [given])
-        if one.id not in known
-    ]
+    sent = convert_to_messages(given if isinstance(given, list) else [given])
+    new = [one for one in sent if one.id not in known]
     if not (new and isinstance(new[-1], HumanMessage)):
         return None
     actions = [pending for pending in pending_in(snapshot) if pending.kind == "action"]

@@ -51,15 +51,8 @@ class ThreadLocks(BaseCallbackHandler):
     def __init__(self) -> None:
         self._held: dict[UUID, ExitStack] = {}
 
-    def on_chain_start(
-        self,
-        *_: Any,
-        run_id: UUID,
-        parent_run_id: UUID | None = None,
-        metadata: dict[str, Any] | None = None,
-        **__: Any,
-    ) -> None:
-        if parent_run_id is None and (thread := (metadata or {}).get("thread_id")):
+    def on_chain_start(self, *_: Any, run_id: UUID, parent_run_id: UUID | None = None, **more: Any) -> None:
+        if parent_run_id is None and (thread := (more.get("metadata") or {}).get("thread_id")):
             held = ExitStack()
             held.enter_context(Store(Settings.load().threads_folder()).holding(str(thread)))
             self._held[run_id] = held

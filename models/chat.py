@@ -179,11 +179,7 @@ class Chat:
                 raise ModelFailure(f"{what}.") from None
 
     def _invoke(
-        self,
-        model: BaseChatModel,
-        messages: Sequence[BaseMessage],
-        tools: Sequence[dict[str, Any]],
-        limit: int,
+        self, model: BaseChatModel, messages: Sequence[BaseMessage], tools: Sequence[dict], limit: int
     ) -> AIMessage:
         bound = model.bind_tools(list(tools)) if tools else model
         limits: dict[str, Any] = {"max_tokens": limit} if limit else {}

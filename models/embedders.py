@@ -142,12 +142,8 @@ class RemoteEmbedder:
             reply = self._client.embeddings.create(model=endpoint.model, input=texts, encoding_format="float")
             rows = sorted(reply.data, key=lambda row: row.index or 0)
             vectors = np.array([row.embedding for row in rows], np.float32)
-            if (
-                vectors.ndim == 2
-                and len(vectors) == len(texts)
-                and vectors.size
-                and np.isfinite(vectors).all()
-            ):
+            is_complete = vectors.ndim == 2 and len(vectors) == len(texts) and vectors.size
+            if is_complete and np.isfinite(vectors).all():
                 return _unit(vectors)
             problem = "its reply did not hold one vector for each text"
         except openai.APIStatusError as error:

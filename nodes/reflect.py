@@ -58,12 +58,9 @@ def _broken_rules(
 ) -> list[Issue]:
     brief = state["brief"]
     fixed = labels(brief.language)
-    if claim.support == "quoted" or claim.text in (
-        fixed.nothing_found,
-        fixed.nothing_close,
-        fixed.missing_cell,
-    ):
-        return []  # code wrote it
+    by_code = (fixed.nothing_found, fixed.nothing_close, fixed.missing_cell)
+    if claim.support == "quoted" or claim.text in by_code:
+        return []
     cited = [evidence[name] for one in [claim, *basis] for name in one.evidence]
     known = " ".join([*(asked for asked, _ in brief.earlier), brief.question, *(one.text for one in basis)])
     unsupported = [] if basis else check_support(claim.support, cited)

@@ -34,14 +34,7 @@ def render_html(result: Result) -> str:
     style, script = (
         files(_PACKAGE).joinpath(name).read_text(encoding="utf-8") for name in ("report.css", "report.js")
     )
-    environment = Environment(
-        loader=PackageLoader(_PACKAGE, "."),
-        autoescape=True,
-        finalize=_shown,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_in(_PACKAGE)
     environment.globals.update(
         result=result,
         words=words,
@@ -62,6 +55,12 @@ def render_html(result: Result) -> str:
         script=Markup(script),
         policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
     )
+
+
+def templates_in(package: str) -> Environment:
+    tidy: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True}
+    loader = PackageLoader(package, ".")
+    return Environment(loader=loader, autoescape=True, finalize=_shown, undefined=StrictUndefined, **tidy)
 
 
 def _shown(value: Any) -> Any:

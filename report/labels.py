@@ -1,111 +1,57 @@
 """Every fixed string of an answer, in English, French and Chinese."""
 
 import re
-from dataclasses import dataclass
 
 from .. import defaults
+from ..state import Record
 
 
-@dataclass(frozen=True)
-class Labels:
-    code: str
-    colon: str
-    comma: str
-    support: dict[str, str]
-    support_meaning: dict[str, str]
-    review: dict[str, str]
-    review_meaning: dict[str, str]
-    status: dict[str, str]
-    todo_status: dict[str, str]
-    event: dict[str, str]
-    # The answer
-    nothing_found: str
-    nothing_close: str
-    missing_cell: str
-    no_claims: str
-    claimed: str
-    page: str
-    columns: str
-    no_passage: str
-    no_line: str
-    tool_error: str
-    sources: str
-    # Around it
-    plan: str
-    todos_left: str
-    after: str
-    action_waits: str
-    outcome_unknown: str
-    pointers_checked: str
-    judged: str
-    not_judged: str
-    failures: str
-    quote_mode: str
-    no_model: str
-    get_a_model: str
-    skipped: str
-    more: str
-    # The history and the HTML report
-    history: str
-    before: str
-    now: str
-    answer: str
-    citation_check: str
-    evidence: str
-    no_evidence: str
-    rests_on: str
-    pointer_verified: str
-    stored_quote: str
-    no_lines: str
-    how_to_choose: str
-    close: str
-    findings: str
-    no_findings: str
-    cost: str
-    cost_columns: tuple[str, ...]
-    total: str
+class Labels(Record):
+    """The defaults are the English ones."""
 
-
-ENGLISH = Labels(
-    code="en",
-    colon=": ",
-    comma=", ",
-    support={
+    code: str = "en"
+    colon: str = ": "
+    comma: str = ", "
+    support: dict[str, str] = {
         "stated": "stated",
         "inferred": "inferred",
         "conflicting": "conflicting",
         "not_found": "not found",
         "quoted": "quoted",
-    },
-    support_meaning={
+    }
+    support_meaning: dict[str, str] = {
         "stated": "The sources say this.",
         "inferred": "The sources do not say this outright; it is drawn from them.",
         "conflicting": "The sources disagree.",
-        "not_found": "Nothing that was searched says.",
+        "not_found": "None of the documents that were searched says this.",
         "quoted": "A passage, word for word.",
-    },
-    review={"passed": "passed review", "rules_only": "not reviewed", "failed": "failed review"},
-    review_meaning={
+    }
+    review: dict[str, str] = {
+        "passed": "passed review",
+        "rules_only": "not reviewed",
+        "failed": "failed review",
+    }
+    review_meaning: dict[str, str] = {
         "passed": "A model judged that the evidence supports this claim.",
         "rules_only": "Only rules checked this claim. No model judged whether the evidence supports it.",
         "failed": "Do not rely on this claim.",
-    },
-    status={
+    }
+    status: dict[str, str] = {
         "paused": "Waiting for approval",
         "rejected": "The plan was rejected",
         "partial": "Partial answer",
         "failed": "The run failed",
         "running": "Still running",
         "interrupted": "The run was interrupted",
-    },
-    todo_status={
+    }
+    todo_status: dict[str, str] = {
         "pending": "pending",
         "in_progress": "in progress",
         "completed": "completed",
         "failed": "failed",
         "dropped": "dropped",
-    },
-    event={
+    }
+    event: dict[str, str] = {
         "plan": "Plan",
         "decision": "Decision",
         "change": "Plan changed",
@@ -115,53 +61,68 @@ ENGLISH = Labels(
         "issue": "Review",
         "revision": "Revised",
         "notice": "Note",
-    },
-    nothing_found="The documents do not say.",
-    nothing_close="Nothing close found.",
-    missing_cell="Not answered.",
-    no_claims="There are no claims to show.",
-    claimed="given as {support}",
-    page="page {page}",
-    columns="columns {start}-{end}",
-    no_passage="no passage has all of “{query}”",
-    no_line="no line matches “{query}”",
-    tool_error="error",
-    sources="Sources",
-    plan="Plan",
-    todos_left="Not done",
-    after="after {todos}",
-    action_waits="Action {id} would call {tool} with",
-    outcome_unknown="This call was started and never returned: its outcome is unknown. "
-    "Approving runs it again.",
-    pointers_checked="Code checked the citations against the files.",
-    judged="Claims that a model judged supported: {count} of {total}.",
-    not_judged="No model judged whether the claims are supported.",
-    failures="Claims that failed review: {count} of {total}.",
-    quote_mode="These are the closest passages, word for word: no model read them.",
-    no_model="No model read the documents.",
-    get_a_model="For a written answer, set OPENAI_API_KEY, or pass --base-url with --model.",
-    skipped="Files not read",
-    more="and {count} more",
-    history="History",
-    before="Before",
-    now="After",
-    answer="Answer",
-    citation_check="Citation check",
-    evidence="Evidence",
-    no_evidence="This claim cites nothing.",
-    rests_on="It rests on these claims",
-    pointer_verified="Code verified that the file holds this text at these lines.",
-    stored_quote="The file has changed or cannot be read. This is the stored quote, without its context.",
-    no_lines="These lines could not be read.",
-    how_to_choose="Choose a claim to see its evidence. ↑ and ↓ move between claims.",
-    close="Close",
-    findings="Review and revision",
-    no_findings="Nothing was flagged or revised.",
-    cost="Cost",
-    cost_columns=("Node", "Model calls", "Tool calls", "Tokens in", "Cached", "Tokens out", "Seconds"),
-    total="Total",
-)
+    }
+    # The answer
+    nothing_found: str = "The documents do not say."
+    nothing_close: str = "Nothing close found."
+    missing_cell: str = "Not answered."
+    no_claims: str = "There are no claims to show."
+    claimed: str = "given as {support}"
+    page: str = "page {page}"
+    columns: str = "columns {start}-{end}"
+    no_passage: str = "no passage has all of “{query}”"
+    no_line: str = "no line matches “{query}”"
+    tool_error: str = "error"
+    sources: str = "Sources"
+    # Around it
+    plan: str = "Plan"
+    todos_left: str = "Not done"
+    after: str = "after {todos}"
+    action_waits: str = "Action {id} would call {tool} with"
+    outcome_unknown: str = (
+        "This call was started and never returned: its outcome is unknown. Approving runs it again."
+    )
+    pointers_checked: str = "Code checked the citations against the files."
+    judged: str = "Claims that a model judged supported: {count} of {total}."
+    not_judged: str = "No model judged whether the claims are supported."
+    failures: str = "Claims that failed review: {count} of {total}."
+    quote_mode: str = "These are the closest passages, word for word: no model read them."
+    no_model: str = "No model read the documents."
+    get_a_model: str = "For a written answer, set OPENAI_API_KEY, or pass --base-url with --model."
+    skipped: str = "Files not read"
+    more: str = "and {count} more"
+    # The history and the HTML report
+    history: str = "History"
+    before: str = "Before"
+    now: str = "After"
+    answer: str = "Answer"
+    citation_check: str = "Citation check"
+    evidence: str = "Evidence"
+    no_evidence: str = "This claim cites nothing."
+    rests_on: str = "It rests on these claims"
+    pointer_verified: str = "Code verified that the file holds this text at these lines."
+    stored_quote: str = (
+        "The file has changed or cannot be read. This is the stored quote, without its context."
+    )
+    no_lines: str = "These lines could not be read."
+    how_to_choose: str = "Choose a claim to see its evidence. ↑ and ↓ move between claims."
+    close: str = "Close"
+    findings: str = "Review and revision"
+    no_findings: str = "Nothing was flagged or revised."
+    cost: str = "Cost"
+    cost_columns: tuple[str, ...] = (
+        "Node",
+        "Model calls",
+        "Tool calls",
+        "Tokens in",
+        "Cached",
+        "Tokens out",
+        "Seconds",
+    )
+    total: str = "Total"
 
+
+ENGLISH = Labels()
 FRENCH = Labels(
     code="fr",
     colon="\u00a0: ",

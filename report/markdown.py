@@ -13,7 +13,6 @@ from . import wording
 from .labels import labels
 from .layout import Grid, Section, arrange
 
-# GitHub renders these, and then has no line anchors unless asked for the source.
 _INLINE = re.compile(r"[\\`*\[\]|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\$(?=.*\$)|(?<![^ ])#(?=#*$)")
 _BLOCK_START = re.compile(r"^(?=[#>+=-])|^\d+(?=[.)](?: |$))")
 

@@ -207,13 +207,8 @@ class _Screen:
         lines: list[RenderableType] = [Text(self.words.sources, "bold")]
         for passage, claimed in cited.items():
             lines.append(_unbroken(self.citation(passage, from_here=True)))
-            lines.append(
-                Wrapped(
-                    Text(gist(passage.quote, claimed, room=2 * (self.width - 10))),
-                    margin=Text("│ ", "dim"),
-                    max_lines=2,
-                )
-            )
+            text = Text(gist(passage.quote, claimed, room=2 * (self.width - 10)))
+            lines.append(Wrapped(text, margin=Text("│ ", "dim"), max_lines=2))
         if cited:
             yield Group(*lines)
 

@@ -7,8 +7,9 @@ from typing import Literal
 
 from rapidfuzz import fuzz
 
-from ..corpus.document import still_holds
-from ..corpus.folder import Document, Folder, Unreadable
+from ..corpus.document import Document, still_holds
+from ..corpus.folder import Folder
+from ..errors import Unreadable
 from ..state import Passage
 from .quotes import words
 

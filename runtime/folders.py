@@ -9,34 +9,19 @@ from ..corpus.names import exact_glob
 from ..models.embedders import choose_embedder
 from ..settings import Settings
 
-Notify = Callable[[str], None]
-
 
 def open_corpus(
     root: Path,
     settings: Settings,
     include: Iterable[str] = (),
     exclude: Iterable[str] = (),
-    notify: Notify = lambda text: None,
+    notify: Callable[[str], None] = lambda _: None,
 ) -> Corpus:
-    """Ready to search: indexed, and embedded if that is quick."""
-    corpus = unindexed_corpus(root, settings, include, exclude, notify)
-    corpus.refresh()
-    return corpus
-
-
-def unindexed_corpus(
-    root: Path, settings: Settings, include: Iterable[str], exclude: Iterable[str], notify: Notify
-) -> Corpus:
+    """It is indexed when it is first searched or refreshed."""
     folder = Folder(root, include, exclude)
-    indexes = settings.index_folder()
+    indexes = settings.index_folder().resolve()
     # A home inside the folder must not be read as documents: the index would chase its own changes.
-    own = [path.relative_to(folder.root) for path in _own_folders(indexes) if folder.root in path.parents]
-    if own:
-        escaped = [exact_glob(f"{path.as_posix()}/") for path in own]
+    own = [path for path in (indexes, indexes.with_name("threads")) if folder.root in path.parents]
+    if escaped := [exact_glob(f"{path.relative_to(folder.root).as_posix()}/") for path in own]:
         folder = Folder(root, folder.include, dict.fromkeys([*folder.exclude, *escaped]))
     return Corpus(folder, indexes, choose_embedder(settings, notify), notify)
-
-
-def _own_folders(indexes: Path) -> list[Path]:
-    return [indexes.resolve(), indexes.resolve().with_name("threads")]

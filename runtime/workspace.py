@@ -50,9 +50,9 @@ class Workspace:
             if key not in self._corpora:
                 if len(self._corpora) >= OPEN_FOLDERS:
                     del self._corpora[next(iter(self._corpora))]
-                self._corpora[key] = open_corpus(
-                    folder, self.settings, options.include, options.exclude, self.notify
-                )
+                corpus = open_corpus(folder, self.settings, options.include, options.exclude, self.notify)
+                corpus.refresh()  # A folder with nothing to read is refused here.
+                self._corpora[key] = corpus
             return self._corpora[key]
 
 

@@ -5,10 +5,10 @@ import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -26,8 +26,7 @@ CREATE TABLE IF NOT EXISTS threads (
 )"""
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     thread: str
     status: str
     question: str
@@ -130,17 +129,10 @@ class Store:
     def entries(self) -> list[Entry]:
         """Newest first."""
         with self.connect() as connection:
-            rows = connection.execute(
-                "SELECT thread, status, question, updated FROM threads ORDER BY updated DESC"
-            )
-            return [
-                Entry(
-                    thread,
-                    "interrupted" if status == "running" and not self.is_running(thread) else status,
-                    *rest,
-                )
-                for thread, status, *rest in rows.fetchall()
-            ]
+            rows = connection.execute("SELECT thread, status, question, updated FROM threads").fetchall()
+        entries = sorted((Entry(*row) for row in rows), key=lambda entry: -entry.updated)
+        died = {each for each in entries if each.status == "running" and not self.is_running(each.thread)}
+        return [each._replace(status="interrupted") if each in died else each for each in entries]
 
     def find(self, prefix: str | None) -> str:
         with self.connect() as connection:
@@ -155,12 +147,9 @@ class Store:
     def delete(self, thread: str) -> None:
         self.verify()
         with self.holding(thread), self.connect() as connection, connection:
-            for table, column in (
-                ("checkpoints", "thread_id"),
-                ("writes", "thread_id"),
-                ("threads", "thread"),
-            ):
-                connection.execute(f"DELETE FROM {table} WHERE {column} = ?", [thread])
+            for table in ("checkpoints", "writes"):
+                connection.execute(f"DELETE FROM {table} WHERE thread_id = ?", [thread])
+            connection.execute("DELETE FROM threads WHERE thread = ?", [thread])
 
 
 def latest_unfinished(entries: Iterable[Entry]) -> str | None:

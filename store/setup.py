@@ -66,13 +66,8 @@ class Setup(Flags):
     def _distrusted(self, settings: Settings) -> "Setup":
         """Whoever wrote the `.env` may have written the store too: it gets no key and starts no program."""
         last = self.endpoint and replace(self.endpoint, key_source=NO_KEY)
-        return self.but(
-            base_url=None,
-            endpoint=last,
-            dotenv=settings.dotenv_path,
-            mcp_config=settings.mcp_config,
-            allow=None,
-        )
+        own = {"dotenv": settings.dotenv_path, "mcp_config": settings.mcp_config}
+        return self.but(base_url=None, endpoint=last, allow=None, **own)
 
 
 def _given(flags: Flags) -> dict[str, object]:

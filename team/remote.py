@@ -117,12 +117,7 @@ class RemoteThreads:
             return self._run(thread, request, options, watch, result.todos)
 
     def _run(
-        self,
-        thread: str,
-        request: Mapping[str, Any],
-        options: Options,
-        watch: Watch,
-        todos: list[Todo],
+        self, thread: str, request: Mapping, options: Options, watch: Watch, todos: list[Todo]
     ) -> Result:
         sent = json.dumps({**request, "context": options.model_dump(exclude_unset=True)}, ensure_ascii=False)
         parts = self._client.runs.stream(

@@ -6,7 +6,7 @@ from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import InputError, trying_to
 
 NAME = re.compile(r"\w[\w.@+-]{0,99}")
 DIGEST = re.compile(r"[0-9a-f]{64}")
@@ -22,11 +22,8 @@ def add_user(path: Path, name: str) -> str:
     _parse(before, path)  # a mistyped path must not spoil some other file
     token = f"cv_{secrets.token_urlsafe(32)}"
     start = "\n" if before and not before.endswith("\n") else ""
-    try:
-        with path.open("a", encoding="utf-8") as file:
-            file.write(f"{start}{name}:{_digest(token)}\n")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    with trying_to(f"write {path}"), path.open("a", encoding="utf-8") as file:
+        file.write(f"{start}{name}:{_digest(token)}\n")
     return token
 
 
@@ -46,10 +43,8 @@ def _digest(token: str) -> str:
 
 
 def _read(path: Path) -> str:
-    try:
+    with trying_to(f"read the users file {path}"):
         return path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise InputError(f"Cannot read the users file {path}: {error.strerror}.") from None
 
 
 @lru_cache(maxsize=1)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import chardet
 from chardet import EncodingEra
 
-from ..errors import InputError, Unreadable
+from ..errors import Unreadable, trying_to
 
 BINARY = "it is a binary file"
 # DOS and mainframe code pages are left out, because short Windows text was often taken for one of them.
@@ -31,11 +31,10 @@ def decode(data: bytes) -> Decoded:
 
 def read_file(file: Path) -> tuple[bytes, Decoded]:
     """The bytes and the text of a file that the user named."""
-    try:
+    with trying_to(f"read {file}"):
         data = file.read_bytes()
+    try:
         return data, decode(data)
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.") from None
     except Unreadable as error:
         raise Unreadable(error.reason, str(file)) from None
 

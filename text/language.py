@@ -2,12 +2,9 @@
 
 import unicodedata
 from functools import cache
-from typing import TYPE_CHECKING
 
 import regex
-
-if TYPE_CHECKING:
-    from py3langid.langid import LanguageIdentifier
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 # The English name first, then the names that people type.
 _NAMES = {
@@ -66,9 +63,7 @@ def identify(sample: str) -> str | None:
 
 
 @cache
-def _identifier() -> "LanguageIdentifier":
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
+def _identifier() -> LanguageIdentifier:
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     # The three-letter labels are mostly dialects, which would split the vote for Chinese, Arabic or English.
     identifier.set_languages([code for code in identifier.labels if len(code) == 2])

@@ -81,9 +81,8 @@ def figures(text: str) -> Iterator[Figure]:
             end = unit.end()
         elif start and text[start - 1] in "$€£¥":
             dimension, start = "money", start - 1
-        yield Figure(
-            start, end, text[start:end], digits, frozenset(values), frozenset(parts), dimension, sizes
-        )
+        written = text[start:end]
+        yield Figure(start, end, written, digits, frozenset(values), frozenset(parts), dimension, sizes)
 
 
 class _Number(NamedTuple):

@@ -1,6 +1,5 @@
 """Reading the `mcpServers` JSON file that MCP clients have in common."""
 
-import json
 import os
 import re
 from io import StringIO
@@ -13,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..errors import InputError
 from ..models.replies import explain
+from ..text.decoding import read_file
 
 VARIABLE = re.compile(r"\$\{(?:env:)?(?P<name>\w+|/)(?::-(?P<default>[^}]*))?\}")
 ASKS_THE_EDITOR = re.compile(r"\$\{(input|command|config|workspaceFolder):(?!-)[^}]*\}")
@@ -37,11 +37,9 @@ class ServerConfig(BaseModel):
 
 def read_servers(config: Path) -> dict[str, ServerConfig]:
     """The enabled servers by name, with variables filled in and `cwd` absolute."""
+    text = read_file(config)[1].text
     try:
-        content = config.read_bytes()
-        data = json5.loads(content.decode(json.detect_encoding(content)))  # Editors allow comments.
-    except OSError as error:
-        raise InputError(f"Cannot read {config}: {error.strerror}.") from None
+        data = json5.loads(text)  # Editors allow comments.
     except (ValueError, RecursionError) as error:
         raise InputError(f"{config} is not valid JSON ({' '.join(str(error).split())}).") from None
     entries = data.get("mcpServers", data.get("servers")) if isinstance(data, dict) else None

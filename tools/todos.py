@@ -58,29 +58,19 @@ class WriteTodos(Reply):
 
 
 # Written out, as the generated schema is twice as long.
+_CHANGE = {
+    "id": {"type": "string"},
+    "content": {"type": "string"},
+    "depends_on": {"type": "array", "items": {"type": "string"}},
+    "status": {"type": "string", "enum": ["pending", "dropped"]},
+}
+_CHANGES = {"type": "array", "items": {"type": "object", "properties": _CHANGE}}
 WRITE_TODOS_SCHEMA = {
     "type": "function",
     "function": {
         "name": "write_todos",
         "description": "Only if the plan proves wrong: add a todo for later (no id), reword or drop one.",
-        "parameters": {
-            "type": "object",
-            "properties": {
-                "todos": {
-                    "type": "array",
-                    "items": {
-                        "type": "object",
-                        "properties": {
-                            "id": {"type": "string"},
-                            "content": {"type": "string"},
-                            "depends_on": {"type": "array", "items": {"type": "string"}},
-                            "status": {"type": "string", "enum": ["pending", "dropped"]},
-                        },
-                    },
-                }
-            },
-            "required": ["todos"],
-        },
+        "parameters": {"type": "object", "properties": {"todos": _CHANGES}, "required": ["todos"]},
     },
 }
 

@@ -59,11 +59,8 @@ def _fence_end(lines: list[str], first: int, mark: str) -> int:
 
 
 def _stands_alone(lines: list[str], number: int) -> bool:
-    if (
-        number < 0
-        or not lines[number].strip()
-        or lines[number].startswith(("#", "- ", "* ", ">", "  ", "```"))
-    ):
+    line = lines[number] if number >= 0 else ""
+    if not line.strip() or line.startswith(("#", "- ", "* ", ">", "  ", "```")):
         return False
     return number == 0 or not lines[number - 1].strip()
 

@@ -12,13 +12,7 @@ from ...text.language import identify
 from ..access import reason_for
 from ..document import Document
 from ..folder import Folder, stamp_of
-from .index import (
-    BLOCK,
-    BLOCK_SHIFT,
-    MAX_BLOCKS,
-    Entry,
-    Index,
-)
+from .index import BLOCK, BLOCK_SHIFT, MAX_BLOCKS, Entry, Index
 from .postings import Postings
 from .terms import Terms, stemmer_for
 
@@ -78,15 +72,9 @@ def _examine(entry: Entry, folder: Folder, status: os.stat_result) -> tuple[Entr
         return entry._replace(stamp=stamp), None
     blocks = document.blocks
     sample = "\n".join(document.text(block)[:_SAMPLE] for block in blocks[:: len(blocks) // 5 + 1])
-    return entry._replace(
-        stamp=stamp,
-        digest=document.digest,
-        blocks=len(blocks),
-        language=identify(sample) or defaults.LANGUAGE,
-        title=document.title,
-        problem=document.gap,
-        guessed_encoding=document.guessed_encoding,
-    ), document
+    language = identify(sample) or defaults.LANGUAGE
+    told = (document.title, document.gap, document.guessed_encoding)
+    return Entry(entry.path, stamp, document.digest, len(blocks), language, *told), document
 
 
 def _carried_over(postings: np.ndarray, renumbered: np.ndarray) -> Iterator[np.ndarray]:

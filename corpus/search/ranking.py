@@ -83,9 +83,7 @@ def rank(
 def _joined(keywords: np.ndarray, similarity: Similarity, mix: float) -> tuple[np.ndarray, float]:
     """Both scores on one scale, where the best block has 1; and the similarity that counts as close."""
     known = similarity.values[~np.isnan(similarity.values)]
-    ordinary = float(
-        np.median(known) if len(known) > 50 else min(known.min(), 0)
-    )  # a few may all be relevant
+    ordinary = float(np.median(known) if len(known) > 50 else min(known.min(), 0))  # Few may all match.
     meaning = np.maximum(similarity.values - ordinary, 0) / max(known.max() - ordinary, 1e-6)
     scores = np.where(np.isnan(meaning), keywords, mix * meaning + (1 - mix) * keywords)
     return scores, similarity.close or ordinary + _STANDS_OUT * (1 - ordinary)

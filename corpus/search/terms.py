@@ -78,9 +78,7 @@ class Terms(dict[bytes, bytes]):
     def __missing__(self, chunk: bytes) -> bytes:
         if not chunk.isascii():  # it may hold punctuation still
             terms = b"".join([self._of_word(word) for _, word in _RUN.findall(chunk.decode())])
-        elif (
-            chunk.isalpha() and chunk.islower() and len(chunk) <= _MAX_WORD
-        ):  # the commonest case, made quick
+        elif chunk.isalpha() and chunk.islower() and len(chunk) <= _MAX_WORD:  # This is the commonest case.
             terms = crc32(self._stemmer.analyze(chunk.decode())[0].encode()).to_bytes(4, "little")
         elif chunk.isalpha() and (chunk.isupper() or chunk.istitle()):
             terms = self[chunk.lower()]
@@ -141,11 +139,8 @@ def parse(query: str, languages: list[str]) -> Query:
         parts = _parts(word)
         for each in (word, *parts):
             terms = (crc32(stem.encode()) for stemmer in stemmers for stem in stemmer.stems(each))
-            add(
-                terms,
-                each is word,
-                _PARTS_WEIGHT / len(parts) if each is not word and len(content) <= FEW_WORDS else 1.0,
-            )
+            is_shared = each is not word and len(content) <= FEW_WORDS
+            add(terms, each is word, _PARTS_WEIGHT / len(parts) if is_shared else 1.0)
     if pieces:
         # Where such words end is unknown, so a pair is required only when it stands alone.
         alone = [run for run, _ in runs if len(run) == 2 and run in pieces]
@@ -166,13 +161,8 @@ def _is_filler(word: str, language: str) -> bool:
 
 def _parts(word: str) -> list[str]:
     """`max_retries`, `AsyncClient` and `http2` are also found by their parts."""
-    if (
-        word.startswith("0x")
-        or word.isdigit()
-        or (word.isalpha() and word[1:].islower())
-        or not word.isascii()
-        or len(word) > _MAX_WORD
-    ):
+    is_simple = word.startswith("0x") or word.isdigit() or (word.isalpha() and word[1:].islower())
+    if is_simple or not word.isascii() or len(word) > _MAX_WORD:
         return []
     parts = _PART.findall(word)
     return parts if len(parts) > 1 else []

@@ -135,7 +135,9 @@ def test_processes_and_threads_share_one_index(docs, write):
 
 def test_a_home_inside_the_folder_is_not_read(tmp_path, write):
     write(MANUAL)
-    survey = open_corpus(tmp_path, Settings.load()).refresh()
+    corpus = open_corpus(tmp_path, Settings.load())
+    corpus.refresh()
+    survey = corpus.refresh()
     assert (survey.files, survey.changed, survey.skipped) == (5, 0, [])
 
 

@@ -3,8 +3,8 @@ import os
 import pytest
 
 from chapterverse.corpus import formats
-from chapterverse.corpus.folder import Folder, Unreadable
-from chapterverse.errors import InputError
+from chapterverse.corpus.folder import Folder
+from chapterverse.errors import InputError, Unreadable
 
 
 @pytest.fixture

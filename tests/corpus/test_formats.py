@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chapterverse.corpus import formats
-from chapterverse.corpus.folder import Document, Unreadable
+from chapterverse.corpus.document import Document
+from chapterverse.errors import Unreadable
 
 NOTEBOOK = {
     "cells": [

@@ -1,6 +1,5 @@
 import json
 import unicodedata
-from dataclasses import asdict
 from string import Formatter
 
 import pytest
@@ -54,7 +53,7 @@ def test_translations_have_the_same_keys_and_placeholders(language):
         return {key: shape(one) for key, one in value.items()} if isinstance(value, dict) else len(value)
 
     assert labels(language).nothing_found != labels("en").nothing_found
-    assert shape(asdict(labels(language))) == shape(asdict(labels("en")))
+    assert shape(labels(language).model_dump(exclude_unset=True)) == shape(labels("en").model_dump())
 
 
 def test_other_languages_get_english_labels():
