@@ -51,7 +51,7 @@ def drawing() -> str:
 
 
 def refreshed() -> dict[Path, str]:
-    parts = {DOCS / "cli.md": commands(), DOCS / "architecture.md": drawing()}
+    parts = {DOCS / "cli.md": commands(), DOCS / "graph.md": drawing()}
     return {
         path: GENERATED.sub(lambda _, part=part: part, path.read_text(encoding="utf-8"))
         for path, part in parts.items()
