@@ -20,7 +20,7 @@ _RANGE = (
     rf"(?<range>{_NUMBER}(?:(?:C\d+)?(?:{_DASH}|\.\.|\s(?:to|through|à|bis)\s|\s?[至到]\s?)L?{_NUMBER}"
     rf"|\s{_DASH}\sL?{_NUMBER}{_ENDS})?)(?:C\d+|:\d+)?"
 )
-# In "a.md:12, 30 seconds is the limit", 30 is no line.
+# In "a.md:12, 30 seconds is the limit", 30 is not a line number.
 _RANGES = (
     rf"{_RANGE}(?:[,，、]L?{_RANGE}(?!\w)"
     rf"|(?:,? (?:and|et|&)|[,，、;])\s(?:L|:|lines? )?{_RANGE}(?:{_ENDS}|(?<={_DASH}\d+)(?= )))*"

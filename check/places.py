@@ -23,9 +23,8 @@ class Places:
         for canonical, path in self.paths.items():
             self.by_name[posixpath.basename(canonical)].append(path)
         self.suffixes = {PurePosixPath(name).suffix.lower() for name in self.by_name} - {""}
-        self.spaced = any(
-            regex.search(r"[^\w./-]", path) for path in self.paths
-        )  # or otherwise unlike a word
+        # This is true if any path holds a space, or other punctuation that would usually end a path.
+        self.spaced = any(regex.search(r"[^\w./-]", path) for path in self.paths)
         self._stems = {posixpath.splitext(path)[0] for path in self.paths}
         self._found: dict[tuple[str, bool], list[str]] = {}
 

@@ -37,7 +37,7 @@ _ESCAPE = regex.compile(r"\\([!-/:-@\[-`{-~])")
 
 @dataclass(frozen=True)
 class Prose:
-    """A stretch of the text beside its outline: the same length, with citations and quotations masked."""
+    """A stretch of text, and its outline: a copy of equal length with citations and quotations masked."""
 
     text: str
     outline: str

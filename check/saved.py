@@ -97,7 +97,7 @@ def _value_spans(text: str) -> Iterator[tuple[Key, tuple[int, int]]]:
 
 
 def _standing_issues(claim: Finding, question: str) -> list[Issue]:
-    """What was wrong when it was saved still is. The rules run again, as the file may have been edited."""
+    """A claim that had failed stays failed. Others face the rules again, as the answer may be edited."""
     if claim.review == "failed":
         return claim.issues or [Issue(kind="failed_before", reason="It failed review when it was written.")]
     if claim.id == HEADLINE and claim.rests_on:

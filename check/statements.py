@@ -136,7 +136,7 @@ class _Reader:
 
     def read(self, found: list[Block]) -> None:
         before: tuple[Block, Prose] | None = None  # the last block with words of its own
-        open_claim: Statement | None = None  # the claim that ended it, which a quotation may continue
+        open_claim: Statement | None = None  # that block's last claim, which a quotation may continue
         for block in found:
             if block.kind == "row":
                 self.found += self.row(block)

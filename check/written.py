@@ -60,7 +60,7 @@ def _check(
     looked_up = {citation: _look_up(citation, places, sources) for citation in statement.citations}
     issues = [found for found in looked_up.values() if isinstance(found, Issue)]
     evidence = [found for found in looked_up.values() if isinstance(found, Passage)]
-    # A writer may own up to an inference in plain words, unless inference is what the source is about.
+    # A word such as "presumably" marks the claim as inferred, unless the cited text has such a word too.
     owns_up = _INFERENCE.search(statement.text) and not any(
         _INFERENCE.search(each.quote) for each in evidence
     )
@@ -189,7 +189,7 @@ def _better_place(
 
 
 def _should_share_words(claim: str, said: set[str], cited: str) -> bool:
-    """Whether even a free paraphrase would keep one: a long claim, in the same language, with no figure."""
+    """Whether even a paraphrase would share a word: the claim is long, in that language, and has no digit."""
     language = detect(claim)
     enough = {"en": 5, "fr": 6, "zh": 12}.get(language or "")
     return bool(enough and len(said) >= enough and language == detect(cited) and not re.search(r"\d", claim))

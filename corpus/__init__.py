@@ -1,1 +1,1 @@
-"""Files to lines to passages to an index."""
+"""Reading a folder's files as lines, cutting them into passages, and indexing those for search."""

@@ -30,7 +30,7 @@ class Access:
         self._above = [folder for folder in root.parents if folder.is_relative_to(self._repository)][::-1]
 
     def walk(self) -> tuple[dict[str, os.stat_result], dict[str, str]]:
-        """The files that may be read, and the reasons for those that a person would expect to be."""
+        """The files that may be read, and why others cannot be. Files that a rule hides are in neither."""
         files: dict[str, os.stat_result] = {}
         refused: dict[str, str] = {}
         pending = [("", self._outer_ignores())]

@@ -43,7 +43,7 @@ def cut(structure: Structure) -> list[Block]:
     walls = {*pages, *(heading.line for heading in structure.headings)}
     blocks: list[Block] = []
     start = end = 0  # the open block is lines[start:end]
-    only_title = bare = False  # it ends with a title; it holds nothing but titles
+    only_title = bare = False  # whether the open block ends with a title, and whether it has only titles
     for first, stop in _pieces(structure, walls, offsets):
         is_long = stop - first == 1 and len(lines[first]) > LONG_LINE
         size = offsets[stop] - offsets[start]
@@ -71,7 +71,7 @@ def is_bare_title(lines: list[str]) -> bool:
 
 
 def _pieces(structure: Structure, walls: set[int], offsets: list[int]) -> Iterator[tuple[int, int]]:
-    """Runs of lines between blank ones, as slice bounds; cut at walls, and where they are too long."""
+    """Runs of non-blank lines, as slice bounds. They are cut at `walls` (headings, pages) and if too long."""
     lines = structure.lines
     filled = bytearray(map(bool, map(str.strip, structure.visible)))
     for first, last in structure.fences:

@@ -78,7 +78,7 @@ class Corpus:
         self._lock = threading.RLock()
 
     def refresh(self) -> Survey:
-        """Follow the files, and embed what is new if that will be quick."""
+        """Bring the index up to date with the files, and embed what is new if that will be quick."""
         with self._lock:
             survey = self.index_keywords()
             self.embed(EMBEDDING_SECONDS)
@@ -97,7 +97,7 @@ class Corpus:
             return self.survey
 
     def embed(self, seconds: float | None = None, progress: Progress = _silent) -> bool:
-        """Embed the passages that lack it, unless that would take longer. Says whether all have it now."""
+        """Embed the new passages, unless that takes over `seconds`. Says whether search by meaning works."""
         with self._lock:
             return bool(self.semantic and self.semantic.prepare(self._index, seconds, progress))
 
@@ -141,7 +141,7 @@ class Corpus:
             return self._index
 
     def _search(self, text: str, k: int, within: str) -> tuple[Found, bool]:
-        """Quotes come from the files. Also says whether those were all as the index remembers them."""
+        """The hits, quoted from the files as they are now, and whether those files still match the index."""
         index = self._ready()
         allowed = self._blocks_within(index, within) if within else None
         query = words.parse(text, index.languages)
@@ -168,7 +168,7 @@ class Corpus:
     def _paths_within(self, paths: Collection[str], within: str) -> list[str]:
         found = paths_within(paths, within)
         if len(found) == 1:
-            self.folder.document(found[0])  # It says why if it is unreadable: no match would prove nothing.
+            self.folder.document(found[0])  # An unreadable file must raise, not seem to have no match.
         return found
 
     def _documents(self, within: str) -> Iterator[Document]:

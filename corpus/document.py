@@ -89,7 +89,7 @@ class Document:
 
     @cached_property
     def _trails(self) -> tuple[list[int], list[str]]:
-        """The headings' lines, and the trail of titles in force before the first and after each."""
+        """The headings' lines, and a trail such as "Guide > Setup" for each. An empty trail comes first."""
         trails = [""]
         stack: list[Heading] = []
         for heading in self._structure.headings:

@@ -14,7 +14,8 @@ from ..errors import trying_to
 from ..state import Event, Record, Status, Usage
 from .questions import Question
 
-SILENT_RUNS = 2  # in a row, before the endpoint counts as dead: one may be a question that it refuses
+# The endpoint counts as dead after this many runs in a row get no reply. It may just refuse one question.
+SILENT_RUNS = 2
 
 
 class Answer(Record):
@@ -36,7 +37,7 @@ class Job:
     question: Question
     strategy: str
     repeat: int
-    key: str  # of everything that the answer depends on; the facts are no part of it
+    key: str  # a digest of everything that the answer depends on, which excludes the expected facts
 
 
 class DeadEndpoint(Exception):

@@ -31,7 +31,7 @@ class Run(Record):
 
 
 class Spread(Record):
-    """Over the repeats, each of which is one pass through the questions."""
+    """A measure's mean and range over the repeats. Each repeat is one pass through the questions."""
 
     mean: float
     min: float

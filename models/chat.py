@@ -24,7 +24,7 @@ FIRST_WAIT = 0.5  # seconds; it doubles
 LONGEST_STEP = 30.0  # seconds, where the doubling ends
 LONGEST_WAIT = 120.0  # seconds: for one wait that a server asks for, and for a rate limit to lift
 # Servers reject a reply limit above their own, so one is sent only when the budget is nearly spent.
-# What counts as nearly falls a step each time that the server rejects one.
+# That means at most this many tokens are left. Each rejection moves on to the next, lower figure.
 LARGEST_REPLY_LIMITS = (16_384, 4_096, 0)
 # A long-lived process must not keep its prompts small for ever because of one overflow.
 OVERFLOW_MEMORY = 600  # seconds
@@ -136,7 +136,7 @@ class Chat:
                 continue
             meter.add(model_calls=1)
             written = meter.add_reply(reply, prompt)
-            # A reply that is cut off well before our limit met one of the server's.
+            # If a reply is cut off well before our limit, the server's own limit did it, not the budget.
             if 0 < limit < 2 * written and reply.response_metadata.get("finish_reason") == "length":
                 raise OutOfBudget("tokens", prompt + 2 * limit)
             return reply
@@ -212,7 +212,7 @@ def _wait(fault: Fault, attempt: int, what: str) -> float:
 
 
 def _within(seconds: float, call: Callable[[], T]) -> T:
-    """An HTTP time-out restarts with each byte, so a server that trickles would hold a run for ever."""
+    """Limit the whole call's time. An HTTP time-out restarts with each byte, so a trickle would evade it."""
     outcome: Future[T] = Future()
 
     def run() -> None:

@@ -78,7 +78,7 @@ def _mend_calls(calls: list[dict[str, Any]]) -> None:
 
 
 def _encoded(arguments: object) -> str:
-    """A JSON object as text, or else text that is no JSON, which earns the model a repair turn."""
+    """The arguments as JSON text. Anything but an object becomes invalid JSON, to get a repair turn."""
     if not isinstance(arguments, str):  # llama.cpp has sent them unencoded
         arguments = json.dumps(arguments or {})
     return arguments if arguments.lstrip()[:1] in ("{", "") else "not an object"

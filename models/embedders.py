@@ -63,7 +63,7 @@ class LocalEmbedder:
             return _unit(np.array(list(pool.map(self._embed_one, texts))))
 
     def _embed_one(self, text: str) -> np.ndarray:
-        """Never a batch: the model quantizes across one, so a vector would depend on its neighbours."""
+        """Texts go singly: the model quantizes across a batch, so a vector would depend on its neighbours."""
         assert self._model
         session, tokenizer = self._model
         ids = np.array([tokenizer.encode(text).ids], np.int64)

@@ -61,7 +61,7 @@ class Meter:
         count_down: Callable[[float], None] = lambda _: None,
     ) -> None:
         self.allowance = allowance
-        self.tell = tell  # for passing news, such as a retry
+        self.tell = tell  # for showing a brief notice, such as a retry
         self.count_down = count_down  # for showing the seconds that a rate limit will last
         self.cost = Cost()
 

@@ -29,7 +29,7 @@ def split(message: dict[str, Any]) -> tuple[str, dict[str, Any]]:
 
 
 def kept(message: BaseMessage, server: str | None) -> dict[str, Any]:
-    """A thread may be resumed on another server, which would refuse what the first one added."""
+    """What this server added to the message. A thread may resume on another, which would refuse it."""
     if THOUGHTS in message.additional_kwargs:  # Older threads hold only this field.
         return {"fields": {THOUGHTS: message.additional_kwargs[THOUGHTS]}}
     opaque = message.additional_kwargs.get(OPAQUE, {})

@@ -29,7 +29,7 @@ def as_completion(response: dict[str, Any]) -> dict[str, Any]:
 
 
 def replayed(message: BaseMessage, items: list[Item]) -> list[Item]:
-    """The items that the message came as. Reasoning is refused unless the item that it led to follows."""
+    """A message's original items, to send back. The API refuses reasoning without the item that follows."""
     if isinstance(message, AIMessage) and message.tool_calls:
         emptied = {call["id"] for call in message.tool_calls if not call["args"]}
         items = [item | {"arguments": "{}"} if item.get("call_id") in emptied else item for item in items]

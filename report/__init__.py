@@ -1,1 +1,1 @@
-"""An answer as terminal text, Markdown, HTML and JSON."""
+"""An answer as terminal text, Markdown and HTML."""

@@ -74,7 +74,7 @@ class Labels(Record):
     no_line: str = "no line matches “{query}”"
     tool_error: str = "error"
     sources: str = "Sources"
-    # Around it
+    # The text around the answer
     plan: str = "Plan"
     todos_left: str = "Not done"
     after: str = "after {todos}"

@@ -105,7 +105,7 @@ class _Writer:
         text = escape(claim.text)
         text = f"**{text}**" if headline and text and claim.review != "failed" else text
         line = " ".join(filter(None, [text, self.backing(claim, with_evidence=not headline)]))
-        # A price in the claim and another in its evidence would enclose a formula.
+        # GitHub would show the text between two dollar signs, such as two prices, as a formula.
         return re.sub(r"(?<!\\)\$", r"\\$", line) if line.count("$") > 1 else line
 
     def quotation(self, claim: CitedClaim) -> str:

@@ -66,7 +66,7 @@ def reasons(claim: CitedClaim) -> list[str]:
 
 
 def checks(result: Result, words: Labels) -> list[str]:
-    """What code proved, and apart from that, what a model thought."""
+    """The closing lines, which say separately what code verified and what a model judged."""
     if not result.claims:
         return []
     if result.model is None and any(claim.support == "quoted" for claim in result.claims):

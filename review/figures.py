@@ -75,7 +75,7 @@ def wrong_figures(claim: str, sources: Sequence[str], context: str) -> Iterator[
 
 
 def borrowed_figure(claim: str, own: str, cited: str) -> Figure | None:
-    """The claim's only figure, when `own` gives another and it is elsewhere in a list or table."""
+    """The claim's only figure, if it comes from another item than `own`, the list item that it is about."""
     claimed = [each for each in figures(claim) if each.digits and not _is_label(each, claim)]
     given = [each for each in figures(own) if not _is_label(each, own)]
     if len(claimed) != 1 or _among(claimed[0], given) or set_aside(claim, claimed[0].start):
@@ -187,7 +187,7 @@ def _is_computed(
         return True
     if _COMPUTED.search(CODE_SPAN.sub(" ", claim)) and (len(given) > 1 or shown):
         return True
-    # With no word of arithmetic, a chance sum must not excuse a wrong figure: only a few operands count.
+    # The claim has no word such as "total", so few operands are tried: a chance sum could excuse an error.
     prices = [each for each in given if each.dimension == "money" or (several_sources and figure.dimension)]
     operands = [value for each in [*shown, *prices][:12] for value in each.values]
     results: set[Fraction] = {

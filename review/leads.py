@@ -7,7 +7,7 @@ from ..state import Claim, Evidence, State
 from ..tools.documents import absence
 from ..tools.todos import queries_of
 
-# How many passages the reviewer gets beyond the cited: the best uncited ones, and the best that nobody saw.
+# The reviewer also gets this many passages of two kinds: not cited by the claim, and not yet seen in the run.
 LEADS = {"inferred": (0, 1), "not_found": (2, 2)}
 LEAD_DEPTH = 6
 

@@ -12,10 +12,11 @@ from .content_words import set_aside, stem
 from .quotes import CODE_SPAN, words
 
 _TOKEN = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[A-Za-z_]\w*(?:-[A-Za-z]\w*)*", re.ASCII)
-# Outside backticks, only these shapes are surely code. "GitHub" is not, so CamelCase needs a look-alike.
+# Outside backticks, only these shapes are surely code. CamelCase may be a plain name such as "GitHub",
+# so it is reported only if the evidence has a similar name instead.
 _SURELY_CODE = regex.compile(r"--[a-z][\w-]+|_*[A-Za-z0-9]+(?:_+[A-Za-z0-9]+)+_*")
 _CAMEL = regex.compile(r"[A-Za-z][a-z0-9]+(?:[A-Z][a-z0-9]+)+|[A-Z]{2,}[a-z]{2,}\w*")
-_COMMAND = regex.compile(r"[a-z]+(?: [a-z]+){1,2}")  # its last word tells it from its siblings
+_COMMAND = regex.compile(r"[a-z]+(?: [a-z]+){1,2}")  # In `uv cache clean`, the last word must match.
 _PART = regex.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _PLACEHOLDER = regex.compile(r"<[\w -]+>(?<=[\s=/].*)|\{\w+\}|\b\w++://\S+")
 _LITERALS = {"true", "false", "none", "null", "await", "async", "import", "from", "def", "self", "with", "as"}
@@ -151,7 +152,7 @@ def _spelled_out(name: str, text: str) -> bool:
 
 
 def _sure_rival(name: str, other: str, claim: str, cited: str) -> bool:
-    """A look-alike that outweighs the name's appearing as a plain word."""
+    """Whether `other` shows the name to be wrong, even though the text has the name as ordinary words."""
     if name.islower():
         return any(name + sign in claim and other + sign in cited for sign in "=(")
     return len(_parts(other)) > len(_parts(name))

@@ -70,7 +70,7 @@ def _double_quoted(text: str) -> Iterator[tuple[int, int]]:
             last, depth = at, depth - 1
             if not depth:
                 yield start, at + 1
-    if depth and last > start:  # it was cut inside a quotation of its own
+    if depth and last > start:  # A nested quotation was left open, so the last closing mark ends both.
         yield start, last + 1
 
 

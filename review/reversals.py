@@ -1,4 +1,4 @@
-"""The one kind of negation that needs no model: the source's own sentence, turned around."""
+"""Finding, without a model, a claim that repeats a cited sentence with its meaning reversed."""
 
 import re
 from itertools import permutations
@@ -15,7 +15,7 @@ _NOT = regex.compile(
     r"|\bn(?:e\s|['’])(?=\w+\s[*_]*(?:pas|jamais)\b)|不(?=[会能支可需应是再])|无法",
     regex.IGNORECASE,
 )
-# Any of these may carry a negation, or limit one, in a way that counting cannot follow.
+# These words may negate a sentence or limit a negation, so counting each "not" would misjudge it.
 _SUBTLE = regex.compile(
     r"(?<![^\W_])(?:no|not|nor|never|none|nothing|neither|cannot|without|only|unless|except|until|if|but|instead"
     r"|rather|false|off|optional|opt|(?:un|non-?|dis|ignor|prohibit|forbid|avoid|prevent|lack|omit|skip|fail"

@@ -1,4 +1,4 @@
-"""The free rules on one claim. They report only what they are sure of, and leave the rest to the model."""
+"""The rules that check one claim without a model. They report only what they are sure of."""
 
 import json
 import re

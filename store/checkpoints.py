@@ -96,7 +96,7 @@ class Checkpoints(SqliteSaver):
     ) -> RunnableConfig:
         values, where = checkpoint["channel_values"], _where(config)
         is_root = not where["namespace"]
-        # A run's options reach the state in intake. Resumed from before that, it would lose its budget.
+        # Nothing is saved until intake puts the options in the state, or a resumed run would lose its budget.
         if is_root and values.keys() & BEFORE_INTAKE and not self._new_thread["keeps_history"]:
             self._unsaved.add(checkpoint["id"])
             return {"configurable": {**config.get("configurable", {}), "checkpoint_id": checkpoint["id"]}}
@@ -130,7 +130,7 @@ class Checkpoints(SqliteSaver):
             cursor.execute("DELETE FROM threads WHERE thread = ?", [str(thread_id)])
 
     def delete_for_runs(self, run_ids: Sequence[str]) -> None:
-        """Roll runs back. Work under the step that remains is kept: an action cannot be undone."""
+        """Roll runs back. The remaining step keeps its subgraphs' work, as an action cannot be undone."""
         with self.cursor() as cursor:
             for run in run_ids:
                 steps = cursor.execute(STEPS_OF_RUN, [str(run)]).fetchall()

@@ -72,7 +72,7 @@ class Store:
             raise InputError(f"Cannot use the thread store {self.path}: {why}.") from None
 
     def verify(self) -> None:
-        """Before writing: SQLite notices only the damage that it happens to read, and writes around it."""
+        """Check the whole store before a write, as SQLite notices only the damage that it happens to read."""
         if self._copy:
             raise InputError(f"Cannot use the thread store {self.path}: it is read-only.")
         if not self._verified:
@@ -82,7 +82,7 @@ class Store:
             self._verified = True
 
     def setting_up(self) -> FileLock:
-        """Creating tables and switching to WAL do not wait for other processes, so we do."""
+        """A lock for creating tables and switching to WAL, where SQLite does not wait for other processes."""
         return FileLock(self._locks / "setup.lock")
 
     def damaged(self, how: str) -> InputError:

@@ -24,7 +24,7 @@ QUOTE_MODE = "No model: quoting passages. The documents stay on this machine."
 
 
 class Flags(Record):
-    """What the user said in so many words. It outranks the environment for the life of the thread."""
+    """The settings that the user passed explicitly. They outrank the environment for the thread's life."""
 
     model: str | None = None
     base_url: str | None = None
@@ -64,7 +64,7 @@ class Setup(Flags):
         return setup.but(endpoint=replace(last, model=model, timeout=timeout))
 
     def _distrusted(self, settings: Settings) -> "Setup":
-        """Whoever wrote the `.env` may have written the store too: it gets no key and starts no program."""
+        """A store that a `.env` names may be a stranger's, so it gets no key and starts no program."""
         last = self.endpoint and replace(self.endpoint, key_source=NO_KEY)
         own = {"dotenv": settings.dotenv_path, "mcp_config": settings.mcp_config}
         return self.but(base_url=None, endpoint=last, allow=None, **own)

@@ -25,7 +25,7 @@ async def identify(headers: dict[str, str]) -> Auth.types.MinimalUserDict:
         if scheme.lower() == "bearer" and (name := owner_of(token.strip(), Path(users))):
             return {"identity": name}
         raise Auth.exceptions.HTTPException(401, "The token is missing or unknown.")
-    # A web page can post to loopback, and a proxy can pass the world on to it.
+    # Listening on loopback is not enough: a web page can post to it, and a proxy can relay outside requests.
     relayed = headers.keys() & {"origin", "forwarded", "x-forwarded-for"}
     if relayed or not is_loopback(urlsplit(f"//{headers.get('host', '')}").hostname):
         raise Auth.exceptions.HTTPException(401, "This server has no users, and answers only its machine.")
@@ -34,7 +34,7 @@ async def identify(headers: dict[str, str]) -> Auth.types.MinimalUserDict:
 
 @auth.on
 async def authorize(ctx: Auth.types.AuthContext, value: dict[str, Any]) -> bool:
-    """Threads, and a look at the one assistant. The graph needs no store, cron or other assistant."""
+    """Users may use threads and read assistants. The graph needs no store, cron or other assistant."""
     if ctx.resource == "assistants":
         return ctx.action in ("read", "search")
     # A run's `config` reaches LangGraph's internals. Options travel in its `context`.

@@ -1,4 +1,4 @@
-"""Aegra's own app, with the few things that this graph needs of it. Only this file needs the extra."""
+"""Aegra's own app, with the few changes that this graph needs. Only this file needs the `team` extra."""
 # pyright: reportMissingImports=false
 
 import asyncio
@@ -93,9 +93,9 @@ def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
 
 @asynccontextmanager
 async def _starting_alone(url: str) -> AsyncIterator[Any]:
-    """Servers that start together on a new database would all create its tables."""
+    """Hold a lock during start-up, or servers that start together would all create the tables."""
     async with await psycopg.AsyncConnection.connect(url, autocommit=True) as database:
-        # Polled: a blocked query would in turn block the holder's CREATE INDEX CONCURRENTLY.
+        # The lock is polled, as a query waiting for it would block the holder's CREATE INDEX CONCURRENTLY.
         taking = "SELECT pg_try_advisory_lock(%s)"
         while await (await database.execute(taking, [START_LOCK])).fetchone() != (True,):
             await asyncio.sleep(0.2)

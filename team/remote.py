@@ -92,7 +92,7 @@ class RemoteThreads:
         watch: Watch = ignore,
         docs: Path | None = None,
     ) -> Result:
-        """A run outlives its client, so with nothing to say this follows one that is still going."""
+        """A run outlives its client. Given no decision or options, this follows a run that is still going."""
         if docs:
             raise InputError("--docs does not go with --server here: a server's thread keeps its folder.")
         options = options or Options()

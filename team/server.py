@@ -1,4 +1,4 @@
-"""Starting one Aegra server. All that can be refused is refused first, in one line."""
+"""Starting one Aegra server. Its settings are checked first, and a mistake is reported in one line."""
 
 import importlib.util
 import os

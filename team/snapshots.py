@@ -40,7 +40,7 @@ class Snapshot:
 
     @property
     def has_steps_left(self) -> bool:
-        """Until intake has accepted another question, a thread is what it was before."""
+        """Whether steps remain to be run. A follow-up that intake has not yet accepted does not count."""
         names = {task["name"] for task in self.state["tasks"]}
         return bool(names - {START, "intake"} if self.has_question else names)
 

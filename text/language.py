@@ -57,7 +57,7 @@ def detect(text: str) -> str | None:
 
 
 def identify(sample: str) -> str | None:
-    """The same for a sample that is taken as it is."""
+    """Like `detect`, but code and quotations are not removed first."""
     code, probability = _identifier().classify(sample[:_LONGEST_SAMPLE])
     return code if probability > _SURE else None
 

@@ -19,7 +19,7 @@ FILES_COUNTED = 10
 READ_CHARACTERS = 2_400
 SECTIONS_NAMED = 12
 LISTED = 60
-# A whole sentence is never found word for word, so its absence would prove nothing.
+# A longer query is a sentence. Passages seldom hold all its words, so that is no evidence of absence.
 TELLING_WORDS, TELLING_BYTES = 6, 60
 
 Shown = Sequence[Evidence | None]

@@ -141,7 +141,7 @@ class Server:
                 http = httpx2.AsyncClient(headers=config.headers, timeout=None)
                 await stack.enter_async_context(http)
                 transport = streamable_http_client(config.url, http_client=http)
-            # An action that has run must not be called failed for the shape of its result.
+            # Results are not validated, or an action that did run could be reported as failed.
             yield await stack.enter_async_context(Client(transport, validate_tool_results=False))
 
     def _did_not_start(self, error: BaseException) -> str:

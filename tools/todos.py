@@ -82,7 +82,7 @@ def _changed(todo: Todo, change: Change) -> Todo:
         changed.pop("queries", None)
     if change.depends_on is not None:
         changed["depends_on"] = change.depends_on
-    if change.status == "dropped":  # the other statuses are code's to set
+    if change.status == "dropped":  # The model may set no other status.
         changed["status"] = "dropped"
     return changed
 

@@ -27,7 +27,7 @@ class Toolbox:
             raise InputError(f"Two tools are named {twice[0]!r}; rename one.")
         if unknown := sorted(self.allowed - self.user_tools.keys()):
             raise InputError(f"Cannot allow {unknown[0]!r}: there is no such tool.")
-        # The user's tool keeps a name that one of ours has too.
+        # If a user's tool has the name of a built-in one, the built-in one is renamed.
         self._documents = {
             f"{name}_documents" if name in self.user_tools else name: tool
             for name, tool in DOCUMENT_TOOLS.items()
@@ -39,7 +39,7 @@ class Toolbox:
         }
 
     def offered(self, work: Work) -> dict[str, Tool]:
-        """Revision may look, but neither act nor change the plan."""
+        """The tools for this work. Revision gets only read-only ones, and cannot change the plan."""
         executing = work.task == "execute"
         return {
             **(self._documents if work.brief.docs else {}),

@@ -30,7 +30,7 @@ class OutcomeUnknown(Exception):
 
 
 def is_action(tool: BaseTool) -> bool:
-    """A tool may change the world unless it declares otherwise, in our words or in MCP's."""
+    """A tool is taken to have side effects unless its metadata sets `read_only` or MCP's `readOnlyHint`."""
     declared = tool.metadata or {}
     return declared.get("read_only") is not True and declared.get("readOnlyHint") is not True
 
@@ -67,7 +67,7 @@ def _raised(call: Call, error: Exception) -> Outcome:
     if isinstance(error, GraphBubbleUp):
         raise error
     what = f"{type(error).__name__}: {error}".removesuffix(": ")
-    # By name, as httpx, requests and the others each have their own such errors.
+    # Network errors are matched by class name, as httpx, requests and others each define their own.
     kinds = " ".join(kind.__name__ for kind in type(error).__mro__)
     if call.is_action and re.search("Timeout|ConnectionError|ReadError|RemoteProtocolError", kinds):
         raise OutcomeUnknown(next(_parts(what))) from error

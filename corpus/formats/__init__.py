@@ -65,7 +65,7 @@ def is_rendered_by_code_hosts(path: str) -> bool:
 
 
 def refuse_unread(path: str, size: int) -> None:
-    """Raise Unreadable if the name and size already tell."""
+    """Raise Unreadable if the file's name or size rules it out, so that it need not be opened."""
     extension = _extension(path)
     limit = MAX_EXTRACTED_BYTES if reader_of(path).extracts else MAX_TEXT_BYTES
     if extension in _MEDIA:

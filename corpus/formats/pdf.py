@@ -12,7 +12,7 @@ from ...text.lines import split_lines
 from .structure import Heading, Position, Structure
 
 _PDFIUM = threading.Lock()  # the library may be used by one thread at a time
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # PDFium marks a soft hyphen so
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # PDFium's soft hyphen is among them.
 
 
 def read(data: bytes) -> Structure:

@@ -40,7 +40,7 @@ class Structure:
     lines: list[str]
     headings: list[Heading] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
-    fences: list[tuple[int, int]] = field(default_factory=list)  # code: blank lines inside are no breaks
+    fences: list[tuple[int, int]] = field(default_factory=list)  # A blank line in these ends no paragraph.
     positions: list[Position] = field(default_factory=list)
     masked: list[str] | None = None  # the lines with markup turned into spaces, column for column
     unescape: Callable[[str], str] = str  # turns masked text into what a reader would see

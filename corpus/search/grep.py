@@ -14,7 +14,7 @@ from ...state import Passage
 from ..blocks import LONG_LINE, TARGET, Block
 from ..document import Document
 
-SECONDS = 2.0  # of matching; the allowance grows with the text searched
+SECONDS = 2.0  # This is the time allowed for matching. Each file adds to it in proportion to its size.
 _SECONDS_PER_LINE = 1e-5
 _SECONDS_PER_CHARACTER = 1e-7
 _MAX_PATTERN = 1000
@@ -60,7 +60,7 @@ def _compile(pattern: str) -> regex.Pattern[str]:
 
 
 def _matching_blocks(pattern: regex.Pattern[str], document: Document, deadline: float) -> Iterator[Block]:
-    # One pass over the whole text rules out most files, where joining the lines cannot change the outcome.
+    # One pass over the joined lines rules out most files. A pattern that may match a line break skips it.
     if not _MAY_SEE_LINE_ENDS.search(pattern.pattern) and not _search(
         pattern, "\n".join(document.lines), 0, deadline
     ):

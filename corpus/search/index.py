@@ -21,7 +21,7 @@ from ..blocks import Block
 # A posting is 64 bits: the term's hash (32), the block's number (24), the term's weight in that block (8).
 TERM_SHIFT, BLOCK_SHIFT = 32, 8
 MAX_BLOCKS, MAX_WEIGHT = 0xFFFFFF, 0xFF
-# An occurrence in a block or its headings weighs 2. The file's path adds at most 1, so it can be told apart.
+# Each occurrence in a block or its headings weighs 2, and the path adds 1, so an odd weight marks the path.
 IN_TEXT = 2
 BLOCK = np.dtype([("place", "<u4", 4), ("terms", "<u4"), ("bytes", "<u4"), ("key", "<i8")])
 pack_block = struct.Struct("<6I8s").pack  # one row of BLOCK

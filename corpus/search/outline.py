@@ -12,7 +12,7 @@ _MAX_TITLE = 40
 
 
 def outline(entries: Sequence[Entry], language: str, max_chars: int) -> str:
-    """Every path if they fit, with titles if those do too; or else folders with counts, and some titles."""
+    """List every path, with titles if there is room. If the paths do not fit, count the files by folder."""
     head = f"{len(entries)} file{'s' * (len(entries) != 1)}"
     head += f", mostly in {name_of(language)}" if language else ""
     if len(entries) < max_chars:

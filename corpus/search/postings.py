@@ -9,7 +9,7 @@ from ..document import Document
 from .index import BLOCK, BLOCK_SHIFT, IN_TEXT, MAX_WEIGHT, TERM_SHIFT, pack_block
 from .terms import Terms
 
-_BATCH = 500  # blocks, of any files: enough to repay numpy's overhead, few enough for the CPU's cache
+_BATCH = 500  # This many blocks are enough to repay numpy's overhead, and few enough for the CPU's cache.
 
 
 def embedded_text(document: Document, block: Block) -> str:

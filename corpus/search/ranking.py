@@ -9,15 +9,16 @@ from .index import IN_TEXT, Index
 from .terms import FEW_WORDS, Query
 
 _K1, _B = 1.2, 0.75
-# A few keywords mean just those words, and give an embedder little to go on.
+# These are the embeddings' share of a score. It is lower for keywords, which give an embedder little to use.
 _MEANING_IN_SENTENCES, _MEANING_IN_KEYWORDS = 0.7, 0.4
 _ALL_WORDS = 1.25  # favours a block that holds all of a few keywords
-_NAMED = 0.25  # extra for a word in the file's path, where more repetition in the text would add nothing
+_NAMED = 0.25  # A word in the file's path earns this bonus, which BM25's cap on repeats does not limit.
 # Coverage is the share of the query that a block holds, each word counted by its rarity.
-_ENOUGH_ALONE = 0.5  # close, whatever the embeddings say
-_ENOUGH_IN_ONE_WORD, _ENOUGH_IN_SEVERAL = 0.35, 0.18  # close, when there are no embeddings to ask
-_RARE_WORDS = 1.25  # or, in a long question, as much evidence as this many of the rarest words
-_STANDS_OUT = 0.25  # for an embedder of unknown scale: this far from an ordinary block towards identity
+_ENOUGH_ALONE = 0.5  # With this coverage a block is close, whatever the embeddings say.
+_ENOUGH_IN_ONE_WORD, _ENOUGH_IN_SEVERAL = 0.35, 0.18  # Without embeddings, this coverage is enough.
+_RARE_WORDS = 1.25  # Several words are also enough if their rarity equals this many of the rarest words.
+# If the embedder has no measured threshold, a close block is this far from an ordinary similarity towards 1.
+_STANDS_OUT = 0.25
 
 
 class Similarity(NamedTuple):
@@ -83,7 +84,8 @@ def rank(
 def _joined(keywords: np.ndarray, similarity: Similarity, mix: float) -> tuple[np.ndarray, float]:
     """Both scores on one scale, where the best block has 1; and the similarity that counts as close."""
     known = similarity.values[~np.isnan(similarity.values)]
-    ordinary = float(np.median(known) if len(known) > 50 else min(known.min(), 0))  # Few may all match.
+    # In a small folder every block may be relevant, so the median would be too high a baseline.
+    ordinary = float(np.median(known) if len(known) > 50 else min(known.min(), 0))
     meaning = np.maximum(similarity.values - ordinary, 0) / max(known.max() - ordinary, 1e-6)
     scores = np.where(np.isnan(meaning), keywords, mix * meaning + (1 - mix) * keywords)
     return scores, similarity.close or ordinary + _STANDS_OUT * (1 - ordinary)

@@ -1,4 +1,4 @@
-"""Search by meaning. A folder's embeddings are used only when every passage has one."""
+"""Search by meaning. It is used only once every passage in a language that the embedder knows is embedded."""
 
 import hashlib
 import shlex
@@ -42,7 +42,7 @@ class SemanticSearch:
         self._notify = notify
         self._said: set[str] = set()
         self._ready: _Embedded | None = None
-        self._declined: tuple[str, int] | None = None  # the folder and store when there was too much to do
+        self._declined: tuple[str, int] | None = None  # fingerprint and store stamp when last found too slow
         self._retry_at = 0.0
         self.unsuited = False  # most of the folder is in a language that the embedder does not know
 
@@ -120,7 +120,7 @@ class SemanticSearch:
         progress(done, total)
         if len({len(stored[key]) for key in keys}) > 1:
             raise self._changed_model()
-        if len(stored) > 2 * total:  # some are kept, as edits get undone and branches switched back
+        if len(stored) > 2 * total:  # Unused vectors stay until then, as an edit may yet be undone.
             self._store.remove(stored.keys() - set(keys))
         matrix = np.frombuffer(b"".join(map(stored.__getitem__, keys)), "<f2")
         return matrix.reshape(len(keys), -1).astype(np.float32)

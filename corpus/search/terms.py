@@ -34,15 +34,15 @@ _UNSPACED = (
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
 _RUN = regex.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+)")  # unlike `re`, it keeps vowel signs in words
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-# In `for`, --with and v-if, no word is filler.
+# A word that is written as code, as in `for`, --with or v-if, is never dropped as a stop word.
 _CODE = re.compile(r"`[^`]*`|(?<!\w)(?:--|[a-z]-)[\w-]+", re.ASCII)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PUNCTUATION_TO_SPACE = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
-# A word of two characters gives four terms, its own and its pairs, which together count as one word.
+# In unspaced text, a two-character word gives about four terms (characters and pairs). They share one weight.
 _UNSPACED_WEIGHT = 0.25
 FEW_WORDS = 3  # a query of no more content words is taken as keywords, not as a sentence
-_PARTS_WEIGHT = 0.5  # shared there by an identifier's parts, which would outvote the other words
+_PARTS_WEIGHT = 0.5  # In such a query an identifier's parts share this, or they would outvote other words.
 _MAX_WORD = 80
 _MAX_REMEMBERED = 400_000
 _MAX_QUERY = 10_000
@@ -142,7 +142,7 @@ def parse(query: str, languages: list[str]) -> Query:
             is_shared = each is not word and len(content) <= FEW_WORDS
             add(terms, each is word, _PARTS_WEIGHT / len(parts) if is_shared else 1.0)
     if pieces:
-        # Where such words end is unknown, so a pair is required only when it stands alone.
+        # Unspaced text does not show where words end, so a pair is required only when it stands alone.
         alone = [run for run, _ in runs if len(run) == 2 and run in pieces]
         for term in _characters_and_pairs(pieces)[0].tolist():
             add([term], True, _UNSPACED_WEIGHT)

@@ -32,7 +32,7 @@ class VectorStore:
         self._file = file
 
     def load(self) -> dict[int, bytes]:
-        """Whatever is intact."""
+        """The stored vectors by key, without any whose checksum is wrong."""
         try:
             with self._connect() as database:
                 rows = database.execute("SELECT key, CAST(vector AS BLOB), checksum FROM vectors")
