@@ -28,6 +28,7 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     def but(self, **changes: Any) -> Self:
+        """A copy with these fields changed."""
         return self.model_copy(update=changes)
 
     def digest(self) -> str:
@@ -277,7 +278,7 @@ class Work(Record):
     made: list[str] = []
     steps: int = 0
     repairing: bool = False
-    problem: str = ""  # with the user's last answer about an action
+    problem: str = ""  # why the user's last decision on an action could not be used
     changes: list[Todo] = []
     report: list[Claim] | None = None
     stop: Stop | None = None
@@ -337,9 +338,9 @@ class State(Output, HandIn):
     status: Status
     model: str | None
     feedback: list[str]
-    problem: str  # with the user's last answer about the plan
+    problem: str  # why the user's last decision on the plan could not be used
     approved: bool
-    wave: list[Work]  # what dispatch sends to execute
+    wave: list[Work]  # what dispatch sends to execute at one time
     to_judge: list[Batch]  # what reflect sends to judge
     to_revise: list[Work]  # what reflect sends to revise
     fingerprint: str  # of the documents when they were last looked at

@@ -85,7 +85,7 @@ def _revised(report: Report, work: Work) -> list[Claim]:
 
 def headline_of(text: str, numbers: Sequence[int], claims: Sequence[Claim], brief: Brief) -> Claim:
     """Its support is a placeholder: reflect derives that from the claims."""
-    # A model that miscounts, from 0 for instance, must not shed the weaker claims by it.
+    # If a number is out of range, the headline rests on all the claims, so that no weak one is lost.
     counted_well = numbers and all(1 <= number <= len(claims) for number in numbers)
     named = [claim for number, claim in enumerate(claims, 1) if number in numbers or not counted_well]
     known = " ".join([brief.question, *(claim.text for claim in claims)])

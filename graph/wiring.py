@@ -29,7 +29,7 @@ from .edges import after_dispatch, after_reflect, by_the_plan, next_step
 
 
 class GraphState(State):
-    # These last one step. So a folder that was refused is not tried again with the next question.
+    # These are cleared after one step, so the next question does not inherit a folder that was refused.
     docs: Annotated[str | None, EphemeralValue]
     to_judge: Annotated[list[Batch], EphemeralValue]
     to_revise: Annotated[list[Work], EphemeralValue]

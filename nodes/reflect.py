@@ -1,4 +1,4 @@
-"""Check the claims by the free rules, and choose which go to judge or to revise. No model is called."""
+"""Check the claims by the rules, and choose which go to judge or to revise. No model is called."""
 
 from math import ceil
 

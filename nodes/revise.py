@@ -19,7 +19,7 @@ def hand_in(work: Work, step: Step) -> Update:
 
 
 def _is_mended(new: Claim, old: Claim | None) -> bool:
-    """A claim that comes back as it was stays failed: asking the reviewer again is only a second draw."""
+    """A claim that comes back as it was stays failed: if judged again, it might pass by chance."""
     if old is None or any(issue.kind in LOST_EVIDENCE for issue in old.issues):
         return True
     return (new.text, new.support, set(new.evidence)) != (old.text, old.support, set(old.evidence))

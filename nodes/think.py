@@ -1,4 +1,4 @@
-"""Take a conversation one step further: search for its todos, or get the model's next reply."""
+"""Take a conversation one step further. With a model, `analyst/conversation.py` does the work."""
 
 from ..runtime.step import Step
 from ..state import Work

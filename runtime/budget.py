@@ -22,7 +22,7 @@ def left_for_todos(options: Options, usage: Usage) -> Allowance:
 
 
 def shares(available: Allowance, needs: Sequence[int], options: Options) -> list[Allowance]:
-    """Shares for as many of the first branches as can be paid for. One always goes, to report its need."""
+    """Shares for as many branches as can be paid for. The first always starts, to say what it needs."""
     count = max(1, min(len(needs), options.max_parallel, available.calls))
     while count > 1 and sum(needs[:count]) > available.tokens:
         count -= 1

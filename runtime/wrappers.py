@@ -18,7 +18,7 @@ Node = Callable[..., Update]
 
 
 def state_node(node: Callable[[State, Step], Update], load: Load) -> Node:
-    """A node of the main graph. It sees the thread's brief as this run's options and folder change it."""
+    """A node of the main graph. This run's options and folder are first written into the thread's brief."""
 
     def run(state: State, runtime: Runtime[Any]) -> Update:
         workspace, brief, usage = load(), state.get("brief"), state["usage"]
@@ -75,7 +75,7 @@ def hand_in_node(node: Callable[[Work, Step], Update], load: Load) -> Node:
     def run(state: WorkState) -> Update:
         work = state["work"]
         step = _step_of(work, load)
-        # A key left out would reach the parent as its default, and replace the layout.
+        # The layout is always returned, or else its default would overwrite the main graph's.
         return step.close({"layout": work.layout, **node(work, step)}, work.events, work.usage)
 
     return run

@@ -2,9 +2,9 @@
 
 import unicodedata
 from functools import cache
+from typing import Any
 
 import regex
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 # The English name first, then the names that people type.
 _NAMES = {
@@ -63,7 +63,9 @@ def identify(sample: str) -> str | None:
 
 
 @cache
-def _identifier() -> LanguageIdentifier:
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # It is slow to import.
+
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     # The three-letter labels are mostly dialects, which would split the vote for Chinese, Arabic or English.
     identifier.set_languages([code for code in identifier.labels if len(code) == 2])

@@ -122,7 +122,7 @@ class Threads:
         self, thread: str, setup: Setup, workspace: Workspace, given: Any, options: Options, follow: Follower
     ) -> Result:
         config: RunnableConfig = {**_config_of(thread), "max_concurrency": concurrency_for(options)}
-        is_stored = not (isinstance(given, dict) and given["messages"])  # only a new question is not
+        is_stored = not (isinstance(given, dict) and given["messages"])  # A new question is not, as yet.
 
         def saved() -> None:
             nonlocal is_stored
