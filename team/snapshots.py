@@ -57,7 +57,7 @@ class Snapshot:
             status = self._status()
             pending = self._waiting() if status == "paused" else []
             return with_markdown(result_of(state, self.id, status, pending))
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, AttributeError):
             raise ThreadError(f"Thread {self.id} is damaged.", "delete", self.id) from None
 
     def entry(self) -> Entry:

@@ -26,6 +26,7 @@ def decode(data: bytes) -> Decoded:
     if not (encoding := found["encoding"]):
         raise Unreadable(BINARY)
     unsure = not data.isascii() and found["confidence"] < chardet.MINIMUM_THRESHOLD
+    unsure |= encoding.endswith(("-le", "-be"))  # With no byte-order mark, one stray zero can suggest UTF-16.
     return Decoded(data.decode(encoding, "replace"), encoding, encoding if unsure else "")
 
 

@@ -250,11 +250,13 @@ def test_a_folder_written_into_the_state_is_not_read(cluster, on, http, model, t
     path = f"/threads/{thread}/state"
     brief = http("GET", path).json()["values"]["brief"] | {"docs": str(tmp_path)}
     assert http("POST", path, {"values": {"brief": brief}, "as_node": "intake"}).is_success
+    assert on(cluster.a, "resume").status == 3  # The written state is still paused, so it asks again.
     ran = on(cluster.a, "resume", "--approve")
     assert ran.status in (2, 4) and "swordfish" not in ran.out + http("GET", path).text
     assert roles(model) == ["plan"]
 
-    assert http("POST", path, {"values": {"brief": {"options": 1}}, "as_node": "finish"}).is_success
+    assert not http("POST", path, {"values": {"brief": {"options": 1}}, "as_node": "finish"}).is_success
+    assert http("POST", path, {"values": {"brief": "nonsense"}, "as_node": "finish"}).is_success
     assert "damaged" in refusal(on(cluster.a, "show"))
     assert on(cluster.a, "threads", "--json").json["threads"][0]["question"] == "(damaged)"
 

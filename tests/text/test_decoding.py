@@ -74,3 +74,7 @@ def test_the_notice_names_a_few_files_and_counts_the_rest():
 def test_binary_data_is_refused(data):
     with pytest.raises(Unreadable, match="binary"):
         decode(data)
+
+
+def test_utf16_without_its_mark_is_a_guess():
+    assert decode(FRENCH.encode("utf-16-le")).guess == "utf-16-le"
