@@ -1,8 +1,8 @@
 """The reference task, against endpoints that answer and refuse as the hosted providers are reported to."""
 
 import json
+import os
 import re
-from pathlib import Path
 from uuid import uuid4
 
 import pytest
@@ -12,7 +12,7 @@ from scripted import Message, Raw, Request, ScriptedEndpoint, call, refusal
 from chapterverse import Options, ask, resume
 from chapterverse.models import compatible
 
-HTTPX = Path(__file__).parents[2] / "../shared/data/corpora/httpx"
+HTTPX = os.getenv("HTTPX_DOCS")  # a copy of httpx's manual, which this repository does not hold
 REFERENCE = (
     "Compare whether httpx's Client and AsyncClient are configured the same way for three things: timeout, "
     "proxy, HTTP/2. Present the result as a table, giving in each cell the source in the documentation "
@@ -224,8 +224,8 @@ def provider(request, endpoint, monkeypatch):
 @pytest.mark.parametrize("task", TASKS)
 def test_the_reference_task_ends_in_a_reviewed_table(provider, endpoint, task):
     folder, question, rows = TASKS[task]
-    if not folder.is_dir():
-        pytest.skip("the httpx documentation is not beside the project")
+    if not folder:
+        pytest.skip("HTTPX_DOCS names no folder")
 
     def execute(request):
         if not tool_replies(request):
