@@ -17,6 +17,7 @@ from ..approval.edits import plan_text, read_arguments, read_plan
 from ..errors import InputError
 from ..report.terminal import render_terminal
 from ..text.decoding import read_file
+from ..text.safe import printable
 from .output import console, say
 
 CHOICES = "[a]pprove, [e]dit, [f]eedback or [r]eject? "
@@ -44,9 +45,8 @@ def ask(result: Result, pending: Pending) -> Any:
             return {"type": "edit", "edit": draft.text}
         if choice in ("f", "feedback") and (said := _read("Feedback: ")):
             return {"type": "feedback", "feedback": said}
-        if typed.kind == "feedback" and len(said or "") > len(
-            "approved"
-        ):  # Shorter may be a mistyped choice.
+        is_sentence = len(said or "") > len("approved")  # Anything shorter may be a mistyped choice.
+        if typed.kind == "feedback" and is_sentence:
             return {"type": "feedback", "feedback": said}
     return None
 
@@ -54,7 +54,7 @@ def ask(result: Result, pending: Pending) -> Any:
 def _read(prompt: str) -> str | None:
     print(prompt, end="", file=sys.stderr, flush=True)
     line = sys.stdin.readline()
-    return line.encode(errors="replace").decode().strip() if line else None
+    return printable(line).strip() if line else None
 
 
 class Draft:

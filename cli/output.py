@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from ..corpus.own_output import MARKDOWN_SIGNATURE, is_saved_answer
 from ..errors import InputError, trying_to
-from ..text.decoding import decode
-from ..text.safe import one_line
+from ..text.safe import one_line, visible_json
 from ..text.writing import replacing
 
 if TYPE_CHECKING:  # commands import this module at start-up, so the renderers load only when used
@@ -89,6 +88,8 @@ def say(text: str) -> None:
 
 
 def read_stdin() -> str:
+    from ..text.decoding import decode
+
     return decode(sys.stdin.buffer.read()).text
 
 
@@ -106,8 +107,6 @@ def console(stream: TextIO) -> "Console":
 
 def _formatted(result: "Result", suffix: str, folder: Path | None = None) -> str:
     if suffix == ".json":
-        from ..text.safe import visible_json
-
         return visible_json(result.model_dump_json(indent=2)) + "\n"
     if suffix == ".html":
         from ..report.html import render_html

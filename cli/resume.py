@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from typer import Option
 
 from ..errors import InputError
-from ..text.decoding import read_file
 from . import flags
 
 
@@ -46,6 +45,7 @@ def command(
 ) -> None:
     """Go on with a paused, partial, failed or interrupted thread. It remembers its folder and options."""
     given = dict(locals())
+    from ..text.decoding import read_file
     from .running import drive, options_from
 
     if approve + reject + (feedback is not None) + (edit is not None) > 1:

@@ -12,7 +12,8 @@ from pathspec import GitIgnoreSpec
 from ..errors import Unreadable
 from ..text.decoding import decode
 from ..text.lines import split_lines
-from .names import Globs, composed, printable
+from ..text.safe import printable
+from .names import Globs, composed
 
 # Each .gitignore in force: how much of a path to drop and what to put before it, to make it relative.
 _Ignores = tuple[tuple[int, str, GitIgnoreSpec], ...]

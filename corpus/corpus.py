@@ -4,7 +4,8 @@ import contextlib
 import hashlib
 import json
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -149,33 +150,33 @@ class Corpus:
             return Found([], True), True
         similarity = self.semantic.similarity(index, text, query.language) if self.semantic else None
         ranked, complete = rank(index, query, similarity, k, allowed)
-        hits = []
+        hits, document_at = [], cache(self.folder.document)
         for number, score, close in ranked:
             entry, block = index.locate(number)
             with contextlib.suppress(Unreadable):
-                document = self.folder.document(entry.path)
+                document = document_at(entry.path)
                 if document.digest == entry.digest:
                     hits.append(Hit(document.cite(block), score, close))
         return Found(hits, complete), len(hits) == len(ranked)
 
     def _blocks_within(self, index: Index, within: str) -> np.ndarray:
         """Whether each block of the index is in one of the named files."""
-        paths = set(self._paths_within([entry.path for entry in index.entries], within))
+        paths = set(paths_within([entry.path for entry in index.entries], within))
         if paths.isdisjoint(index.digests):
+            if len(paths) == 1:
+                self.folder.document(*paths)  # This raises the reason why that file is unreadable.
             raise InputError(_NO_MATCH.format(within))
         return np.array([entry.path in paths for entry in index.entries])[index.owners]
 
-    def _paths_within(self, paths: Collection[str], within: str) -> list[str]:
-        found = paths_within(paths, within)
-        if len(found) == 1:
-            self.folder.document(found[0])  # An unreadable file must raise, not seem to have no match.
-        return found
-
     def _documents(self, within: str) -> Iterator[Document]:
         files = self.folder.access.walk()[0]
+        paths = paths_within(files, within)
+        if len(paths) == 1:
+            yield self.folder.document(paths[0])  # An unreadable file must raise, not seem to have no match.
+            return
         known = {entry.path: entry for entry in self._index.entries}
         read = 0
-        for path in self._paths_within(files, within):
+        for path in paths:
             entry = known.get(path)
             if entry and not entry.digest and entry.stamp and entry.stamp == stamp_of(files[path]):
                 continue  # known to be unreadable

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError, Unreadable
+from ..text.safe import printable
 from . import formats
 from .access import Access, reason_for
 from .document import Document
 from .extracts import Extracts
-from .names import composed, printable
+from .names import composed
 from .own_output import SAVED_ANSWER, is_saved_answer
 
 _CACHED_LINES = 1_000_000

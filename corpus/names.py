@@ -39,7 +39,3 @@ def paths_within(paths: Collection[str], within: str) -> list[str]:
 def exact_glob(path: str) -> str:
     """The glob that matches this path from the folder's top, whatever characters it holds."""
     return re.sub(r"[][*?\\]", r"\\\g<0>", f"/{path}")
-
-
-def printable(path: str) -> str:
-    return path.encode(errors="replace").decode()

@@ -13,16 +13,13 @@ def render_plot(evaluation: Evaluation) -> str:
     scored = [name for name in QUALITY if any(name in one.measures for one in evaluation.strategies)]
     cost = "tokens" if evaluation.model else "seconds"
     answered = [strategy for strategy in evaluation.strategies if cost in strategy.measures]
-    return (
-        templates_in("chapterverse.evaluation")
-        .get_template("plot.svg.jinja")
-        .render(
-            caption=caption(evaluation),
-            panels={name: QUALITY[name].label for name in scored},
-            strategies=answered,
-            cost=cost,
-            ticks=_ticks(max((strategy.measures[cost].max for strategy in answered), default=0) or 1),
-        )
+    template = templates_in("chapterverse.evaluation").get_template("plot.svg.jinja")
+    return template.render(
+        caption=caption(evaluation),
+        panels={name: QUALITY[name].label for name in scored},
+        strategies=answered,
+        cost=cost,
+        ticks=_ticks(max((strategy.measures[cost].max for strategy in answered), default=0) or 1),
     )
 
 

@@ -14,6 +14,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 
 from ..settings import NO_KEY, Endpoint
+from ..text.safe import printable
 from .faults import Fault, diagnose
 from .meter import Meter, ModelFailure, OutOfBudget, prompt_tokens, reasoning_tokens
 from .redaction import without_key, without_key_parts
@@ -156,7 +157,7 @@ class Chat:
     def _described(self, fault: Fault) -> str:
         what = without_key_parts(fault.what[: 10 * LONGEST_REASON], self._key)
         what = f"{self._endpoint.host if self._endpoint else self.name} {what}"
-        return what[:LONGEST_REASON].encode(errors="replace").decode()
+        return printable(what[:LONGEST_REASON])
 
     def _recover(self, fault: Fault, attempt: int, meter: Meter, prompt: int) -> None:
         """Return when the call is worth another attempt."""

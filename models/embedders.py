@@ -12,6 +12,7 @@ import numpy as np
 
 from ..corpus.search.vectors import Embedder, EmbedderError
 from ..settings import Endpoint, Settings
+from ..text.safe import printable
 from .redaction import without_key_parts
 
 SETTING = "CHAPTERVERSE_EMBEDDINGS"
@@ -153,7 +154,7 @@ class RemoteEmbedder:
                 self._batch = min(self._batch, half)
                 return np.concatenate([first, self.embed(texts[half:])])
             said = without_key_parts(reason(error)[:3000], endpoint.key())[:300]
-            problem = f"HTTP {error.status_code} ({said.encode(errors='replace').decode()})"
+            problem = f"HTTP {error.status_code} ({printable(said)})"
         except openai.APIConnectionError:
             problem = "no answer"
         except (openai.OpenAIError, AttributeError, TypeError, ValueError):

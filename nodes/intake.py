@@ -17,6 +17,7 @@ from ..runtime.step import Step, Update
 from ..runtime.workspace import Workspace
 from ..state import Brief, Layout, Options, State, Usage
 from ..text.language import code_of, detect
+from ..text.safe import printable
 
 EARLIER_TURNS = 3
 EARLIER_ANSWER_TOKENS = 400
@@ -62,7 +63,7 @@ def intake(state: State, step: Step) -> Update:
 def new_brief(
     question: str, docs: str | None, previous: Brief | None, options: Options, workspace: Workspace
 ) -> Brief:
-    question = question.encode(errors="replace").decode().strip()
+    question = printable(question).strip()
     if not question:
         raise InputError("The question is empty.")
     if text_tokens(question) > options.context_tokens // 2:

@@ -58,9 +58,14 @@ def render_html(result: Result) -> str:
 
 
 def templates_in(package: str) -> Environment:
-    tidy: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True}
-    loader = PackageLoader(package, ".")
-    return Environment(loader=loader, autoescape=True, finalize=_shown, undefined=StrictUndefined, **tidy)
+    return Environment(
+        loader=PackageLoader(package, "."),
+        autoescape=True,
+        finalize=_shown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
 
 
 def _shown(value: Any) -> Any:

@@ -6,12 +6,14 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 import pytest
 from langgraph_sdk import get_sync_client
 from player import HANDBOOK
+from scripted import ScriptedEndpoint
 
 PROJECT = Path(__file__).parents[1]
 KEY = "sk-studio-test-key"
@@ -82,3 +84,14 @@ class Studio:
 
     def resume(self, thread, value):
         return self.client.runs.wait(thread, "agent", command={"resume": value})
+
+
+@contextmanager
+def running_studio(folder, **settings):
+    with ScriptedEndpoint() as endpoint:
+        studio = Studio(folder, endpoint, **settings)
+        try:
+            studio.start()
+            yield studio
+        finally:
+            studio.stop()

@@ -1,5 +1,6 @@
 """Which language a question, a claim or a file is written in, and the names of languages."""
 
+import threading
 import unicodedata
 from functools import cache
 from typing import Any
@@ -48,17 +49,21 @@ _QUOTED = regex.compile(r'"[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」')
 _FOREIGN_TERM = regex.compile(r"(?<=\p{Latin} )[^\P{L}\p{Latin}]{2,}(?= \p{Latin}|\.$)")
 _SURE = 0.5  # The likeliest language must be likelier than all the others together.
 _LONGEST_SAMPLE = 1000
+_loading = threading.Lock()
 
 
 def detect(text: str) -> str | None:
     """The ISO 639-1 code of the prose in `text`, or None when unsure. Code and quotations do not count."""
     prose = _CODE.sub(" ", _FOREIGN_TERM.sub(" ", text[: 4 * _LONGEST_SAMPLE]))
-    return identify(_QUOTED.sub(" ", prose)) or identify(prose)
+    unquoted = _QUOTED.sub(" ", prose)
+    return identify(unquoted) or (identify(prose) if prose != unquoted else None)
 
 
 def identify(sample: str) -> str | None:
     """Like `detect`, but code and quotations are not removed first."""
-    code, probability = _identifier().classify(sample[:_LONGEST_SAMPLE])
+    with _loading:  # Parallel todos would otherwise each load the model.
+        identifier = _identifier()
+    code, probability = identifier.classify(sample[:_LONGEST_SAMPLE])
     return code if probability > _SURE else None
 
 

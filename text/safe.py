@@ -26,6 +26,11 @@ def plain(text: str) -> str:
     return _SURROGATE.sub("\ufffd", _ODD_BREAK.sub(" ", text))
 
 
+def printable(text: str) -> str:
+    """The text with "?" for each lone surrogate, which no encoding can hold."""
+    return text.encode(errors="replace").decode()
+
+
 def one_line(text: str, limit: int | None = None) -> str:
     line = re.sub(r"[ \t\n]+", " ", plain(text)).strip()
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"

@@ -30,9 +30,8 @@ def search(
 ) -> tuple[list[Passage], list[Absence]]:
     """The best passages that are not among those seen, and the fact of absence if there is one."""
     found = corpus.search(query, hits + min(len(seen), 4 * hits), within)
-    return [hit.passage for hit in found.hits if hit.passage not in seen][:hits], absence(
-        query, found, within
-    )
+    unseen = [hit.passage for hit in found.hits if hit.passage not in seen]
+    return unseen[:hits], absence(query, found, within)
 
 
 def absence(query: str, found: Found, within: str = "") -> list[Absence]:

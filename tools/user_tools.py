@@ -15,6 +15,7 @@ from langchain_core.tools import BaseTool
 from langgraph.errors import GraphBubbleUp
 
 from ..state import Call, ToolResult
+from ..text.safe import printable
 from .tool import Outcome
 
 PART_CHARACTERS = 700
@@ -96,7 +97,7 @@ def _text(returned: Any) -> str:
 
 def _parts(text: str) -> Iterator[str]:
     """Short verbatim parts, so that a claim cites only what it needs."""
-    text, start = text.encode(errors="replace").decode(), 0
+    text, start = printable(text), 0
     while start < len(text):
         end = start + PART_CHARACTERS
         if end < len(text):

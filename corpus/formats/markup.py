@@ -6,6 +6,7 @@ import re
 
 from ...errors import Unreadable
 from ...text.lines import split_lines
+from ...text.safe import printable
 from . import markdown
 from .structure import Heading, Structure, Table
 
@@ -100,5 +101,4 @@ def _blank(text: str) -> str:
 
 
 def _unescape_json(text: str) -> str:
-    # The round trip replaces half a surrogate pair, which no later step could encode.
-    return _JSON_ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"').encode(errors="replace").decode(), text)
+    return _JSON_ESCAPES.sub(lambda run: printable(json.loads(f'"{run[0]}"')), text)

@@ -73,8 +73,8 @@ def _examine(entry: Entry, folder: Folder, status: os.stat_result) -> tuple[Entr
     blocks = document.blocks
     sample = "\n".join(document.text(block)[:_SAMPLE] for block in blocks[:: len(blocks) // 5 + 1])
     language = identify(sample) or defaults.LANGUAGE
-    told = (document.title, document.gap, document.guessed_encoding)
-    return Entry(entry.path, stamp, document.digest, len(blocks), language, *told), document
+    entry = Entry(entry.path, stamp, document.digest, len(blocks), language, document.title, document.gap)
+    return entry._replace(guessed_encoding=document.guessed_encoding), document
 
 
 def _carried_over(postings: np.ndarray, renumbered: np.ndarray) -> Iterator[np.ndarray]:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import Unreadable
+from ...text.safe import printable
 from ..folder import Folder
-from ..names import printable
 from .index import Index
 from .indexing import Progress
 from .postings import embedded_text

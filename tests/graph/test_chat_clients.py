@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from player import Player, claim, exhibits, role, todo, todos_of, tool_replies
-from scripted import Message, ScriptedEndpoint
-from studio import QUESTION, Studio
+from scripted import Message
+from studio import QUESTION, running_studio
 
 from chapterverse import InputError, Options, build_graph
 
@@ -24,13 +24,8 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("chat")
     config = folder / "mcp.json"
     config.write_text(json.dumps({"mcpServers": {"shop": {"command": sys.executable, "args": [str(SHOP)]}}}))
-    with ScriptedEndpoint() as endpoint:
-        studio = Studio(folder, endpoint, CHAPTERVERSE_MCP_CONFIG=str(config))
-        try:
-            studio.start()
-            yield studio
-        finally:
-            studio.stop()
+    with running_studio(folder, CHAPTERVERSE_MCP_CONFIG=str(config)) as studio:
+        yield studio
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import httpx
 import pytest
 from player import Player, role, todo, todos_of
 from scripted import ScriptedEndpoint
-from studio import KEY, QUESTION, Studio
+from studio import KEY, QUESTION, running_studio
 
 TWO = [todo("t1", "unused days carried over"), todo("t2", "pay for a week on call")]
 pytestmark = pytest.mark.xdist_group("studio")
@@ -15,13 +15,8 @@ pytestmark = pytest.mark.xdist_group("studio")
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with ScriptedEndpoint() as endpoint:
-        studio = Studio(tmp_path_factory.mktemp("studio"), endpoint)
-        try:
-            studio.start()
-            yield studio
-        finally:
-            studio.stop()
+    with running_studio(tmp_path_factory.mktemp("studio")) as studio:
+        yield studio
 
 
 @pytest.fixture
