@@ -113,6 +113,8 @@ class Checkpoints(SqliteSaver):
         status = values["status"] if values.get("answer") else "running"
         summary = {"question": values["brief"].question, "status": status, "now": time.time()}
         cursor.execute(UPSERT, {"thread": thread, **summary, **self._new_thread})
+        if not values.get("answer"):  # A server may store a step's interrupt before the step itself.
+            cursor.execute(RESTATE, {"thread": thread})
 
     def put_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
@@ -141,8 +143,6 @@ class Checkpoints(SqliteSaver):
                     latest = self.get_tuple({"configurable": {"thread_id": thread}})
                     if latest and "brief" in (values := latest.checkpoint["channel_values"]):
                         self._list(cursor, thread, values)
-                        if not values.get("answer"):
-                            cursor.execute(RESTATE, {"thread": thread})
                     else:
                         cursor.execute("DELETE FROM threads WHERE thread = ?", [thread])
 

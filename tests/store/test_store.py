@@ -8,10 +8,13 @@ from contextlib import closing
 
 import pytest
 from forked import Forked
+from langgraph.checkpoint.base import empty_checkpoint
 from player import Player, role, todo
 
 from chapterverse import Options, ask
+from chapterverse.state import Brief
 from chapterverse.store import database as store_module
+from chapterverse.store.checkpoints import open_checkpoints
 from chapterverse.store.database import Store
 
 YES = Options(approve=False)
@@ -161,3 +164,13 @@ def test_a_home_that_cannot_be_used_is_named(cli, home):
     home.write_text("")
     ran = cli("threads")
     assert (ran.status, "CHAPTERVERSE_HOME" in ran.err) == (2, True)
+
+
+def test_a_thread_is_paused_even_if_its_interrupt_is_stored_before_its_checkpoint(tmp_path):
+    store, place = Store(tmp_path), {"thread_id": "t", "checkpoint_ns": ""}
+    checkpoint = empty_checkpoint() | {"channel_values": {"brief": Brief(question=CARRY)}}
+    with open_checkpoints(store, keeps_history=True) as checkpoints:
+        step = {"configurable": place | {"checkpoint_id": checkpoint["id"]}}
+        checkpoints.put_writes(step, [("__interrupt__", "plan")], "task")
+        checkpoints.put({"configurable": place}, checkpoint, {}, {})
+    assert [entry.status for entry in store.entries()] == ["paused"]
