@@ -86,6 +86,9 @@ class Passage(Record):
     sheet: str | None = None
     cells: str | None = None  # such as "A4:C9"
     slide: int | None = None
+    page_label: str | None = None  # the page's number as printed
+    clause: str | None = None  # such as "8.1"
+    ocr: bool = False  # read from a picture, so a character may be wrong
     columns: tuple[int, int] | None = None  # the quoted part of one very long line: from 1, both included
 
 

@@ -56,6 +56,9 @@ class Document:
             sheet=first.sheet,
             cells=":".join(dict.fromkeys([corners[0], corners[-1]])) or None,
             slide=first.slide,
+            page_label=first.page_label,
+            clause=first.clause,
+            ocr=any(each.ocr for each in positions),
             columns=(block.first_column, block.last_column) if block.first_column else None,
         )
 

@@ -26,6 +26,9 @@ class Position(NamedTuple):
     sheet: str | None = None
     cells: str | None = None  # such as "A4:C4"
     slide: int | None = None
+    page_label: str | None = None  # the page's number as printed, such as "iv"
+    clause: str | None = None  # such as "8.1"
+    ocr: bool = False
 
     @property
     def surface(self) -> tuple[int | None, str | None, int | None]:
