@@ -90,6 +90,9 @@ class Passage(Record):
     clause: str | None = None  # such as "8.1"
     ocr: bool = False  # read from a picture, so a character may be wrong
     columns: tuple[int, int] | None = None  # the quoted part of one very long line: from 1, both included
+    date: str = ""  # the document's own date, as it words it
+    name: str = ""  # the shortest end of the path that no other document has, if that is not all of it
+    highlights: tuple[str, ...] = ()  # the exact parts of the quote that back a claim
 
 
 class Absence(Record):
@@ -119,23 +122,50 @@ class Issue(Record):
     reason: str
 
 
+class Run(Record):
+    """A stretch of a claim's text in one style. Styles are data, so no model's markup reaches any output."""
+
+    text: str
+    bold: bool = False
+    italic: bool = False
+    code: bool = False
+    link: str = ""  # an http, https or mailto address that the evidence holds
+
+
+class Spot(Record):
+    """Where a claim stands in the Markdown that the model wrote."""
+
+    kind: Literal["paragraph", "bullet", "step", "task", "quote", "heading", "cell", "code"] = "paragraph"
+    block: str = ""  # Neighbours with the same block are one paragraph, list item or table.
+    draft: str = ""  # the todos of the conversation that wrote it, joined by spaces
+    order: list[int] = []  # sorts the claims of one draft; what revision adds after [3] is [3, 1]
+    depth: int = 0  # how many lists it is inside, or a heading's level
+    number: int = 0  # a step's
+    cell: tuple[int, int] | None = None  # its row and column, from 0; row 0 is the header
+    language: str = ""  # of a code block
+    title: bool = False  # a heading, a column's name or a row's name that cites nothing itself
+
+
 class Claim(Record):
     id: str
     text: str
     support: Support
     evidence: list[str] = []
     todo: str = ""
-    rests_on: list[str] = []  # the headline's claims
+    rests_on: list[str] = []  # Text that cites nothing itself is checked against these claims.
     section: str = ""
     row: str = ""
     column: str = ""
     review: Review | None = None  # None until reflect has seen this wording
     issues: list[Issue] = []
     leads: list[str] = []  # evidence that the reviewer saw beyond the cited, handed on to revision
+    runs: list[Run] = []  # its text in styles; empty if all is plain
+    spot: Spot | None = None  # None in quote mode, and in what format 1 first stored
+    refuted: list[str] = []  # the reasons why its figures failed their rule in an earlier wording
 
 
 class Layout(Record):
-    """The answer's form. Claims with a row and a column make a table; `form` arranges the others."""
+    """The answer's form. It arranges the claims that have no spot: a row and a column make a table."""
 
     form: Literal["paragraph", "list", "steps"] = "list"
     table: bool = False  # one is wanted, even if its rows and columns are not known yet
@@ -227,6 +257,8 @@ class Brief(Record):
     docs: str | None = None
     language: str | None = None  # an ISO code if it is known, else as the user named it
     earlier: list[tuple[str, str]] = []  # the thread's last questions, each with its answer in short
+    today: str = ""  # the day on which it was asked, as YYYY-MM-DD
+    files: int = 0  # how many documents could be read
 
 
 class Allowance(Record):

@@ -14,7 +14,9 @@ from ..state import (
     Passage,
     Record,
     Review,
+    Run,
     Skipped,
+    Spot,
     Status,
     StopCause,
     Support,
@@ -39,7 +41,7 @@ class Citation(Passage):
 
 
 class CitedClaim(Record):
-    """A claim with its evidence written out. The headline carries that of the claims it rests on."""
+    """A claim with its evidence written out. One that rests on others carries theirs."""
 
     id: str = ""
     text: str
@@ -54,6 +56,14 @@ class CitedClaim(Record):
     section: str = ""
     row: str = ""
     column: str = ""
+    runs: list[Run] = []
+    spot: Spot | None = None
+
+    @field_serializer("runs", "spot")
+    def _without_defaults(self, value: list[Run] | Spot | None) -> Any:
+        if isinstance(value, list):
+            return [run.model_dump(mode="json", exclude_defaults=True) for run in value]
+        return value and value.model_dump(mode="json", exclude_defaults=True)
 
 
 class Pending(Record):
@@ -75,6 +85,7 @@ class Result(Record):
     todos: list[Todo] = []
     markdown: str = ""
     claims: list[CitedClaim] = []  # in reading order: the headline first, when there is one
+    titles: list[CitedClaim] = []  # headings and the names of rows and columns; one that failed is a claim
     usage: Usage = Field(default_factory=Usage)
     money: float | None = None  # when the user gave prices
     language: str = defaults.LANGUAGE  # a code such as "fr", which picks the labels
@@ -83,6 +94,7 @@ class Result(Record):
     layout: Layout = Field(default_factory=Layout)
     stopped: str | None = None  # why a partial or failed run stopped, in one line
     stopped_by: StopCause | None = None  # the same, for a program
+    files: int = 0  # how many documents were searched; 0 if that is not known
     skipped: list[Skipped] = []
     history: list[Event] = []
 
