@@ -18,7 +18,7 @@ Review = Literal["passed", "failed", "rules_only"]
 TodoStatus = Literal["pending", "in_progress", "completed", "failed", "dropped"]
 Status = Literal["done", "paused", "rejected", "partial", "failed", "running", "interrupted"]
 StopCause = Literal["tokens", "calls", "steps", "model"]  # one of three budgets, or a failing model
-HEADLINE = "headline"  # the id of the claim that sums up the others
+HEADLINE = "headline"  # the id of the claim that opens an answer
 PLAN_MESSAGE = "chapterverse-plan"  # the id of a chat message that stands only until the next one comes
 
 
@@ -305,9 +305,9 @@ class Work(Record):
     whole_plan: bool = False
     may_pause: bool = True  # if not, it waits for a later wave before it asks about an action
     flagged: list[Claim] = []
-    findings: list[Claim] = []  # what it builds on: its dependencies' claims, or the headline and its claims
+    findings: list[Claim] = []  # what it builds on: its dependencies' claims, or the rest of the answer
     revision: int = 0
-    shown: list[Evidence | None] = []  # the model calls these e1, e2…; None was dropped to make room
+    shown: list[Evidence | None] = []  # None was dropped to make room
     messages: list[AnyMessage] = []
     calls: list[Call] = []  # asked for and not yet made
     made: list[str] = []
@@ -334,7 +334,9 @@ class Batch(TypedDict):
 
     brief: Brief
     claims: list[Claim]
-    basis: list[Claim]  # what the headline rests on, when it is among the claims
+    basis: list[Claim]  # what those claims rest on
+    answer: NotRequired[list[Claim]]  # all the claims, for the one batch that judges the whole
+    leads: NotRequired[list[str]]  # evidence that the answer does not cite
     evidence: dict[str, Evidence]
     allowance: Allowance
     rounds: int

@@ -2,27 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langgraph.types import Overwrite
 from pydantic import Field
 
-from ..answer.claims import in_reading_order
-from ..models.chat import Chat
-from ..models.exhibits import as_data
-from ..models.meter import text_tokens
-from ..models.replies import BadReply, Reply, parse_reply
+from ..answer.claims import COMPOSED, in_reading_order, is_gap, is_title, under_titles
+from ..models.chat import Chat, Overflow
+from ..models.exhibits import Exhibits
+from ..models.replies import BadReply, Reply, parse_reply, written_text
 from ..report.labels import labels
 from ..review import verdicts
-from ..runtime.analyst_interface import Plan
+from ..review.cases import Case, question_lines
 from ..runtime.step import Step, Update
-from ..state import HEADLINE, Absence, Brief, Claim, Issue, Layout, Options, State, Todo, Work
+from ..state import HEADLINE, Absence, Brief, Claim, Issue, Options, Spot, State, Todo, Work
 from ..tools.todos import as_line
 from . import conversation
-from .prompt_parts import claim_line, instructions, language_rule, question_lines, shortened
-from .reports import headline_of
+from .prompt_parts import claim_line, instructions, language_rule
+from .reports import ClaimMaker
 
-OUTLINE_CHARACTERS = 700
+OUTLINE_CHARACTERS = 400
 QUERIES = 3
 
 
@@ -35,20 +34,6 @@ class PlannedTodo(Reply):
 
 class PlanReply(Reply):
     todos: list[PlannedTodo] = Field(min_length=1)
-    rows: list[str] = []
-    columns: list[str] = []
-
-
-class Section(Reply):
-    title: str = ""
-    claims: list[int]
-
-
-class ComposeReply(Reply):
-    headline: str = Field(min_length=1)
-    rests_on: list[int] = []
-    form: Literal["paragraph", "list", "steps", "table"] = "list"
-    sections: list[Section] = []
 
 
 @dataclass(frozen=True)
@@ -59,34 +44,32 @@ class ModelAnalyst:
     def model(self) -> str:
         return self.chat.name
 
-    def plan(self, brief: Brief, previous: list[Todo], feedback: list[str], step: Step) -> Plan:
+    def plan(self, brief: Brief, previous: list[Todo], feedback: list[str], step: Step) -> list[Todo]:
         corpus, tools = step.workspace.corpus(brief), step.workspace.toolbox.summary()
 
         def prompt(room: int) -> list[BaseMessage]:
             parts = []
             if tools:
                 parts.append(
-                    f"Tools:\n{as_data(tools)}\nA todo that uses tools has no queries. "
+                    f"Tools:\n{tools}\nA todo that uses tools has no queries. "
                     "Give each action its own todo, after the todos that it needs."
                 )
             if corpus:
                 outline = corpus.outline(min(OUTLINE_CHARACTERS, max(room, 100)))
-                parts.append(f"Documents:\n{as_data(outline)}")
+                parts.append(f"Documents:\n{outline}")
             parts.append("\n".join(question_lines(brief)))
             if brief.options.language:
-                parts.append(f"{language_rule(brief)} That includes content, rows and columns.")
+                parts.append(language_rule(brief))
             if feedback:
                 parts.append("\n".join(["Your last plan:", *map(as_line, previous)]))
                 parts.append("\n".join(["Plan again, following the user's feedback:", *feedback]))
             return [instructions("plan"), HumanMessage("\n\n".join(parts))]
 
-        def read(reply: AIMessage) -> Plan:
+        def read(reply: AIMessage) -> list[Todo]:
             planned = parse_reply(reply, PlanReply)
             if len(planned.todos) > brief.options.max_todos:
                 raise BadReply(f"it has more than {brief.options.max_todos} todos")
-            rows, columns = ([*dict.fromkeys(filter(None, one))] for one in (planned.rows, planned.columns))
-            layout = Layout(table=bool(rows or columns), rows=rows, columns=columns)
-            return Plan(_numbered(planned.todos), layout)
+            return _numbered(planned.todos)
 
         return self.chat.ask(prompt, read, step.meter, brief.options.context_tokens)
 
@@ -94,54 +77,55 @@ class ModelAnalyst:
         return conversation.reply(work, self.chat, step) if work.messages else conversation.begin(work, step)
 
     def compose(self, state: State, step: Step) -> Update:
-        brief, claims = state["brief"], [claim for claim in in_reading_order(state) if claim.id != HEADLINE]
+        brief, claims = state["brief"], under_titles(in_reading_order(state))
         nothing_found = all(isinstance(item, Absence) for item in state["evidence"].values())
         if nothing_found and not step.workspace.toolbox.user_tools:
-            return {"claims": _documents_do_not_say(claims, state)}
-        if len(claims) < 2 or len(claims) < len(state["claims"]):  # it needs no headline, or has one
+            return _documents_do_not_say(claims, state)
+        drafts = {claim.spot.draft if claim.spot else claim.todo for claim in claims if not is_gap(claim)}
+        if len(drafts) < 2 or any(claim.id == HEADLINE for claim in claims):  # it is one answer already
             return {}
+        findings = [claim for claim in claims if not is_title(claim) and not is_gap(claim)]
+        exhibits = Exhibits([state["evidence"][name] for claim in findings for name in claim.evidence])
+        maker = ClaimMaker(exhibits, brief, step.workspace.corpus(brief))
+        lines = [claim_line("-", claim, state["evidence"], exhibits) for claim in findings]
+        task = "\n".join([*question_lines(brief), language_rule(brief), "", "Findings:", *lines])
+        prompt = [instructions("compose", "writing", "marks"), HumanMessage(task)]
 
-        def prompt(room: int) -> list[BaseMessage]:
-            head = [*question_lines(brief), language_rule(brief), "", "Findings:"]
-            lines = [claim_line(str(number), claim) for number, claim in enumerate(claims, 1)]
-            lines = shortened(
-                lines, room - text_tokens("\n".join([instructions("compose").text, *head])) - 20
+        def read(reply: AIMessage) -> list[Claim]:
+            return maker.draft(written_text(reply, prompt[0]), COMPOSED, state["todos"], "a")
+
+        try:
+            composed = self.chat.ask(lambda _: prompt, read, step.meter, brief.options.context_tokens)
+        except Overflow:  # to cut the findings short would lose facts
+            step.log(
+                "notice",
+                "The findings do not fit in --context-tokens together, so they stand in the plan's order.",
             )
-            return [instructions("compose"), HumanMessage("\n".join([*head, *lines]))]
-
-        reply = self.chat.ask(
-            prompt, lambda reply: parse_reply(reply, ComposeReply), step.meter, brief.options.context_tokens
-        )
-        numbered = dict(enumerate(claims, 1))
-        placed = [
-            numbered.pop(number).but(section=section.title)
-            for section in reply.sections
-            for number in section.claims
-            if number in numbered
-        ]
-        # A section title between its cells would cut a table in two.
-        placed = [claim.but(section="") if claim.row and claim.column else claim for claim in placed]
-        form = "list" if reply.form == "table" else reply.form
-        return {
-            "claims": [headline_of(reply.headline, reply.rests_on, claims, brief), *placed],
-            "layout": state["layout"].but(form=form, order=[claim.id for claim in placed]),
-        }
+            return {}
+        return {"claims": Overwrite(composed), "evidence": maker.cited}
 
     def reviews(self, options: Options) -> bool:
         return options.review
 
     def judge(
-        self, brief: Brief, cases: list[verdicts.Case], step: Step
+        self, cases: list[Case], setting: verdicts.Setting, step: Step
     ) -> Iterator[tuple[str, list[Issue]]]:
-        return verdicts.judge(self.chat, cases, step.meter, brief.options, brief.question)
+        return verdicts.judge(self.chat, cases, step.meter, setting)
 
 
-def _documents_do_not_say(claims: list[Claim], state: State) -> list[Claim]:
+def _documents_do_not_say(claims: list[Claim], state: State) -> Update:
     """No passage was found at all, so whatever the model asserted came from its memory."""
-    text = labels(state["brief"].language).nothing_found
-    replaced = {"text": text, "support": "not_found", "evidence": list(state["evidence"])[:3], "issues": []}
-    claims = [claim if claim.support == "not_found" else claim.but(**replaced) for claim in claims]
-    return [*claims, headline_of(text, [], claims, state["brief"])] if len(claims) > 1 else claims
+    if all(claim.support == "not_found" for claim in claims):
+        return {}
+    only = Claim(
+        id=claims[0].id,
+        text=labels(state["brief"].language).nothing_found,
+        support="not_found",
+        evidence=list(state["evidence"])[:3],
+        todo=claims[0].todo,
+        spot=Spot(draft=COMPOSED),
+    )
+    return {"claims": Overwrite([only])}
 
 
 def _numbered(planned: list[PlannedTodo]) -> list[Todo]:

@@ -5,10 +5,10 @@ from importlib.resources import files
 
 from langchain_core.messages import SystemMessage
 
-from ..answer.claims import place
-from ..models.exhibits import as_data
+from ..models.exhibits import Exhibits
 from ..models.meter import text_tokens
-from ..state import Brief, Claim
+from ..review.cases import case_line, case_of
+from ..state import Brief, Claim, Evidence
 from ..text.language import code_of, name_of
 
 
@@ -19,11 +19,6 @@ def instructions(*names: str) -> SystemMessage:
 @cache
 def _read(name: str) -> str:
     return (files(__package__ or "") / "prompts" / f"{name}.md").read_text(encoding="utf-8")
-
-
-def question_lines(brief: Brief) -> list[str]:
-    earlier = [f"Earlier question: {asked}\nIts answer: {answer}" for asked, answer in brief.earlier]
-    return [as_data(line) for line in [*earlier, f"Question: {brief.question}"]]
 
 
 def language_rule(brief: Brief) -> str:
@@ -38,6 +33,5 @@ def shortened(lines: list[str], tokens: int) -> list[str]:
     return lines if spare >= 1 else [line[: max(20, int(len(line) * spare * 0.95))] for line in lines]
 
 
-def claim_line(name: str, claim: Claim, cites: str = "") -> str:
-    where = f"[{place(claim)}] " if place(claim) else ""
-    return as_data(f"{name} ({claim.support}{cites and f', cites {cites}'}) {where}{claim.text}".strip())
+def claim_line(name: str, claim: Claim, evidence: dict[str, Evidence], exhibits: Exhibits) -> str:
+    return case_line(name, case_of(claim, [], evidence), exhibits)

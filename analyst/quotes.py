@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ..corpus.pieces import leads_in
+from ..models.exhibits import lines_of
 from ..report.labels import labels
-from ..review.verdicts import Case
-from ..runtime.analyst_interface import Plan
+from ..review.cases import Case
+from ..review.content_words import content_words
+from ..review.verdicts import Setting
 from ..runtime.step import Step, Update
-from ..state import Brief, Claim, Evidence, Issue, Layout, Options, Passage, State, Todo, Work
+from ..state import Brief, Claim, Evidence, Issue, Options, Passage, State, Todo, Work
 from ..text.sentences import split_sentences
 from ..tools.todos import REFERS_BACK, queries_of
+from .citing import Citer
 
 QUOTES = 3
 CANDIDATES = 12
@@ -29,21 +33,20 @@ OBJECTION = re.compile(r"^(?:no|non|不)\b[\s,，]*", re.IGNORECASE)
 class QuoteAnalyst:
     model = None
 
-    def plan(self, brief: Brief, previous: list[Todo], feedback: list[str], step: Step) -> Plan:
+    def plan(self, brief: Brief, previous: list[Todo], feedback: list[str], step: Step) -> list[Todo]:
         """No model reads feedback here, so it is taken as more to look up."""
         parts = [(todo["content"], todo.get("queries", [])) for todo in previous] or _parts(brief.question)
         parts += [part for said in feedback[-1:] for part in _parts(OBJECTION.sub("", said) or said)]
-        todos = [
+        return [
             Todo(id=f"t{number}", content=content, status="pending", depends_on=[], queries=queries)
             for number, (content, queries) in enumerate(parts[: brief.options.max_todos], 1)
         ]
-        return Plan(todos, Layout())
 
     def advance(self, work: Work, step: Step) -> Work:
         claims: list[Claim] = []
         shown: list[Evidence] = []
         for todo in work.todos:
-            passages = _closest(todo, work.brief, step)
+            passages = _tightened(_closest(todo, work.brief, step), todo, work.brief, step)
             blank = Claim(
                 id=f"{todo['id']}-1", text="", support="quoted", todo=todo["id"], section=todo["content"]
             )
@@ -60,7 +63,7 @@ class QuoteAnalyst:
     def reviews(self, options: Options) -> bool:
         return False
 
-    def judge(self, brief: Brief, cases: list[Case], step: Step) -> Iterator[tuple[str, list[Issue]]]:
+    def judge(self, cases: list[Case], setting: Setting, step: Step) -> Iterator[tuple[str, list[Issue]]]:
         return iter(())
 
 
@@ -78,6 +81,21 @@ def _closest(todo: Todo, brief: Brief, step: Step) -> list[Passage]:
         return sum(1 / (QUOTES + ranking.index(passage)) for ranking in rankings if passage in ranking)
 
     return sorted(rankings[0], key=merit, reverse=True)[:QUOTES]
+
+
+def _tightened(passages: list[Passage], todo: Todo, brief: Brief, step: Step) -> list[Passage]:
+    """Each passage from its first to its last sentence that bears on the todo. With none, it stays whole."""
+    wanted, citer = content_words(" ".join(queries_of(todo, brief))), Citer(step.workspace.corpus(brief))
+    tight = []
+    for passage in passages:
+        lines = lines_of(passage)
+        scores = [len(wanted & content_words(line.text)) for line in lines]
+        best = [at for at, score in enumerate(scores) if score * 2 > max(scores) > 1]
+        first, last = (best[0], best[-1]) if best else (0, len(lines) - 1)
+        if leads_in(lines[last].text) or not re.search(r"[.!?。]\W*$", lines[last].text):
+            last = len(lines) - 1
+        tight.append(citer.span(lines[first], lines[last], [lines[at].text for at in best]))
+    return tight
 
 
 def _parts(question: str) -> list[tuple[str, list[str]]]:

@@ -1,41 +1,22 @@
-"""Turning a model's report into claims. Only evidence that this conversation showed can be cited."""
+"""Turning a model's draft into claims. Only evidence that this conversation showed can be cited."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from langchain_core.messages import AIMessage
-from pydantic import BeforeValidator, Field
-
-from ..models.replies import BadReply, Reply, parse_reply
-from ..state import HEADLINE, Absence, Brief, Claim, Evidence, Issue, Passage, Todo, Work, merge_todos
-from .typed_citations import without_citations
+from ..answer.claims import is_title, with_backticks
+from ..answer.marks import Mark
+from ..corpus.corpus import Corpus
+from ..models.exhibits import Exhibits, Line, lines_of
+from ..models.replies import BadReply
+from ..review.content_words import content_words
+from ..review.rules import check_claim
+from ..state import Absence, Brief, Claim, Evidence, Issue, Passage, Todo, Work, merge_todos
+from .citing import Citer
+from .drafts import Sentence, basis_in, mark_above, read_draft
 
 UNKNOWN_EVIDENCE = Issue(kind="unknown_evidence", reason="It cites evidence that was never shown.")
-
-
-def _listed(value: Any) -> Any:
-    return re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
-
-
-class ReportedClaim(Reply):
-    owner: str = Field(default="", alias="for")
-    text: str = Field(min_length=1)
-    support: Annotated[
-        Literal["stated", "inferred", "conflicting", "not_found"],
-        BeforeValidator(lambda value: re.sub(r"[ -]", "_", str(value).strip().lower())),
-    ]
-    evidence: Annotated[list[str], BeforeValidator(_listed)] = []
-    row: str = ""
-    column: str = ""
-
-
-class Report(Reply):
-    claims: list[ReportedClaim] = []
-    headline: str = ""
-    rests_on: list[int] = []
-    form: str = ""
+LINES_ADDED = 3  # to a citation that lacks a name or a figure which its passage has
 
 
 def own_todos(work: Work) -> list[Todo]:
@@ -44,92 +25,94 @@ def own_todos(work: Work) -> list[Todo]:
     return [t for t in merge_todos(work.todos, work.changes) if t["id"] in own and t["status"] != "dropped"]
 
 
-def read_report(work: Work, message: AIMessage) -> Work:
-    report = parse_reply(message, Report)
-    if work.task == "revise":
-        return work.but(report=_revised(report, work))
-    owners = [todo["id"] for todo in work.todos]
-    counts: Counter[str] = Counter()
-    claims = []
-    for reported in report.claims:
-        owner = _owner(reported, owners)
-        counts[owner] += 1
-        row, column = _cell(reported, work)
-        blank = Claim(
-            id=f"{owner}-{counts[owner]}", text="", support="not_found", todo=owner, row=row, column=column
+@dataclass
+class ClaimMaker:
+    exhibits: Exhibits
+    brief: Brief
+    corpus: Corpus | None
+    cited: dict[str, Evidence] = field(default_factory=dict)  # what the claims made so far cite
+
+    def read(self, markdown: str) -> list[Sentence]:
+        shown = [item for item in self.exhibits.shown if item and not isinstance(item, Absence)]
+        paths = [item.path for item in shown if isinstance(item, Passage)]
+        return read_draft(markdown, "\n".join([self.brief.question, *(item.quote for item in shown)]), paths)
+
+    def draft(self, markdown: str, name: str, todos: Sequence[Todo], prefix: str) -> list[Claim]:
+        """A whole draft. Its claims' ids start with `prefix`."""
+        sentences = self.read(markdown)
+        if not any(one.mark for one in sentences):
+            raise BadReply("no sentence has a mark such as {3} or {?}" if sentences else "it is empty")
+        marks = [one.mark or mark_above(sentences, at) for at, one in enumerate(sentences)]
+        claims = []
+        for at, (one, mark) in enumerate(zip(sentences, marks, strict=True)):
+            names_cells = one.spot.cell and (not one.spot.cell[0] or not one.spot.cell[1])
+            title = not one.mark and bool(one.spot.kind == "heading" or names_cells)
+            spot = one.spot.but(draft=name, block=f"{prefix}-{one.spot.block}", order=[at], title=title)
+            blank = Claim(id=f"{prefix}-{at + 1}", text="", support="stated", spot=spot)
+            if title or not mark:
+                marked = [n for n, other in enumerate(marks) if other and n != at]
+                blank = blank.but(rests_on=[f"{prefix}-{n + 1}" for n in basis_in(sentences, at, marked)])
+            claim = self.filled(blank, one, None if title else mark)
+            claims.append(claim.but(todo=_owner(claim, todos)))
+        titles = {claim.id for claim in claims if is_title(claim)}
+        return [claim.but(rests_on=[n for n in claim.rests_on if n not in titles]) for claim in claims]
+
+    def filled(self, claim: Claim, sentence: Sentence, mark: Mark | None) -> Claim:
+        """The claim with this wording, and this mark's support and evidence if there is one."""
+        styled = any(run != type(run)(text=run.text) for run in sentence.runs)
+        claim = claim.but(
+            text=sentence.text, runs=sentence.runs if styled else [], review=None, issues=[], leads=[]
         )
-        claims.append(_filled(blank, reported, work))
-    if missing := [todo["id"] for todo in own_todos(work) if not counts[todo["id"]]]:
-        raise BadReply(f"it has no claim for {', '.join(missing)}")
-    if work.whole_plan and report.headline and len(claims) > 1:
-        claims.append(headline_of(report.headline, report.rests_on, claims, work.brief))
-    if work.whole_plan and report.form in ("paragraph", "steps"):
-        work = work.but(layout=work.layout.but(form=report.form))
-    return work.but(report=claims)
+        if mark is None:
+            return claim
+        lines = [self.exhibits.lines[n] for n in mark.numbers if n in self.exhibits.lines]
+        unknown = len(lines) < len(mark.numbers)
+        if sentence.spot.kind != "code":
+            lines = self._widened(claim, lines if sentence.mark else _own_lines(claim.text, lines))
+        evidence = self._citer.cite(lines)
+        if mark.support == "not_found":
+            evidence += [item for item in self.exhibits.shown if isinstance(item, Absence)]
+        self.cited |= {item.digest(): item for item in evidence}
+        return claim.but(
+            support=mark.support,
+            evidence=[item.digest() for item in evidence],
+            rests_on=[],
+            issues=[UNKNOWN_EVIDENCE] if unknown else [],
+        )
+
+    def _widened(self, claim: Claim, lines: list[Line]) -> list[Line]:
+        """A model often cites the sentence, and takes a name or a figure from the one beside it."""
+
+        def faults(chosen: list[Line]) -> int:
+            return len(check_claim(with_backticks(claim), "stated", self._citer.narrowed(chosen)))
+
+        for _ in range(LINES_ADDED):
+            if not lines or not (before := faults(lines)):
+                break
+            near = [other for line in lines for other in lines_of(line.source) if other not in lines]
+            near.sort(key=lambda other: min(abs(other.place[1] - line.place[1]) for line in lines))
+            better = next((other for other in dict.fromkeys(near) if faults([*lines, other]) < before), None)
+            if better is None:
+                break
+            lines = [*lines, better]
+        return lines
+
+    @cached_property
+    def _citer(self) -> Citer:
+        return Citer(self.corpus)
 
 
-def _revised(report: Report, work: Work) -> list[Claim]:
-    flagged = {f"c{number}": claim for number, claim in enumerate(work.flagged, 1)}
-    claims: list[Claim] = []
-    for reported in report.claims if flagged else ():
-        old = flagged[_owner(reported, list(flagged))]
-        new = _filled(old, reported, work)
-        taken = any(claim.id == old.id for claim in claims)  # one claim may be split into several
-        claims.append(new.but(id=f"{old.id}+{new.digest()[:4]}") if taken else new)
-    headline = next((claim for claim in work.findings if claim.id == HEADLINE), None)
-    if headline and report.headline:
-        reworded = headline_of(report.headline, [], [*claims, *work.findings], work.brief)
-        claims.append(headline.but(text=reworded.text, review=None, issues=[]))
-    return claims
+def _own_lines(text: str, lines: list[Line]) -> list[Line]:
+    """Of the lines that back a whole list, the one that has most of this item's words, if one does."""
+    words = content_words(text)
+    holding = [line for line in lines if len(words & content_words(line.text)) >= 0.75 * len(words) > 0]
+    return holding or lines
 
 
-def headline_of(text: str, numbers: Sequence[int], claims: Sequence[Claim], brief: Brief) -> Claim:
-    """Its support is a placeholder: reflect derives that from the claims."""
-    # If a number is out of range, the headline rests on all the claims, so that no weak one is lost.
-    counted_well = numbers and all(1 <= number <= len(claims) for number in numbers)
-    named = [claim for number, claim in enumerate(claims, 1) if number in numbers or not counted_well]
-    known = " ".join([brief.question, *(claim.text for claim in claims)])
-    return Claim(
-        id=HEADLINE, text=without_citations(text, known), support="inferred", rests_on=[c.id for c in named]
-    )
+def _owner(claim: Claim, todos: Sequence[Todo]) -> str:
+    words = content_words(claim.text)
 
+    def shared(todo: Todo) -> int:
+        return len(words & content_words(" ".join([todo["content"], *todo.get("queries", [])])))
 
-def _owner(reported: ReportedClaim, owners: list[str]) -> str:
-    if len(owners) > 1 and reported.owner not in owners:
-        raise BadReply(f'each claim needs "for", one of {", ".join(owners)}')
-    return reported.owner if reported.owner in owners else owners[0]
-
-
-def _filled(claim: Claim, reported: ReportedClaim, work: Work) -> Claim:
-    shown = {f"e{number}": item for number, item in enumerate(work.shown, 1) if item}
-    names = dict.fromkeys(f"e{name.strip('<>[]').lower().removeprefix('e')}" for name in reported.evidence)
-    cited: list[Evidence] = [shown[name] for name in names if name in shown]
-    known = " ".join([work.brief.question, *(item.quote for item in cited if not isinstance(item, Absence))])
-    return claim.but(
-        text=without_citations(
-            reported.text, known, [item.path for item in cited if isinstance(item, Passage)]
-        ),
-        support=reported.support,
-        evidence=[item.digest() for item in cited],
-        review=None,
-        issues=[UNKNOWN_EVIDENCE] if len(cited) < len(names) else [],
-        leads=[],
-    )
-
-
-def _cell(reported: ReportedClaim, work: Work) -> tuple[str, str]:
-    """The planned row and column that the model meant, even if it respelled or swapped them."""
-    rows, columns = work.layout.rows, work.layout.columns
-    row, column = reported.row, reported.column
-    if _planned(row, columns) and _planned(column, rows) and not _planned(row, rows):
-        row, column = column, row
-    return _planned(row, rows) or row, _planned(column, columns) or column
-
-
-def _planned(name: str, planned: list[str]) -> str | None:
-    alike = [label for label in planned if _bare(label) == _bare(name)]
-    return name if name in planned else alike[0] if len(alike) == 1 else None
-
-
-def _bare(label: str) -> str:
-    return re.sub(r"[\s`*_-]", "", label).casefold()
+    return max(todos, key=shared)["id"] if todos else ""

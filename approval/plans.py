@@ -27,9 +27,6 @@ def apply_decision(state: State, decision: Decision, step: Step) -> Update:
             except InputError as error:
                 return {"problem": str(error)}
             step.log("decision", f"The plan was edited:\n{plan_text(todos)}")
-            # The planned table would demand the cells of todos that are gone.
-            kept = {todo["content"] for todo in todos} >= {todo["content"] for todo in state["todos"]}
-            layout = state["layout"] if kept else state["layout"].but(rows=[], columns=[])
-            return {**going_on, "approved": True, "todos": Overwrite(todos), "layout": layout}
+            return {**going_on, "approved": True, "todos": Overwrite(todos)}
         case "unclear":
             return {"problem": UNCLEAR}

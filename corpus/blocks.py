@@ -11,10 +11,12 @@ from .formats.structure import Structure
 
 # Sizes are in UTF-8 bytes, which follow a model's tokens across scripts better than characters do.
 TARGET = 700  # paragraphs are joined up to this
-LIMIT = 1200  # a paragraph, or a lead-in with what it introduces, is cut beyond this
+LIMIT = 1200  # a paragraph is cut beyond this
 LONG_LINE = 2000  # characters; a longer line is cited by columns
 
-_LEAD_IN = (":", "：")
+_LEAD_IN = re.compile(r"(?:[:：]|:: [\w-]+)[*_ ]*$")  # reStructuredText's "code-block:: python" too
+_MOST_LEAD_INS = 3  # in a row; a form is nothing else
+_FIELD = re.compile(r"[\w-]+\s*[:=]")
 _SENTENCE_END = (".", "!", "?", "。", "！", "？")
 _RULES = ("---", "***", "___", "----")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
@@ -33,7 +35,7 @@ class Block(NamedTuple):
 def cut(structure: Structure) -> list[Block]:
     """Every line with visible text is in a block. None crosses a page, sheet or slide, or a later heading.
 
-    Titles with nothing under them, and rules such as `---`, join a neighbour: alone they would be empty hits.
+    Front matter, bare titles and rules such as `---` join a neighbour: alone they would be empty hits.
     """
     lines = structure.lines
     sizes = map(len, lines if all(map(str.isascii, lines)) else map(str.encode, lines))
@@ -44,10 +46,11 @@ def cut(structure: Structure) -> list[Block]:
     blocks: list[Block] = []
     start = end = 0  # the open block is lines[start:end]
     only_title = bare = False  # whether the open block ends with a title, and whether it has only titles
-    for first, stop in _pieces(structure, walls, offsets):
+    front = _front_matter_end(lines)
+    for first, stop in _with_lead_ins(lines, _pieces(structure, walls, offsets), walls):
         is_long = stop - first == 1 and len(lines[first]) > LONG_LINE
         size = offsets[stop] - offsets[start]
-        fits = size <= TARGET or (size <= LIMIT and (only_title or lines[end - 1].endswith(_LEAD_IN)))
+        fits = size <= TARGET or bare or (size <= LIMIT and only_title)
         fits = fits or (stop - first == 1 and lines[first] in _RULES)
         parted = not (pages if bare else walls).isdisjoint(range(end, first + 1))
         if not fits or start == end or is_long or parted:
@@ -56,6 +59,7 @@ def cut(structure: Structure) -> list[Block]:
             start = first
         only_title = first in titles and offsets[stop] - offsets[first] < 250
         bare = only_title and (bare or start == first) and is_bare_title(structure.visible[first:stop])
+        bare = bare or stop <= front
         end = stop
         if is_long:
             blocks += _columns(structure.visible[first], first + 1)
@@ -63,6 +67,31 @@ def cut(structure: Structure) -> list[Block]:
     if start < end:
         blocks.append(Block(start + 1, end))
     return blocks
+
+
+def _front_matter_end(lines: list[str]) -> int:
+    """The line after it, or 0."""
+    if len(lines) < 3 or lines[0].rstrip() not in ("---", "+++") or not _FIELD.match(lines[1]):
+        return 0
+    return next((n + 1 for n in range(1, min(len(lines), 100)) if lines[n].rstrip() == lines[0].rstrip()), 0)
+
+
+def _with_lead_ins(
+    lines: list[str], pieces: Iterator[tuple[int, int]], walls: set[int]
+) -> Iterator[tuple[int, int]]:
+    """Each lead-in as one piece with what it introduces."""
+    first = stop = joined = 0
+    for below, end in pieces:
+        leads = first < stop and joined < _MOST_LEAD_INS and _LEAD_IN.search(lines[stop - 1][-40:])
+        is_long = leads and max(len(lines[below]), len(lines[stop - 1])) > LONG_LINE
+        if leads and not is_long and walls.isdisjoint(range(stop, below + 1)):
+            stop, joined = end, joined + 1
+            continue
+        if first < stop:
+            yield first, stop
+        first, stop, joined = below, end, 0
+    if first < stop:
+        yield first, stop
 
 
 def is_bare_title(lines: list[str]) -> bool:

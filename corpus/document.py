@@ -8,6 +8,7 @@ from ..errors import InputError
 from ..state import Passage
 from .blocks import Block, cut, is_bare_title
 from .formats.structure import Heading, Position, Structure
+from .versions import own_date
 
 _MAX_TITLE = 120
 _MAX_HEADER = 500
@@ -29,6 +30,10 @@ class Document:
     @cached_property
     def passages(self) -> list[Passage]:
         return [self.cite(block) for block in self.blocks]
+
+    @cached_property
+    def date(self) -> str:
+        return own_date(self.lines)
 
     @property
     def title(self) -> str:
@@ -59,6 +64,7 @@ class Document:
             page_label=first.page_label,
             clause=first.clause,
             ocr=any(each.ocr for each in positions),
+            date=self.date,
             columns=(block.first_column, block.last_column) if block.first_column else None,
         )
 

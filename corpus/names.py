@@ -39,3 +39,11 @@ def paths_within(paths: Collection[str], within: str) -> list[str]:
 def exact_glob(path: str) -> str:
     """The glob that matches this path from the folder's top, whatever characters it holds."""
     return re.sub(r"[][*?\\]", r"\\\g<0>", f"/{path}")
+
+
+def short_name(path: str, paths: Iterable[str]) -> str:
+    """The shortest end of the path that names no other file."""
+    parts = path.split("/")
+    namesakes = [f"/{other}" for other in paths if other != path and other.endswith(parts[-1])]
+    ends = ("/".join(parts[-count:]) for count in range(1, len(parts)))
+    return next((end for end in ends if not any(other.endswith(f"/{end}") for other in namesakes)), path)

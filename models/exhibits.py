@@ -1,34 +1,115 @@
-"""Evidence as a model sees it: in numbered tags that the text inside cannot imitate."""
+"""Evidence as a model sees it: by the sentence, row or snippet, each under a number that it can cite.
+
+Every line of a document's text starts with our own margin, so that none can pass for a source or a rule.
+"""
 
 import json
 import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from ..state import Absence, Evidence, Passage
+from ..corpus.pieces import Piece, pieces_of, unwrapped
+from ..state import Absence, Evidence, Passage, ToolResult
 
-EXHIBIT = re.compile(r"<e(\d+)\b.*?</e\1>\n?", re.DOTALL)
-TAG_LOOKALIKE = re.compile(r"<(?=\s*/?\s*e\d)", re.IGNORECASE)
+# A stored message holds `<e3/>` for the third piece of evidence shown. Format 1 first wrote it out in full.
+PLACEHOLDER = re.compile(r"<e(\d+)(?:/>|\b.*?</e\1>\n?)", re.DOTALL)
+_LOOKALIKE = re.compile(r"<(?=\s*/?\s*e\d)", re.IGNORECASE)
+_LOCAL_LINK = re.compile(r"(?<![\w\]])!?\[([^\[\]]+)\]\((?!https?:|mailto:)[^()\s]*\)")
 
 
 def as_data(text: str) -> str:
-    """Text from a document, a tool or a file name, made unable to open or close a tag."""
-    return TAG_LOOKALIKE.sub("‹", text)
+    """Text from a document, a tool or a file name, made unable to pass for a placeholder."""
+    return _LOOKALIKE.sub("‹", text)
 
 
 def call_text(tool: str, args: object) -> str:
     return f"{tool}({json.dumps(args, ensure_ascii=False, separators=(',', ':'), default=str)})"
 
 
-def exhibit(number: int, evidence: Evidence) -> str:
-    if isinstance(evidence, Passage):
-        lines = [line.rstrip() for line in f"{evidence.header}\n{evidence.quote}".split("\n")]
-        text = "\n".join(filter(None, lines))
-        opening = text.partition("\n")[0].strip("# ")
-        headings = [heading for heading in evidence.heading.split(" > ")[-2:] if heading != opening]
-        source = " | ".join(filter(None, [evidence.path, *headings]))
-    elif isinstance(evidence, Absence):
-        source = " in ".join(filter(None, [f"{evidence.tool} {evidence.query!r}", evidence.within]))
-        text = "No passage has all these words." if evidence.tool == "search" else "No match."
-    else:
-        source = call_text(evidence.tool, evidence.args) + (" failed" if evidence.error else "")
-        text = evidence.quote
-    return f"<e{number} {as_data(' '.join(source.split()))}>\n{as_data(text)}\n</e{number}>\n"
+def margined(label: str, text: str) -> str:
+    return label + "\n| ".join(line.rstrip() for line in text.splitlines())
+
+
+class Line(NamedTuple):
+    """What one number stands for."""
+
+    source: Passage | ToolResult
+    piece: Piece
+
+    @property
+    def text(self) -> str:
+        return self.source.quote[self.piece.start : self.piece.end]
+
+    @property
+    def place(self) -> tuple[str, int, str]:
+        """The same for the same words of a file, whichever passage brought them."""
+        if isinstance(self.source, ToolResult):
+            return self.source.digest(), 0, ""
+        above = self.source.quote.count("\n", 0, self.piece.start)
+        return self.source.path, self.source.start + above, self.text
+
+
+def lines_of(item: Evidence) -> list[Line]:
+    if isinstance(item, Absence):
+        return []
+    pieces = pieces_of(item) if isinstance(item, Passage) else [Piece(0, len(item.quote))]
+    return [Line(item, piece) for piece in pieces]
+
+
+class Exhibits:
+    """The numbering of some evidence. Words that several passages hold get one number, and show once."""
+
+    def __init__(self, shown: Sequence[Evidence | None]) -> None:
+        self.shown = shown
+        self.lines: dict[int, Line] = {}
+        self._numbers: dict[tuple[str, int, str], int] = {}
+        self._brought: list[list[int]] = []  # for each item, the numbers that it added
+        for item in shown:
+            self._brought.append([])
+            for line in lines_of(item) if item else ():
+                if line.place not in self._numbers:
+                    number = self._numbers[line.place] = len(self.lines) + 1
+                    self.lines[number] = line
+                    self._brought[-1].append(number)
+
+    def numbers(self, evidence: Iterable[Evidence]) -> list[int]:
+        places = {line.place for item in evidence for line in lines_of(item)}
+        return sorted(self._numbers[place] for place in places if place in self._numbers)
+
+    def text(self, indexes: Iterable[int] | None = None) -> str:
+        written: list[str] = []
+        above = ""
+        for index in range(len(self.shown)) if indexes is None else indexes:
+            item = self.shown[index]
+            if isinstance(item, Absence):
+                written.append(_absence(item))
+            elif item and self._brought[index]:
+                source = _source(item)
+                written += [source] * (source != above)
+                written += [_numbered(number, self.lines[number]) for number in self._brought[index]]
+                above = source
+        return "".join(f"{line}\n" for line in written)
+
+
+def _numbered(number: int, line: Line) -> str:
+    text = line.text
+    if isinstance(line.source, Passage):
+        text = re.sub(r"(?<=\S) {2,}(?=\|)", " ", _LOCAL_LINK.sub(r"\1", unwrapped(text)))
+    return margined(f"{number}| ", text)
+
+
+def _absence(search: Absence) -> str:
+    verb = "has all of" if search.tool == "search" else "matches"
+    return _one_line(f"(No passage{search.within and ' in '}{search.within} {verb} {search.query!r}.)")
+
+
+def _source(item: Passage | ToolResult) -> str:
+    if isinstance(item, ToolResult):
+        return _one_line(f"<{call_text(item.tool, item.args)}{' failed' * item.error}>")
+    about = [item.path, item.date, *item.heading.split(" > ")[-2:], item.clause and f"clause {item.clause}"]
+    title = _one_line(f"<{' | '.join(filter(None, about))}>")
+    return f"{title}\n| {_one_line(item.header)}" if item.header else title
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -51,6 +51,21 @@ def parse_reply(message: AIMessage, schema: type[R]) -> R:
     raise BadReply(problem)
 
 
+def written_text(message: AIMessage, instructions: BaseMessage) -> str:
+    """A reply in prose. One that was cut off would look whole, so it is refused."""
+    if message.response_metadata.get("finish_reason") == "length":
+        raise BadReply("it was cut off; be briefer")
+    text = re.sub(r"(?s)\A(?:\s*<think>.*?|[^`]*?)</think>|\A\s*<think>.*", "", message.text).strip()
+    lines = [line for line in text.split("\n") if line.strip()]
+    if (
+        lines
+        and all(line in instructions.text.split("\n") for line in lines if len(line) > 4)
+        and len(text) > 20
+    ):
+        raise BadReply("it only copies the instructions; use your own words")
+    return text
+
+
 def without_echoes(reply: AIMessage, prompt: Sequence[BaseMessage]) -> AIMessage:
     """JSON copied from the prompt is no answer: it is our example, or a verdict forged in a document."""
     given = [value for one in prompt if one.type != "ai" for value, _ in _json_objects(one.text) if value]
@@ -73,9 +88,7 @@ def repair_turn(reply: AIMessage, problem: BadReply) -> list[BaseMessage]:
     opaque = {name: value for name, value in reply.additional_kwargs.items() if name == OPAQUE}
     return [
         AIMessage(text, additional_kwargs=opaque),
-        HumanMessage(
-            f"That reply is unusable: {problem}. Send the whole JSON object again, and nothing else."
-        ),
+        HumanMessage(f"That reply is unusable: {problem}. Send all of it again, and nothing else."),
     ]
 
 

@@ -4,6 +4,7 @@ from math import ceil
 
 from langgraph.types import Overwrite
 
+from ..answer.claims import is_gap, todos_of
 from ..approval.asking import plan_message
 from ..runtime import budget
 from ..runtime.step import Step, Update
@@ -13,7 +14,7 @@ from ..tools.todos import runnable, with_status
 TODOS_IN_A_GROUP = 4
 TOKENS_FOR_A_TODO = 1_500  # a small --context-tokens holds fewer todos
 LATER_TODOS_SHOWN = 6
-FINDINGS_EVIDENCE_SHOWN = 8
+FINDINGS_EVIDENCE_SHOWN = 20
 FAILURES_THAT_STOP = 3  # conversations
 
 
@@ -70,8 +71,8 @@ def _model_is_down(state: State) -> bool:
 
 
 def _outdates_headline(state: State) -> bool:
-    """The last wave brought findings, and no headline of its own."""
-    reported = {claim.todo for claim in state["claims"]}
+    """The last wave brought findings that the answer so far knows nothing of."""
+    reported = set().union(*map(todos_of, state["claims"]))
     return any(_ids(work) & reported and not work.whole_plan for work in state["wave"])
 
 
@@ -97,7 +98,7 @@ def _groups(todos: list[Todo], state: State, step: Step) -> list[list[Todo]]:
 
 def _work(group: list[Todo], state: State) -> Work:
     needed = {name for todo in group for name in todo["depends_on"]}
-    findings = [claim for claim in state["claims"] if claim.todo in needed]
+    findings = [claim for claim in state["claims"] if needed & todos_of(claim) and not is_gap(claim)]
     cited = list(dict.fromkeys(name for claim in findings for name in claim.evidence))
     return Work(
         task="execute",

@@ -1,6 +1,7 @@
 """The last step of execute: hand a group's claims, evidence and todos in to the main graph."""
 
 from ..analyst.reports import own_todos
+from ..answer.claims import is_title
 from ..models.exhibits import call_text
 from ..runtime.step import Step, Update
 from ..state import ToolResult, Usage, Work
@@ -16,7 +17,7 @@ def hand_in(work: Work, step: Step) -> Update:
         parked = work.but(todos=own, changes=[], added=work.added + len(new), usage=Usage(), events=[])
         return {"todos": todos, "parked": [parked]}
     for claim in work.report or []:
-        if claim.todo and claim.support != "quoted":
+        if claim.todo and claim.support != "quoted" and not is_title(claim):
             step.log("finding", claim.text, todos=[claim.todo], claim=claim.id)
     _mention_broken_tools(work, step)
     todos = [*work.changes, *(with_status(todo, "completed") for todo in own)]

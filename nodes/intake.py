@@ -1,5 +1,6 @@
 """Start of every run: take a new question, or go on with the thread's unfinished one."""
 
+from datetime import date
 from pathlib import Path
 
 from langchain_core.messages import HumanMessage
@@ -45,7 +46,7 @@ def intake(state: State, step: Step) -> Update:
     return {
         **running,
         **emptied,
-        "brief": brief.but(earlier=_earlier(state, brief.options)),
+        "brief": brief.but(earlier=_earlier(state, brief.options), files=survey.files if survey else 0),
         "events": Overwrite(step.events),
         "evidence": Overwrite({}),
         "usage": Overwrite(Usage()),
@@ -75,6 +76,7 @@ def new_brief(
     return Brief(
         question=question,
         options=options,
+        today=date.today().isoformat(),
         docs=str(Path(folder).expanduser().absolute()) if folder else None,
         language=(code_of(named) or named) if named else detect(question) or (previous and previous.language),
     )

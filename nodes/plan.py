@@ -15,12 +15,11 @@ def plan(state: State, step: Step) -> Update:
         only = Todo(id="t1", content=brief.question, status="pending", depends_on=[])
         return {"todos": Overwrite([only]), "approved": True}
     planned = step.workspace.analyst.plan(brief, state["todos"], state["feedback"], step)
-    todos = runnable(planned.todos)
+    todos = runnable(planned)
     step.log("plan", plan_text(todos))
     pauses = brief.options.approve
     return {
         "todos": Overwrite(todos),
-        "layout": planned.layout,
         "approved": not pauses,
         "status": "paused" if pauses else "running",
         "messages": plan_message(state["messages"], todos) if pauses else [],

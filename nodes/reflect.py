@@ -2,72 +2,67 @@
 
 from math import ceil
 
-from ..answer.claims import basis_of, in_reading_order
+from langgraph.types import Overwrite
+
+from ..answer.claims import basis_of, in_reading_order, under_titles
 from ..corpus.corpus import Corpus
-from ..models.meter import REPLY_TOKENS
-from ..report.labels import labels
+from ..models.exhibits import Exhibits
+from ..models.meter import REPLY_TOKENS, text_tokens
 from ..review import verdicts
-from ..review.answer_rules import MISSING_CELL, check_language, check_support, headline_support, missing_cells
-from ..review.leads import leads_for
+from ..review.answer_rules import broken_rules, derived_support
+from ..review.cases import case_of, question_lines
+from ..review.leads import leads_for, leads_for_answer
 from ..review.relocate import relocate
-from ..review.rules import check_claim
 from ..runtime import budget
 from ..runtime.step import Step, Update
-from ..state import HEADLINE, Batch, Claim, Evidence, Issue, Passage, State, Usage, Work, merge_claims
+from ..state import Allowance, Batch, Claim, Evidence, Issue, Passage, State, Usage, Work
 
 TOKENS_FOR_A_CLAIM = 1_500  # of a revision's prompt
+REMOVED = Issue(kind="no_evidence", reason="Revision found nothing that it could stand by.")
 
 
 def reflect(state: State, step: Step) -> Update:
     corpus = step.workspace.corpus(state["brief"])
     evidence, reviews = dict(state["evidence"]), step.workspace.analyst.reviews(step.options)
-    claims = [_as_the_files_are_now(claim, evidence, corpus, step) for claim in state["claims"]]
-    claims = merge_claims(claims, _empty_cells(claims, state))
+    claims = under_titles(_without_removed(in_reading_order(state)))
+    claims = [_as_the_files_are_now(claim, evidence, corpus, step) for claim in claims]
     checked = []
     for claim in claims:
-        basis = basis_of(claim, claims)
-        if claim.id == HEADLINE:
-            claim = claim.but(support=headline_support(basis))
+        if claim.rests_on:
+            basis = basis_of(claim, claims)
+            claim = claim.but(support=derived_support(basis))
             if any(one.review is None for one in basis):  # a claim under it changed, so it is judged again
                 claim = claim.but(review=None, issues=[])
         if claim.review is None:
-            issues = [*claim.issues, *_broken_rules(claim, basis, evidence, state)]
+            issues = [*claim.issues, *broken_rules(claim, claims, evidence, state["brief"])]
             claim = step.fail(claim, issues) if issues else claim.but(review="rules_only")
-            if corpus and not basis and reviews:
+            if corpus and not claim.rests_on and reviews:
                 leads = {item.digest(): item for item in leads_for(claim, corpus, state)}
                 evidence |= leads
                 claim = claim.but(leads=[*claim.leads, *leads])
         checked.append(claim)
-    update = {
-        "claims": checked,
-        "evidence": {name: evidence[name] for name in evidence.keys() - state["evidence"]},
-    }
-    if state["stops"] or not reviews:
-        return update
+    known = state["evidence"]
     state = {**state, "claims": checked, "evidence": evidence}
-    if batches := _to_judge(state):
-        return update | {"to_judge": batches}
-    may_revise = state["revisions"] < step.options.max_revisions
-    if may_revise and any(claim.review == "failed" for claim in checked):
-        return update | {"to_revise": _to_revise(state)}
-    return update
+    update: Update = {"claims": Overwrite(checked)}
+    if reviews and not state["stops"]:
+        if any(claim.review == "rules_only" for claim in checked):
+            leads = {item.digest(): item for item in leads_for_answer(checked, state)}
+            evidence |= leads
+            update["to_judge"] = _to_judge(state, list(leads))
+        elif state["revisions"] < step.options.max_revisions and any(c.review == "failed" for c in checked):
+            update["to_revise"] = _to_revise(state)
+    return update | {"evidence": {name: item for name, item in evidence.items() if name not in known}}
 
 
-def _broken_rules(
-    claim: Claim, basis: list[Claim], evidence: dict[str, Evidence], state: State
-) -> list[Issue]:
-    brief = state["brief"]
-    fixed = labels(brief.language)
-    by_code = (fixed.nothing_found, fixed.nothing_close, fixed.missing_cell)
-    if claim.support == "quoted" or claim.text in by_code:
-        return []
-    cited = [evidence[name] for one in [claim, *basis] for name in one.evidence]
-    known = " ".join([*(asked for asked, _ in brief.earlier), brief.question, *(one.text for one in basis)])
-    unsupported = [] if basis else check_support(claim.support, cited)
-    return [
-        *(unsupported or check_claim(claim.text, claim.support, cited, known)),
-        *check_language(claim.text, brief.language),
-    ]
+def _without_removed(claims: list[Claim]) -> list[Claim]:
+    """Revision removes a claim by leaving it empty. Another is then judged again, and with it the whole."""
+    kept = [claim for claim in claims if claim.text]
+    if not kept:  # something must stand for the answer, so the removal is refused
+        return [claim.but(text="…", review="failed", issues=[REMOVED]) for claim in claims[:1]]
+    removed = {claim.id for claim in claims if not claim.text}
+    passed = [claim for claim in kept if claim.review == "passed"]
+    again = [claim for claim in passed if removed.intersection(claim.rests_on)] or passed[: len(removed)][:1]
+    return [claim.but(review=None, leads=[]) if claim in again else claim for claim in kept]
 
 
 def _as_the_files_are_now(
@@ -85,8 +80,14 @@ def _as_the_files_are_now(
             cited.append(name)
             continue
         if now.passage:
-            evidence[now.passage.digest()] = now.passage
-            (cited if now.state == "moved" else leads).append(now.passage.digest())
+            found = (
+                now.passage.but(highlights=item.highlights, name=item.name)
+                if now.state == "moved"
+                else now.passage
+            )
+            found = found if found.path == item.path else found.but(name="")
+            evidence[found.digest()] = found
+            (cited if now.state == "moved" else leads).append(found.digest())
         if now.state != "moved":
             issues.append(
                 Issue(kind=now.state, reason=f"The text that it cited in {item.path} is {now.state}.")
@@ -95,63 +96,67 @@ def _as_the_files_are_now(
     return step.fail(claim, [*claim.issues, *issues]) if issues else claim
 
 
-def _empty_cells(claims: list[Claim], state: State) -> list[Claim]:
-    """A failed claim stands in each empty cell, so that revision fills it or the reader sees the gap."""
-    if any(todo["status"] not in ("completed", "dropped") for todo in state["todos"]):
-        return []  # those cells may belong to todos that are still open
-    blank = Claim(id="", text=labels(state["brief"].language).missing_cell, support="not_found")
-    return [
-        blank.but(id=f"cell-{len(claims) + number}", row=row, column=column, issues=[MISSING_CELL])
-        for number, (row, column) in enumerate(missing_cells(claims, state["layout"]))
-    ]
-
-
-def _to_judge(state: State) -> list[Batch]:
-    brief, evidence = state["brief"], state["evidence"]
-    waiting = [claim for claim in in_reading_order(state) if claim.review == "rules_only"]
-    waiting.sort(key=lambda claim: claim.id == HEADLINE)  # the headline is read after its claims
-    by_id = {claim.id: claim for claim in waiting}
-    cases = [verdicts.case_of(claim, state["claims"], evidence) for claim in waiting]
-    groups = verdicts.batches(cases, brief.options, brief.question)
-    needs = [verdicts.size(group, brief.options, brief.question) + REPLY_TOKENS for group in groups]
+def _to_judge(state: State, leads: list[str]) -> list[Batch]:
+    """Every batch sees the uncited evidence. The last one also judges the answer as a whole."""
+    brief, evidence, claims = state["brief"], state["evidence"], state["claims"]
+    waiting = {claim.id: claim for claim in claims if claim.review == "rules_only"}
+    uncited = [evidence[name] for name in leads]
+    while leads and text_tokens(Exhibits(uncited).text()) > brief.options.context_tokens // 8:
+        leads, uncited = leads[:-1], uncited[:-1]
+    setting = verdicts.Setting(brief.options, "\n".join(question_lines(brief)), leads=uncited)
+    groups = verdicts.batches([case_of(claim, claims, evidence) for claim in waiting.values()], setting)
+    is_finished = all(todo["status"] in ("completed", "dropped") for todo in state["todos"])
     batches = []
-    for group, allowance in zip(
-        groups, budget.shares(budget.left(brief.options, state["usage"]), needs, brief.options), strict=False
-    ):
-        claims = [by_id[case.id] for case in group]
+    for group in groups:
+        own = [waiting[case.id] for case in group]
+        names = [*(name for claim in own for name in [*claim.evidence, *claim.leads]), *leads]
         batch = Batch(
             brief=brief,
-            claims=claims,
-            basis=[one for claim in claims for one in basis_of(claim, state["claims"])],
-            evidence={name: evidence[name] for claim in claims for name in [*claim.evidence, *claim.leads]},
-            allowance=allowance,
+            claims=own,
+            basis=list({one.id: one for claim in own for one in basis_of(claim, claims)}.values()),
+            answer=claims if is_finished and group is groups[-1] else [],
+            leads=leads,
+            evidence={name: evidence[name] for name in names},
+            allowance=Allowance(tokens=0, calls=0),
             rounds=state["usage"].rounds,
         )
         batches.append(batch)
-    return batches
+    needs = [
+        verdicts.size(group, verdicts.setting_of(one)) + REPLY_TOKENS
+        for group, one in zip(groups, batches, strict=True)
+    ]
+    shares = budget.shares(budget.left(brief.options, state["usage"]), needs, brief.options)
+    for batch, share in zip(batches, shares, strict=False):
+        batch["allowance"] = share
+    return batches[: len(shares)]
 
 
 def _to_revise(state: State) -> list[Work]:
-    options, claims = state["brief"].options, state["claims"]
-    failed = [claim for claim in claims if claim.review == "failed" and claim.id != HEADLINE]
+    options = state["brief"].options
+    claims = state["claims"]
+    failed = [claim for claim in claims if claim.review == "failed"]
     wanted = max(1, ceil(len(failed) / (options.context_tokens // TOKENS_FOR_A_CLAIM)))
     allowances = budget.shares(
         budget.left(options, state["usage"]), [budget.FIRST_CALL_TOKENS] * wanted, options
     )
-    headline = [claim for claim in claims if claim.id == HEADLINE]
+    rest = [claim for claim in claims if claim.review != "failed"]
+    if text_tokens("".join(claim.text for claim in rest)) > options.context_tokens // 4:
+        rest = []
     works = []
     for number, allowance in enumerate(allowances):
         flagged = failed[number::wanted]
-        basis = [one for claim in headline for one in basis_of(claim, claims) if one not in flagged]
+        others = [] if number else rest  # only one conversation may change the rest of the answer
         names = [name for claim in flagged for name in claim.evidence]
         names += [name for claim in flagged for name in claim.leads]
+        names += [name for claim in others for name in claim.evidence]
+        names += _origins(flagged, state["evidence"])
         work = Work(
             task="revise",
             brief=state["brief"],
             allowance=allowance,
             layout=state["layout"],
             flagged=flagged,
-            findings=[*headline, *basis] if number == 0 else [],  # one conversation owns the headline
+            findings=others,
             revision=state["revisions"] + 1,
             shown=[state["evidence"][name] for name in dict.fromkeys(names)],
             usage=Usage(rounds=state["usage"].rounds),
@@ -162,3 +167,16 @@ def _to_revise(state: State) -> list[Work]:
                 work = begun.but(brief=work.brief, allowance=allowance, usage=work.usage)
         works.append(work)
     return works
+
+
+def _origins(claims: list[Claim], evidence: dict[str, Evidence]) -> list[str]:
+    """The passages that their citations were cut from. The line that they should cite is often there."""
+    cited = [
+        item for claim in claims for name in claim.evidence if isinstance(item := evidence[name], Passage)
+    ]
+    return [
+        name
+        for name, one in evidence.items()
+        if isinstance(one, Passage) and not one.highlights
+        if any(one.path == item.path and one.start <= item.start <= one.end for item in cited)
+    ]

@@ -1,4 +1,4 @@
-"""The last step of revise: hand the mended claims in. They go back to review, and the headline with them."""
+"""The last step of revise: hand the mended claims in. They go back to review, with what rests on them."""
 
 from ..runtime.step import Step, Update
 from ..state import Claim, Usage, Work

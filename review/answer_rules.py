@@ -1,12 +1,67 @@
 """Rules for our own answers, beyond those that hold for anyone's citations."""
 
+import re
 from collections.abc import Sequence
 
-from ..state import Absence, Claim, Evidence, Issue, Layout, Support
+from ..answer.claims import basis_of, is_code, is_title
+from ..state import Absence, Brief, Claim, Evidence, Issue, Support, ToolResult
 from ..text.language import code_of, detect, name_of
+from .figures import figures_only_asked
+from .rules import check_claim, check_terms, source_text
 
 FEW_WORDS = 5
-MISSING_CELL = Issue(kind="missing_cell", reason="The table asks for this cell, and no claim fills it.")
+_ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'，。；）]*[^\s<>\"'，。；）.,;:!?)\]]")
+_STAND_IN = re.compile(r"//(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
+
+
+def broken_rules(
+    claim: Claim, claims: Sequence[Claim], evidence: dict[str, Evidence], brief: Brief
+) -> list[Issue]:
+    """What is surely wrong with a claim, a title or unmarked text of the answer `claims`."""
+    if claim.support == "quoted":
+        return []
+    basis = basis_of(claim, claims)
+    cited = [evidence[name] for one in [claim, *basis] for name in one.evidence]
+    if not basis and (unsupported := check_support("stated" if claim.rests_on else claim.support, cited)):
+        return unsupported
+    if is_code(claim):  # A snippet is fitted to the asker's case, so only a model can judge it.
+        return []
+    asked = " ".join([brief.today, *(question for question, _ in brief.earlier), brief.question])
+    issues = _wrong_terms(claim, basis, cited, asked)
+    known = " ".join([asked, *map(source_text, evidence.values())]) if _ADDRESS.search(claim.text) else ""
+    issues += [
+        Issue(kind="link", reason=f"The evidence does not have the address {address}")
+        for address in _ADDRESS.findall(claim.text)
+        if address not in known and not _STAND_IN.search(address)
+    ]
+    prose = " ".join(run.text for run in claim.runs if not run.code) if claim.runs else claim.text
+    is_a_label = is_title(claim) or (
+        claim.spot and claim.spot.kind != "paragraph" and len(prose.split()) <= FEW_WORDS
+    )
+    return issues + ([] if is_a_label else check_language(prose, brief.language))
+
+
+def _wrong_terms(claim: Claim, basis: Sequence[Claim], cited: Sequence[Evidence], asked: str) -> list[Issue]:
+    if basis or claim.support == "not_found":
+        # Whatever its support, it may hold no figure that its claims, their evidence and the question lack.
+        said = [ToolResult(tool="", args={}, quote=one.text) for one in basis]
+        issues = [one for one in check_terms(claim.text, [*cited, *said], asked) if one.kind == "number"]
+        issues = (
+            check_claim(claim.text, "stated", [*cited, *said], asked)
+            if basis and not is_title(claim)
+            else issues
+        )
+    else:
+        issues = check_claim(claim.text, claim.support, cited, asked)
+    if claim.refuted and claim.support == "inferred":  # calling a wrong figure a guess does not mend it
+        refuted = {reason.partition(";")[0].rstrip(".") for reason in claim.refuted}
+        again = check_terms(claim.text, cited, asked)
+        issues += [one for one in again if one.reason.partition(";")[0].rstrip(".") in refuted]
+    if claim.support != "not_found" and not is_title(claim):
+        prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
+        reasons = figures_only_asked(prose, [source_text(item) for item in cited], asked)
+        issues += [Issue(kind="number", reason=reason) for reason in reasons]
+    return list(dict.fromkeys(issues))
 
 
 def check_support(support: Support, evidence: Sequence[Evidence]) -> list[Issue]:
@@ -27,15 +82,8 @@ def check_language(text: str, language: str | None) -> list[Issue]:
     return []
 
 
-def missing_cells(claims: Sequence[Claim], layout: Layout) -> list[tuple[str, str]]:
-    filled = dict.fromkeys((claim.row, claim.column) for claim in claims if claim.row and claim.column)
-    rows = layout.rows or list(dict.fromkeys(row for row, _ in filled))
-    columns = layout.columns or list(dict.fromkeys(column for _, column in filled))
-    return [(row, column) for row in rows for column in columns if (row, column) not in filled]
-
-
-def headline_support(claims: Sequence[Claim]) -> Support:
-    """A headline is no stronger than the claims that it rests on."""
+def derived_support(claims: Sequence[Claim]) -> Support:
+    """Unmarked text is no stronger than the claims that it rests on."""
     supports = {claim.support for claim in claims}
     if "conflicting" in supports:
         return "conflicting"

@@ -19,6 +19,12 @@ _COMPUTED = regex.compile(
     r"|\d\s*[×*+÷]\s*\p{Sc}?\d|\d = |总共|总计|合计|共计|一共|相差|平均|倍",
     regex.IGNORECASE,
 )
+# With one of these, a claim may be weighing the asker's own figure against the source's.
+_WEIGHS = regex.compile(
+    r"\b(?:no|not|cannot|your|than|within|past|beyond|above|below|under|exceeds?|too|short"
+    r"|non|pas|votre|vos|dépasse\w*|trop)\b|n['’]t\b|[不没你您超]",
+    regex.IGNORECASE,
+)
 _ROUGHLY = regex.compile(
     r"(?r)(?:\b(?:about|around|roughly|approximately|nearly|almost|some|over|under|more than|less than"
     r"|environ|près de|plus de|moins de|etwa)|[~≈约約])\s*$",
@@ -72,6 +78,22 @@ def wrong_figures(claim: str, sources: Sequence[str], context: str) -> Iterator[
         if not _is_computed(figure, claim, given, echoed + asked, len(sources) > 1):
             instead = f"; it has {' '.join(rivals[0].text.split())}" if rivals else ""
             yield f"The cited text does not have {figure.text}{instead}."
+
+
+def figures_only_asked(claim: str, sources: Sequence[str], question: str) -> Iterator[str]:
+    """A reason for each figure that the claim takes from the question, where its source has another."""
+    source, claimed = "\n".join(sources), list(figures(claim))
+    if not claimed or _WEIGHS.search(claim):
+        return
+    given = [each for each in figures(source) if not _is_label(each, source)]
+    for asked in figures(question):
+        figure = next((each for each in claimed if _same(each, asked) and not _is_label(each, claim)), None)
+        if figure is None or _is_word(figure) or _is_label(asked, question) or _among(figure, given):
+            continue
+        rivals = [other for other in given if _same_role(asked, question, other, source)]
+        if rivals and not any(_among(other, claimed) for other in rivals):
+            instead = " ".join(rivals[0].text.split())
+            yield f"The cited text does not have {figure.text}; it has {instead}."
 
 
 def borrowed_figure(claim: str, own: str, cited: str) -> Figure | None:

@@ -1,32 +1,120 @@
-"""Finding the passages that a claim did not cite, and that its reviewer should see."""
+"""Finding the text that an answer did not cite, and that its reviewer should see."""
 
-from itertools import chain, zip_longest
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise, zip_longest
+from math import log
 
+from ..answer.claims import is_title
 from ..corpus.corpus import Corpus
-from ..state import Claim, Evidence, State
-from ..tools.documents import absence
+from ..corpus.pieces import is_item, leads_in
+from ..models.exhibits import Line, lines_of
+from ..state import Claim, Evidence, Passage, State
 from ..tools.todos import queries_of
+from .content_words import content_words
 
-# The reviewer also gets this many passages of two kinds: not cited by the claim, and not yet seen in the run.
-LEADS = {"inferred": (0, 1), "not_found": (2, 2)}
 LEAD_DEPTH = 6
+LEADS = {"inferred": (0, 1), "not_found": (2, 1)}  # passages that it did not cite, and that no one has seen
+LINES_OF_A_LEAD = 2
+RIVAL_SHARE = 0.5  # of a claim's words; with so many, another file speaks of the same thing
+UNCITED_BYTES = 350  # for each todo
+LISTED_BYTES = 900  # of the lists that the answer cites a part of
 
 
 def leads_for(claim: Claim, corpus: Corpus, state: State) -> list[Evidence]:
     """A reviewer who sees only what was cited cannot notice a wrong "the documents do not say"."""
     if claim.support not in LEADS:
         return []
-    (most_uncited, most_unseen), evidence = LEADS[claim.support], state["evidence"]
-    cited = [evidence.get(name) for name in claim.evidence]
-    about = corpus.search(f"{claim.row} {claim.column} {claim.text}", LEAD_DEPTH)
-    uncited = [hit.passage for hit in about.hits if hit.passage not in cited]
+    most_uncited, most_unseen = LEADS[claim.support]
+    about = f"{claim.row} {claim.column} {claim.text}"
+    seen = {line.place for item in state["evidence"].values() for line in lines_of(item)}
     todos = [todo for todo in state["todos"] if todo["id"] == claim.todo]
-    found = {
-        query: corpus.search(query, LEAD_DEPTH)
-        for todo in todos
-        for query in queries_of(todo, state["brief"])
+    queries = [about, *(query for todo in todos for query in queries_of(todo, state["brief"]))]
+    found = [corpus.search(query, LEAD_DEPTH).hits for query in queries]
+    close = dict.fromkeys(hit.passage for hit in chain(*zip_longest(*found)) if hit and hit.close)
+    unseen = [one for one in close if seen.isdisjoint(line.place for line in lines_of(one))]
+    leads = [*(hit.passage for hit in found[0][:most_uncited]), *unseen[:most_unseen]]
+    return [gist(passage, " ".join(queries), LINES_OF_A_LEAD) for passage in dict.fromkeys(leads)]
+
+
+def gist(passage: Passage, about: str, count: int) -> Passage:
+    """The passage, highlighted where it has most of these words, with what that leads into."""
+    lines, words = lines_of(passage), content_words(about)
+    best = sorted(range(len(lines)), key=lambda at: -len(words & content_words(lines[at].text)))[:count]
+    best += [at + 1 for at in best if leads_in(lines[at].text)]
+    return passage.but(highlights=tuple(line.text for at, line in enumerate(lines) if at in best))
+
+
+def leads_for_answer(claims: Sequence[Claim], state: State) -> list[Evidence]:
+    """The best of what was retrieved and not cited: it may be newer, disagree, or complete a list."""
+    evidence = state["evidence"]
+    cited = {line.place for claim in claims for name in claim.evidence for line in lines_of(evidence[name])}
+    passages = [one for one in evidence.values() if isinstance(one, Passage) and not one.highlights]
+    uncited = [line for passage in passages for line in lines_of(passage) if line.place not in cited]
+    stated = [
+        claim for claim in claims if claim.support == "stated" and claim.evidence and not is_title(claim)
+    ]
+    rivals = dict.fromkeys(filter(None, (_rival(claim, passages, cited, evidence) for claim in stated)))
+    asked = [
+        state["brief"].question,
+        *(query for todo in state["todos"] for query in todo.get("queries", [])),
+    ]
+    lines = [
+        *(line for passage in passages for line in _context(lines_of(passage), cited)),
+        *_within(LISTED_BYTES, (line for passage in passages for line in _listed(lines_of(passage), cited))),
+        *_within(UNCITED_BYTES * len(state["todos"]), _closest(uncited, " ".join(asked))),
+    ]
+    parts = [one.but(highlights=tuple(x.text for x in lines_of(one) if x in lines)) for one in passages]
+    return [*list(rivals)[: len(state["todos"])], *(one for one in parts if one.highlights)]
+
+
+def _rival(
+    claim: Claim, passages: list[Passage], cited: set[tuple[str, int, str]], evidence: dict[str, Evidence]
+) -> Passage | None:
+    """The uncited passage of another file that is most like the claim and the words that it cites."""
+    own = [item for name in claim.evidence if isinstance(item := evidence[name], Passage)]
+    others = [one for one in passages if all(one.path != item.path for item in own)]
+    others = [one for one in others if cited.isdisjoint(line.place for line in lines_of(one))]
+    wordings = [content_words(claim.text), *(content_words(" ".join(item.highlights)) for item in own)]
+
+    def share(passage: Passage) -> float:
+        lines = [content_words(line.text) for line in lines_of(passage)]
+        return max(len(words & line) / max(len(words), 3) for words in wordings for line in lines)
+
+    best = max(others, key=share, default=None)
+    return best if best and share(best) >= RIVAL_SHARE else None
+
+
+def _context(lines: list[Line], cited: set[tuple[str, int, str]]) -> Iterable[Line]:
+    """A cited item or snippet cannot be judged without its lead-in, nor a lead-in without what follows."""
+    lead_in = None
+    for above, line in pairwise(lines):
+        lead_in = above if leads_in(above.text) else lead_in if is_item(line.text) else None
+        if lead_in and line.place in cited:
+            yield lead_in
+        elif lead_in is above and above.place in cited:
+            yield line
+
+
+def _listed(lines: list[Line], cited: set[tuple[str, int, str]]) -> list[Line]:
+    items = [line for line in lines if is_item(line.text)]
+    return (
+        [one for one in items if one.place not in cited] if sum(x.place in cited for x in items) > 1 else []
+    )
+
+
+def _closest(lines: list[Line], about: str) -> list[Line]:
+    wanted = content_words(about)
+    shared = {line: wanted & content_words(line.text) for line in lines}
+    counts = Counter(word for words in shared.values() for word in words)
+    scores = {
+        line: sum(log(1 + len(lines) / counts[word]) for word in words) for line, words in shared.items()
     }
-    by_rank = chain(*zip_longest(*(result.hits for result in found.values())))
-    unseen = [hit.passage for hit in by_rank if hit and hit.close and hit.passage.digest() not in evidence]
-    absences = [item for query, result in found.items() for item in absence(query, result)]
-    return [*uncited[:most_uncited], *list(dict.fromkeys(unseen))[:most_unseen], *absences]
+    return sorted((line for line in lines if len(shared[line]) > 1), key=lambda line: -scores[line])
+
+
+def _within(room: int, lines: Iterable[Line]) -> Iterable[Line]:
+    for line in lines:
+        if len(line.text.encode()) <= room:
+            room -= len(line.text.encode())
+            yield line

@@ -86,6 +86,10 @@ def shown(quote: str, limit: int = 70) -> str:
     return f"“{quote if len(quote) <= limit else quote[: limit - 1].rstrip() + '…'}”"
 
 
+def source_text(evidence: Evidence) -> str:
+    return f"{_cited(evidence)}\n{_around(evidence)}"
+
+
 def _cited(evidence: Evidence) -> str:
     match evidence:
         case Absence():
@@ -102,7 +106,8 @@ def _cited(evidence: Evidence) -> str:
 def _around(evidence: Evidence) -> str:
     match evidence:
         case Passage():
-            return f"{evidence.heading}\n{evidence.header}\n{evidence.path}"
+            about = [evidence.heading, evidence.header, evidence.path, evidence.date, evidence.clause or ""]
+            return "\n".join(about)
         case ToolResult():
             return f"{evidence.tool} {json.dumps(evidence.args, ensure_ascii=False, default=str)}"
         case Absence():

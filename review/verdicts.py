@@ -2,60 +2,79 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from datetime import date
 from functools import reduce
 from importlib.resources import files
 from typing import Annotated, Literal
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
-from ..answer.claims import basis_of, place
+from ..answer.claims import GAP
 from ..models.chat import Chat, Overflow
-from ..models.exhibits import as_data, exhibit
+from ..models.exhibits import Exhibits
 from ..models.meter import Meter, ModelStop, prompt_tokens
 from ..models.replies import BadReply, Reply, parse_reply
-from ..state import Claim, Evidence, Issue, Options, Support, Usage
+from ..state import Batch, Evidence, Issue, Options, Passage, Usage
+from .cases import Case, case_line, case_of, question_lines
 
 INSTRUCTIONS = (files(__package__ or "") / "verdicts.md").read_text(encoding="utf-8")
-CLAIMS_IN_A_BATCH = 20  # a longer list is read less carefully
+ASK_FOR_GAPS = (
+    'Add "gaps":[{"what":"…","search":"keywords"}] for a part of the question that the answer skips, '
+    "or an item that the lines add to a list which was asked for; else []."
+)
+WHOLE = ""  # the id under which the verdict on the whole answer comes
+CLAIMS_IN_A_BATCH = 30  # a longer list is read less carefully
+MOST_GAPS = 4
 TOO_LONG = Issue(kind="too_long", reason="It cites more text than the model can read at once; cite less.")
 
 
 @dataclass(frozen=True)
-class Case:
-    id: str
-    text: str
-    support: Support | None
-    evidence: list[Evidence]
-    leads: list[Evidence] = field(default_factory=list)  # not cited, and may show what the claim missed
-    place: str = ""  # its row and column
-    basis: list["Case"] = field(default_factory=list)  # a headline is judged by these claims
+class Setting:
+    """What a batch is judged in."""
+
+    options: Options
+    question: str = ""  # with today's date and the earlier turns
+    answer: Sequence[Case] = ()  # all its claims, if this batch judges the whole too
+    leads: Sequence[Evidence] = ()  # what the whole answer may have missed
 
 
-def case_of(claim: Claim, claims: list[Claim], evidence: dict[str, Evidence]) -> Case:
-    return Case(
-        id=claim.id,
-        text=claim.text,
-        support=claim.support,
-        evidence=[evidence[name] for name in claim.evidence],
-        leads=[evidence[name] for name in claim.leads],
-        place=place(claim),
-        basis=[Case(one.id, one.text, one.support, [], place=place(one)) for one in basis_of(claim, claims)],
-    )
+def setting_of(batch: Batch) -> Setting:
+    answer = [case_of(claim, [], batch["evidence"]) for claim in batch.get("answer", [])]
+    leads = [batch["evidence"][name] for name in batch.get("leads", [])]
+    return Setting(batch["brief"].options, "\n".join(question_lines(batch["brief"])), answer, leads)
 
 
-class Verdict(Reply):
-    claim: str
+class Gap(Issue):
+    search: str = ""
+
+
+ClaimNumber = Annotated[
+    str, BeforeValidator(lambda value: f"c{str(value).strip().lower().removeprefix('c')}")
+]
+
+
+class Fault(Reply):
+    claim: ClaimNumber
     verdict: Annotated[
-        Literal["supported", "contradicted", "overclaim", "unrelated", "missed", "conflict"],
+        Literal["contradicted", "overclaim", "unrelated", "missed", "conflict", "outdated"],
         BeforeValidator(lambda value: str(value).strip().lower()),
     ]
     reason: str = ""
 
 
+class Missing(Reply):
+    what: str = Field(min_length=1)
+    search: str = ""
+
+
 class Verdicts(Reply):
-    verdicts: list[Verdict]
+    sound: list[ClaimNumber] = []
+    faults: list[Fault] = []
+    gaps: list[
+        Annotated[Missing, BeforeValidator(lambda gap: {"what": gap} if isinstance(gap, str) else gap)]
+    ] = []
 
 
 @dataclass(frozen=True)
@@ -67,7 +86,7 @@ class Reviewed:
 
 def review_all(chat: Chat, cases: Sequence[Case], options: Options | None = None) -> Reviewed:
     """Review outside a graph, batches side by side. After a failure no further batch starts."""
-    options = options or Options()
+    setting = Setting(options or Options(), f"Today: {date.today()}")
     issues: dict[str, list[Issue]] = {}
     failures: list[str] = []
 
@@ -75,95 +94,107 @@ def review_all(chat: Chat, cases: Sequence[Case], options: Options | None = None
         meter = Meter()
         try:
             if not failures:
-                issues.update(judge(chat, batch, meter, options))
+                issues.update(judge(chat, batch, meter, setting))
         except ModelStop as stopped:
             failures.append(stopped.stop.reason)
         return meter
 
-    with ThreadPoolExecutor(options.max_parallel) as pool:
-        costs = [meter.cost for meter in pool.map(review, batches(cases, options))]
+    with ThreadPoolExecutor(setting.options.max_parallel) as pool:
+        costs = [meter.cost for meter in pool.map(review, batches(cases, setting))]
     return Reviewed(issues, reduce(Usage.plus, costs, Usage()), next(iter(failures), None))
 
 
-def batches(cases: Sequence[Case], options: Options, question: str = "") -> list[list[Case]]:
+def batches(cases: Sequence[Case], setting: Setting) -> list[list[Case]]:
     made: list[list[Case]] = []
-    room = options.context_tokens * 3 // 4  # the rest is for a repair turn
+    room = setting.options.context_tokens * 3 // 4  # the rest is for a repair turn
     for case in cases:
-        if made and len(made[-1]) < CLAIMS_IN_A_BATCH and size([*made[-1], case], options, question) <= room:
+        if made and len(made[-1]) < CLAIMS_IN_A_BATCH and size([*made[-1], case], setting) <= room:
             made[-1].append(case)
         else:
             made.append([case])
     return made
 
 
-def size(cases: Sequence[Case], options: Options, question: str) -> int:
-    return prompt_tokens(_prompt(cases, options, question))
+def size(cases: Sequence[Case], setting: Setting) -> int:
+    return prompt_tokens(_prompt(cases, setting))
 
 
 def judge(
-    chat: Chat, cases: Sequence[Case], meter: Meter, options: Options, question: str = ""
+    chat: Chat, cases: Sequence[Case], meter: Meter, setting: Setting
 ) -> Iterator[tuple[str, list[Issue]]]:
-    """Yield each case's id and issues. A batch that proves too large is halved; cited text is never cut."""
+    """Yield each case's id and issues, and then the gaps under WHOLE, if the whole answer fitted.
+
+    A batch that proves too large is halved; cited text is never cut.
+    """
 
     def prompt(room: int) -> list[BaseMessage]:
-        messages = _prompt(cases, options, question)
+        messages = _prompt(cases, setting)
         spare = 1.0
         while len(cases) == 1 and prompt_tokens(messages) > room and spare > 0.1:
             spare /= 2
-            messages = _prompt(cases, options, question, spare)
+            messages = _prompt(cases, setting, spare)
         return messages
 
+    alone = Setting(setting.options, setting.question)
     try:
-        yield from chat.ask(prompt, lambda reply: _read(reply, cases), meter, options.context_tokens)
+        yield from chat.ask(
+            prompt, lambda reply: _read(reply, cases, setting), meter, setting.options.context_tokens
+        )
     except Overflow:
-        if len(cases) == 1:
-            yield cases[0].id, [TOO_LONG]
-            return
-        for half in (cases[: len(cases) // 2], cases[len(cases) // 2 :]):
-            yield from judge(chat, half, meter, options, question)
-
-
-def _prompt(cases: Sequence[Case], options: Options, question: str, spare: float = 1.0) -> list[BaseMessage]:
-    """`spare` is the share to keep of what is not cited text: the leads, and a headline's claims."""
-    exhibits: dict[str, tuple[int, Evidence]] = {}
-    names = {case.id: f"c{number}" for number, case in enumerate(cases, 1)}
-
-    def cite(evidence: Sequence[Evidence]) -> str:
-        numbers = [exhibits.setdefault(item.digest(), (len(exhibits) + 1, item))[0] for item in evidence]
-        return " ".join(f"e{number}" for number in numbers)
-
-    lines = []
-    for case in cases:
-        if case.basis:
-            inside = " ".join(names[claim.id] for claim in case.basis if claim.id in names)
-            lines.append(f"{names[case.id]} (headline of {inside or 'the lines below'}) {_said(case)}")
-            outside = [claim for claim in case.basis if claim.id not in names]
-            lines += [f"  - ({c.support}) {_said(c)[: int(len(_said(c)) * spare)]}" for c in outside]
+        if len(cases) > 1:
+            middle = len(cases) - 1 if setting.answer else len(cases) // 2
+            yield from judge(chat, cases[:middle], meter, alone)
+            yield from judge(chat, cases[middle:], meter, setting)
+        elif setting.answer:
+            yield from judge(chat, cases, meter, alone)
         else:
-            cited = f", cites {cite(case.evidence) or 'nothing'}" if options.review_sources else ""
-            lines.append(f"{names[case.id]} ({case.support or 'stated'}{cited}) {_said(case)}")
-    for case in cases if options.review_sources else ():
-        cite(case.leads[: int(len(case.leads) * spare)])
+            yield cases[0].id, [TOO_LONG]
+
+
+def _prompt(cases: Sequence[Case], setting: Setting, spare: float = 1.0) -> list[BaseMessage]:
+    """`spare` is the share to keep of what is not cited text: the leads, and the claims of a basis."""
+    leads = [*(lead for case in cases for lead in case.leads), *setting.leads]
+    shown = [*(item for case in cases for item in case.evidence), *leads[: int(len(leads) * spare)]]
+    exhibits = Exhibits(_by_file(shown) if setting.options.review_sources else [])
+    names = {case.id: f"c{number}" for number, case in enumerate(cases, 1)}
+    outside = {one.id: one for case in cases for one in case.basis if one.id not in names}
+    judged = {case.id: case for case in cases}
+    lines = []
+    for case in setting.answer or [*cases, *outside.values()]:
+        line = case_line(names.get(case.id, "-"), judged.get(case.id, case), exhibits)
+        lines.append(line if case.id in names or setting.answer else line[: int(len(line) * spare)])
     parts = [
-        f"Question: {as_data(question)}" if question else "",
-        "".join(exhibit(number, item) for number, item in exhibits.values()).strip(),
-        "" if options.review_sources else "The evidence is withheld: judge by the claims alone.",
-        "\n".join(["Claims:", *lines]),
+        setting.question,
+        exhibits.text().strip(),
+        "" if setting.options.review_sources else "The evidence is withheld: judge by the claims alone.",
+        "\n".join([f"Claims{' (those with a dash are only context)' * (len(lines) > len(cases))}:", *lines]),
+        ASK_FOR_GAPS if setting.answer else "",
     ]
     return [SystemMessage(INSTRUCTIONS), HumanMessage("\n\n".join(filter(None, parts)))]
 
 
-def _said(case: Case) -> str:
-    return as_data(" ".join((f"[{case.place}] {case.text}" if case.place else case.text).split()))
+def _by_file(evidence: Sequence[Evidence]) -> list[Evidence]:
+    """A file's lines together and in order, so that each is read in its context."""
+    unique = {item.digest(): item for item in evidence}.values()
+    passages = [item for item in unique if isinstance(item, Passage)]
+    files = list(dict.fromkeys(passage.path for passage in passages))
+    passages.sort(
+        key=lambda one: (files.index(one.path), one.start, one.quote.find("".join(one.highlights[:1])))
+    )
+    return [*passages, *(item for item in unique if not isinstance(item, Passage))]
 
 
-def _read(reply: AIMessage, cases: Sequence[Case]) -> list[tuple[str, list[Issue]]]:
-    issues: dict[str, list[Issue]] = {}
-    for verdict in parse_reply(reply, Verdicts).verdicts:
-        found = issues.setdefault(f"c{verdict.claim.lower().removeprefix('c')}", [])
-        if verdict.verdict != "supported":
-            found.append(Issue(kind=verdict.verdict, reason=verdict.reason or "The reviewer gave no reason."))
+def _read(reply: AIMessage, cases: Sequence[Case], setting: Setting) -> list[tuple[str, list[Issue]]]:
+    verdicts = parse_reply(reply, Verdicts)
+    issues: dict[str, list[Issue]] = {name: [] for name in verdicts.sound}
+    for fault in verdicts.faults:
+        reason = fault.reason or "The reviewer gave no reason."
+        issues.setdefault(fault.claim, []).append(Issue(kind=fault.verdict, reason=reason))
     names = [f"c{number}" for number in range(1, len(cases) + 1)]
     if missing := [name for name in names if name not in issues]:
         raise BadReply(f"it has no verdict for {', '.join(missing)}")
-    return [(case.id, issues[name]) for case, name in zip(cases, names, strict=True)]
+    found = [(case.id, issues[name]) for case, name in zip(cases, names, strict=True)]
+    gaps: list[Issue] = [
+        Gap(kind=GAP, reason=gap.what, search=gap.search) for gap in verdicts.gaps[:MOST_GAPS]
+    ]
+    return [*found, (WHOLE, gaps)] if setting.answer else found

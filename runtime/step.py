@@ -32,18 +32,16 @@ class Step:
         self.events: list[Event] = []
         self.meter = Meter(
             allowance,
-            tell=lambda text: self._stream(
-                {"event": Event(kind="notice", text=text).model_dump(mode="json")}
-            ),
-            count_down=lambda seconds: self._stream({"wait": seconds}),
+            tell=lambda text: self.stream({"event": Event(kind="notice", text=text).model_dump(mode="json")}),
+            count_down=lambda seconds: self.stream({"wait": seconds}),
         )
         self._name, self._rounds, self._todos = name, rounds, todos
-        self._stream, self._started = runtime.stream_writer, time.time()
+        self.stream, self._started = runtime.stream_writer, time.time()
 
     def log(self, kind: str, text: str, **details: Any) -> None:
         event = Event.model_validate({"kind": kind, "text": text, "todos": self._todos, **details})
         self.events.append(event)
-        self._stream({"event": event.model_dump(mode="json")})
+        self.stream({"event": event.model_dump(mode="json")})
 
     def fail(self, claim: Claim, issues: list[Issue]) -> Claim:
         for issue in issues:
@@ -54,14 +52,14 @@ class Step:
         now = time.time()
         cost = self.meter.cost.but(seconds=now - self._started, until=now)
         usage = Usage(**dict(cost), rounds=self._rounds + cost.model_calls, by_node={self._name: cost})
-        self._stream({"usage": usage.model_dump(mode="json")})
+        self.stream({"usage": usage.model_dump(mode="json")})
         return usage
 
     def close(self, update: Update, events: Sequence[Event] = (), usage: Usage | None = None) -> Update:
         """The node's update, with this step's events and usage after the earlier ones that are given."""
         if (todos := update.get("todos")) is not None:
             replaces = isinstance(todos, Overwrite)
-            self._stream({"todos": todos.value if replaces else todos, "replace": replaces})
+            self.stream({"todos": todos.value if replaces else todos, "replace": replaces})
         return {
             "events": [*events, *self.events],
             "usage": add_usage(usage or Usage(), self.usage()),

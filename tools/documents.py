@@ -8,6 +8,7 @@ from itertools import chain, groupby, zip_longest
 from ..corpus.corpus import Corpus, Found
 from ..corpus.names import composed
 from ..errors import InputError
+from ..models.exhibits import Exhibits, lines_of
 from ..models.replies import Reply
 from ..state import Absence, Evidence, Passage, ToolResult
 from .tool import Outcome
@@ -30,8 +31,13 @@ def search(
 ) -> tuple[list[Passage], list[Absence]]:
     """The best passages that are not among those seen, and the fact of absence if there is one."""
     found = corpus.search(query, hits + min(len(seen), 4 * hits), within)
-    unseen = [hit.passage for hit in found.hits if hit.passage not in seen]
+    unseen = [hit.passage for hit in found.hits if not _is_shown(hit.passage, seen)]
     return unseen[:hits], absence(query, found, within)
+
+
+def _is_shown(passage: Passage, shown: Shown) -> bool:
+    places = {line.place for item in shown if item for line in lines_of(item)}
+    return places.issuperset(line.place for line in lines_of(passage))
 
 
 def absence(query: str, found: Found, within: str = "") -> list[Absence]:
@@ -40,7 +46,7 @@ def absence(query: str, found: Found, within: str = "") -> list[Absence]:
 
 
 class Search(Reply):
-    """Find passages by a few keywords, in the documents' language."""
+    """Find passages by keywords."""
 
     query: str
     path: str = ""
@@ -69,17 +75,19 @@ class Grep(Reply):
         counts = ", ".join(f"{path} {len(by_file[path])}" for path in files[:FILES_COUNTED])
         whole = matches.total == len(matches.passages) and len(files) <= FILES_COUNTED
         note = f"{matches.total} passages match: {counts}{'' if whole else ', …'}. Narrow it to see others."
-        return Outcome([*sorted(filter(None, spread), key=lambda one: one in shown)[:MATCHES]], note)
+        return Outcome([*sorted(filter(None, spread), key=lambda one: _is_shown(one, shown))[:MATCHES]], note)
 
 
 class Read(Reply):
-    """Read around an evidence id, or a file by path."""
+    """Read around a numbered line, or a file or folder by path."""
 
     source: str
     line: int = 1
 
     def run(self, corpus: Corpus, shown: Shown) -> Outcome:
         around = self._named_passage(shown)
+        if not around and (self.source.endswith("/") or self.source in ("", ".")):
+            return List(path=self.source).run(corpus, shown)
         passages = corpus.folder.document(around.path if around else self.source).passages
         line = around.start if around else self.line
         first = next((index for index, passage in enumerate(passages) if passage.end >= line), len(passages))
@@ -91,16 +99,18 @@ class Read(Reply):
             if room <= 0:
                 return Outcome(read, f"The file goes on, from line {_sections(passages[index:])}.")
             read.append(passage)
-            room -= 0 if passage in shown else len(passage.quote)
+            room -= 0 if _is_shown(passage, shown) else len(passage.quote)
         return Outcome(read, "End of file.")
 
     def _named_passage(self, shown: Shown) -> Passage | None:
-        if not re.fullmatch(r"e\d{1,6}", self.source):
+        if not (number := re.fullmatch(r"(e?)(\d{1,6})", self.source)):
             return None
-        named = dict(enumerate(shown, 1)).get(int(self.source[1:]))
+        line = Exhibits(shown).lines.get(int(number[2]))
+        # A call that format 1 first stored names a whole passage, as "e3".
+        named = dict(enumerate(shown, 1)).get(int(number[2])) if number[1] else line and line.source
         if not isinstance(named, Passage):
-            raise InputError(f"{self.source} is no passage that you were shown.")
-        return named
+            raise InputError(f"{self.source} is no line of a document that you were shown.")
+        return named.but(start=line.place[1]) if line and not number[1] and not named.columns else named
 
 
 def _sections(passages: Sequence[Passage]) -> str:

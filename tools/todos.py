@@ -50,7 +50,7 @@ class WriteTodos(Reply):
                 changes.append(changed)
         left = merge_todos(list(known.values()), changes)
         if work.whole_plan and all(todo["status"] == "dropped" for todo in left):
-            raise InputError("That would drop the whole plan. Report not_found instead.")
+            raise InputError("That would drop the whole plan. Say what the documents do not say instead.")
         for todo in changes:
             todo["depends_on"] = [names.get(name, name) for name in todo["depends_on"]]
         told = "; ".join(f"{todo['id']} {todo['status']}: {todo['content']}" for todo in changes)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from ..errors import InputError
 from ..models.replies import explain
 from ..state import Call, Todo, Work
-from .documents import DOCUMENT_TOOLS, DocumentTool
+from .documents import DOCUMENT_TOOLS, DocumentTool, List
 from .todos import WRITE_TODOS_SCHEMA, WriteTodos
 from .tool import schema_of
 from .user_tools import is_action
@@ -48,13 +48,20 @@ class Toolbox:
         }
 
     def schemas(self, work: Work) -> list[dict[str, Any]]:
-        return [self._schemas[name] for name in self.offered(work)]
+        """Schemas are paid for in every call, so a tool that it would hardly use goes undescribed."""
+        may_replan = bool(self.user_tools) or not work.whole_plan
+        described = {
+            name
+            for name, tool in self.offered(work).items()
+            if tool is not List and (tool is not WriteTodos or may_replan)
+        }
+        return [schema for name, schema in self._schemas.items() if name in described]
 
     def problem_with(self, call: Call, work: Work) -> str | None:
         """Why a call cannot be made. It is asked before anyone is troubled to approve it."""
         offered = self.offered(work)
         if call.name not in offered:
-            return f"there is no tool {call.name!r}; use {', '.join(offered)}, or report in plain JSON"
+            return f"there is no tool {call.name!r}; use {', '.join(offered)}, or write your answer"
         tool = offered[call.name]
         arguments = tool.tool_call_schema if isinstance(tool, BaseTool) else tool
         try:

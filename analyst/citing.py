@@ -1,0 +1,93 @@
+"""Turning numbered lines into citations: the fewest whole lines that hold them, with the exact words."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+
+from ..corpus.corpus import Corpus
+from ..corpus.document import still_holds
+from ..corpus.names import short_name
+from ..corpus.pieces import Piece
+from ..errors import Unreadable
+from ..models.exhibits import Line
+from ..state import Evidence, Passage, ToolResult
+
+
+class Citer:
+    def __init__(self, corpus: Corpus | None) -> None:
+        self._corpus = corpus
+
+    def cite(self, lines: Iterable[Line]) -> list[Evidence]:
+        """Lines that touch in a file become one citation."""
+        lines = list(lines)
+        tools = {line.source.digest(): line.source for line in lines if isinstance(line.source, ToolResult)}
+        narrowed = {
+            line.place: _narrowed(line.source, line) for line in lines if isinstance(line.source, Passage)
+        }
+        files = list(dict.fromkeys(one.path for one in narrowed.values()))
+        cited: list[Passage] = []
+        for one in sorted(
+            narrowed.values(), key=lambda one: (files.index(one.path), one.start, one.columns or ())
+        ):
+            if cited and (joined := self._joined(cited[-1], one)):
+                cited[-1] = joined
+            else:
+                cited.append(one)
+        return [*map(self._placed, cited), *tools.values()]
+
+    def span(self, first: Line, last: Line, highlights: Iterable[str]) -> Passage:
+        """One citation of all from one line to another of the same passage."""
+        assert isinstance(first.source, Passage)
+        whole = _narrowed(first.source, Line(first.source, Piece(first.piece.start, last.piece.end)))
+        return self._placed(whole.but(highlights=tuple(highlights)))
+
+    def narrowed(self, lines: Iterable[Line]) -> list[Evidence]:
+        """As `cite`, for the rules only: no file is read."""
+        return [
+            _narrowed(one.source, one) if isinstance(one.source, Passage) else one.source for one in lines
+        ]
+
+    def _joined(self, above: Passage, below: Passage) -> Passage | None:
+        if (above.path, above.columns, above.page, above.sheet, above.slide) != (
+            below.path, below.columns, below.page, below.sheet, below.slide,
+        ) or (above.columns and above.start != below.start):  # fmt: skip
+            return None
+        between = self._lines(above.path)[above.end : below.start - 1] if below.start - above.end <= 4 else []
+        is_blank = not any(map(_has_words, between))
+        if len(between) < below.start - above.end - 1 or not is_blank:
+            return None
+        rest = below.quote.split("\n")[max(above.end + 1 - below.start, 0) :]
+        quote = "\n".join([above.quote, *between, *rest])
+        highlights = sorted({*above.highlights, *below.highlights}, key=quote.find)
+        return above.but(end=max(above.end, below.end), quote=quote, highlights=tuple(highlights))
+
+    def _placed(self, passage: Passage) -> Passage:
+        """With the heading, header, clause and cells of its own lines, not of the hit that brought it."""
+        if not self._corpus:
+            return passage
+        if not passage.columns and still_holds(self._lines(passage.path), passage):
+            document = self._corpus.folder.document(passage.path)
+            passage = document.passage(passage.start, passage.end).but(highlights=passage.highlights)
+        name = short_name(passage.path, self._paths)
+        return passage.but(name="" if name == passage.path else name)
+
+    def _lines(self, path: str) -> list[str]:
+        with suppress(Unreadable):  # reflect will say that it is gone
+            return self._corpus.folder.document(path).lines if self._corpus else []
+        return []
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return self._corpus.folder.paths() if self._corpus else []
+
+
+def _narrowed(source: Passage, line: Line) -> Passage:
+    first, last = (source.quote.count("\n", 0, offset) for offset in line.piece)
+    quote = "\n".join(source.quote.split("\n")[first : last + 1])
+    return source.but(
+        start=source.start + first, end=source.start + last, quote=quote, highlights=(line.text,)
+    )
+
+
+def _has_words(line: str) -> bool:
+    return not line.lstrip().startswith(("```", "~~~", ".. code")) and any(map(str.isalnum, line))

@@ -1,0 +1,201 @@
+"""Reading a model's Markdown as marked sentences. Only text and styles survive: no HTML and no image."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import count, groupby
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from ..answer.marks import MARK, Mark
+from ..corpus.pieces import leads_in
+from ..state import Run, Spot
+from .typed_citations import without_citations
+
+ITEMS = ("bullet", "step", "task")
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("reference")
+_WRAPPED = re.compile(r"\A(`{3,})(?:markdown|md)\n(.*)\n\1\Z", re.DOTALL)
+# CommonMark does not close "**注意：**这样", which is how Chinese is written.
+_UNCLOSED_BOLD = re.compile(r"(\*\*[^*\n]+)([：。，？！])\*\*(?=\w)")
+_CLOSING = re.compile(r"(?:[ \u00a0\u202f]?[.,;:!?]+(?![\w/])|[。，；：！？）)”»])+")
+_ENDS_SENTENCE = re.compile(r"[.:!?。：！？][)）\"”»]*\s*$")
+_BOX = re.compile(r"\[[ xX]\] ")
+
+
+@dataclass
+class Sentence:
+    """The text that one mark stands behind, or what is left of a block after its last mark."""
+
+    runs: list[Run]
+    spot: Spot
+    mark: Mark | None = None
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+
+def read_draft(markdown: str, known: str, paths: Collection[str] = ()) -> list[Sentence]:
+    """A link, or what looks like a citation, must come from `known`: the question and the evidence."""
+    reader = _Reader(known, paths)
+    for node in SyntaxTreeNode(_PARSER.parse(_WRAPPED.sub(r"\2", markdown.strip()))).children:
+        reader.block(node, Spot())
+    return _without_lone_marks(reader.found)
+
+
+@dataclass
+class _Reader:
+    known: str
+    paths: Collection[str]
+    found: list[Sentence] = field(default_factory=list)
+    names: Iterator[int] = field(default_factory=count)
+
+    def block(self, node: SyntaxTreeNode, around: Spot) -> None:
+        spot = around.but(block=str(next(self.names)))
+        match node.type:
+            case "paragraph":
+                self.inline(node, spot)
+            case "heading":
+                self.inline(node, spot.but(kind="heading", depth=int(node.tag[1])))
+            case "fence" | "code_block" if node.content.strip():
+                language = re.match(r"[\w+#-]{0,20}", node.info)
+                spot = spot.but(kind="code", language=language[0] if language else "")
+                self.found.append(Sentence([Run(text=node.content.strip("\n"))], spot))
+            case "blockquote":
+                for child in node.children:
+                    self.block(child, around.but(kind="quote"))
+            case "bullet_list" | "ordered_list":
+                for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
+                    own = (
+                        Spot(kind="step", number=number)
+                        if node.type == "ordered_list"
+                        else Spot(kind="bullet")
+                    )
+                    for at, child in enumerate(item.children):
+                        self.block(child, (Spot() if at else own).but(depth=around.depth + 1))
+            case "table":
+                for row, cells in enumerate(row for part in node.children for row in part.children):
+                    for column, cell in enumerate(cells.children):
+                        self.inline(cell, spot.but(kind="cell", cell=(row, column)))
+
+    def inline(self, node: SyntaxTreeNode, spot: Spot) -> None:
+        source = node.children[0].content
+        if spot.kind in ("bullet", "step") and (box := _BOX.match(source)):
+            source, spot = source[box.end() :], spot.but(kind="task")
+        source = _UNCLOSED_BOLD.sub(r"\1**\2", without_citations(source, self.known, self.paths))
+        parts = self.parts(SyntaxTreeNode(_PARSER.parseInline(source)).children[0], Run(text=""))
+        self.found += _sentences(list(parts), spot)
+
+    def parts(self, node: SyntaxTreeNode, style: Run) -> Iterator[Run | Mark]:
+        if node.type == "text":
+            for at, part in enumerate(MARK.split(re.sub(r" ?<br ?/?> ?", " ", node.content))):
+                yield Mark.read(part) if at % 2 else style.but(text=part)
+        elif node.type == "code_inline":
+            yield style.but(text=node.content, code=True)
+        elif node.type in ("softbreak", "hardbreak"):
+            yield style.but(text=" ")
+        elif node.type in ("strong", "em"):
+            style = style.but(**{"bold" if node.type == "strong" else "italic": True})
+        elif node.type == "link":
+            style = style.but(link=self.held(str(node.attrs["href"])))
+        for child in node.children:
+            yield from self.parts(child, style)
+
+    def held(self, address: str) -> str:
+        spellings = "|".join(map(re.escape, {address, _PARSER.normalizeLinkText(address)}))
+        is_whole = re.search(rf"(?:{spellings})(?![\w=&%-]|[./]\w)", self.known)
+        return address if is_whole and re.match(r"https?://|mailto:", address) else ""
+
+
+def _sentences(parts: list[Run | Mark], spot: Spot) -> list[Sentence]:
+    pieces = [Sentence([], spot)]
+    for part in parts:
+        last = pieces[-1]
+        if isinstance(part, Mark):
+            last.mark = last.mark.joined(part) if last.mark else part
+        elif not last.mark:
+            last.runs.append(part)
+        else:
+            closing = None if part.code else _CLOSING.match(part.text)
+            cut = closing.end() if closing else 0
+            last.runs.append(part.but(text=part.text[:cut]))
+            pieces += [Sentence([part.but(text=part.text[cut:])], spot)] if part.text[cut:] else []
+    found: list[Sentence] = []
+    for piece in pieces:
+        # Marks inside a sentence part it only where its support changes.
+        above = found[-1] if found and not _ENDS_SENTENCE.search(found[-1].text) else None
+        if above and above.mark and (not piece.mark or piece.mark.support == above.mark.support):
+            above.runs += piece.runs
+            above.mark = above.mark.joined(piece.mark or above.mark)
+        elif piece.mark or piece.text.strip():
+            found.append(piece)
+    return [Sentence(_tidy(one.runs), spot, one.mark) for one in found]
+
+
+def _tidy(runs: list[Run]) -> list[Run]:
+    filled = [run for run in runs if run.text]
+    styles = groupby(filled, lambda run: run.but(text=""))
+    runs = [style.but(text="".join(run.text for run in alike)) for style, alike in styles]
+    if runs:
+        runs[0] = runs[0].but(text=runs[0].text.lstrip())
+        runs[-1] = runs[-1].but(text=runs[-1].text.rstrip())
+    return [run for run in runs if run.text]
+
+
+def _without_lone_marks(sentences: list[Sentence]) -> list[Sentence]:
+    """A mark with no words backs what is above it, or in a column of sources, its row."""
+    kept: list[Sentence] = []
+    sources = set()
+    for one in sentences:
+        if not one.mark or any(map(str.isalnum, one.text)) or (one.spot.cell and one.text.strip(" .,;()")):
+            kept.append(one)
+        elif one.spot.cell:
+            sources.add((one.spot.block, one.spot.cell[1]))
+            row = [other for other in kept if other.spot.block == one.spot.block and other.spot.cell]
+            for other in [
+                other for other in row if other.spot.cell and other.spot.cell[0] == one.spot.cell[0]
+            ]:
+                other.mark = other.mark or one.mark
+        elif kept:
+            kept[-1].mark = kept[-1].mark.joined(one.mark) if kept[-1].mark else one.mark
+    filled = {(one.spot.block, one.spot.cell[1]) for one in kept if one.spot.cell and one.spot.cell[0]}
+    return [
+        one for one in kept if not one.spot.cell or (one.spot.block, one.spot.cell[1]) not in sources - filled
+    ]
+
+
+def mark_above(sentences: list[Sentence], at: int) -> Mark | None:
+    """A list, a table or a snippet is cited once, on the sentence that leads into it."""
+    spot = sentences[at].spot
+    if spot.kind not in (*ITEMS, "code", "cell", "quote"):
+        return None
+    if spot.cell and any(one.mark for one in sentences if _same_row(one.spot, spot)):
+        return None
+    if spot.kind in ITEMS and any(one.mark for one in sentences if one.spot.block == spot.block):
+        return None
+    for above in reversed(sentences[:at]):
+        is_sibling = above.spot.kind == spot.kind and above.spot.depth == spot.depth
+        if above.spot.kind == "heading":
+            return None
+        if above.spot.depth > spot.depth or (is_sibling and spot.kind != "code"):
+            continue
+        if above.mark or (above.spot.kind == "paragraph" and not above.spot.depth and spot.kind != "code"):
+            return above.mark if above.mark and above.mark.numbers else None
+    return None
+
+
+def _same_row(one: Spot, other: Spot) -> bool:
+    return one.block == other.block and (one.cell or (0, 0))[0] == (other.cell or (0, 0))[0]
+
+
+def basis_in(sentences: list[Sentence], at: int, marked: list[int]) -> list[int]:
+    """The nearest marked sentences: of its row or paragraph, else of what it leads into, else all."""
+    spot = sentences[at].spot
+    own = [n for n in marked if _same_row(sentences[n].spot, spot)]
+    if spot.cell and not own:
+        own = [n for n in marked if sentences[n].spot.block == spot.block]
+    ends = ("heading",) if spot.kind == "heading" else ("heading", "paragraph")
+    stop = next((n for n in range(at + 1, len(sentences)) if sentences[n].spot.kind in ends), len(sentences))
+    introduces = spot.kind == "heading" or leads_in(sentences[at].text)
+    return sorted({*own, *(n for n in marked if at < n < stop and introduces)}) or marked

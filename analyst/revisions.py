@@ -1,0 +1,57 @@
+"""Reading a revision: Markdown that replaces claims by name, each in its place."""
+
+import re
+from collections.abc import Sequence
+
+from ..models.replies import BadReply
+from ..state import Claim, Spot
+from .drafts import ITEMS, Sentence, mark_above
+from .reports import ClaimMaker
+
+
+def revised(
+    markdown: str, claims: dict[str, Claim], flagged: Sequence[Claim], maker: ClaimMaker
+) -> list[Claim]:
+    """The claims that a revision's reply replaces, adds or, by leaving their text empty, removes."""
+    _, *parts = re.split(r"(?m)^[ \t*]*(c\d+)\**(?: \[[^\[\]\n]*\])?[:：]\**[ \t]*", markdown)
+    replies = {name: text for name, text in zip(parts[::2], parts[1::2], strict=True) if name in claims}
+    if not replies:
+        raise BadReply(
+            f"it mends no claim; start a line with {next(n for n, c in claims.items() if c in flagged)}:"
+        )
+    changed = [one for name, text in replies.items() for one in _replacing(claims[name], text, maker)]
+    if len(replies) == len(claims) and not any(claim.text for claim in changed):
+        raise BadReply("it removes the whole answer; say what the documents do not say, with {?}")
+    return changed
+
+
+def _replacing(old: Claim, markdown: str, maker: ClaimMaker) -> list[Claim]:
+    sentences = maker.read(markdown)
+    refuted = [*old.refuted, *(issue.reason for issue in old.issues if issue.kind == "number")]
+    claims = []
+    for at, one in enumerate(sentences):
+        mark = one.mark or mark_above(sentences, at)
+        spot = _spot_in_place(old, one, sentences[0].spot.block, at)
+        claim = maker.filled(old.but(spot=spot, refuted=refuted), one, mark)
+        claims.append(claim.but(id=f"{old.id}+{claim.digest()[:4]}") if at else claim)
+    if not old.evidence and not old.rests_on:  # so its unmarked words can only rest on the marked ones
+        marked = [old.id.partition("+")[0]] * any(one.mark for one in sentences)
+        claims = [
+            c if c.evidence or s.mark else c.but(support="stated", rests_on=marked)
+            for c, s in zip(claims, sentences, strict=True)
+        ]
+    return claims or [old.but(text="", runs=[], review=None, issues=[])]
+
+
+def _spot_in_place(old: Claim, new: Sentence, first_block: str, at: int) -> Spot | None:
+    """The first block of a replacement stands where the old claim stood, and the others follow it."""
+    if old.spot is None:
+        return None
+    order = [*old.spot.order, at] if at else old.spot.order
+    is_code = "code" in (new.spot.kind, old.spot.kind)
+    if old.spot.cell or (new.spot.block == first_block and not is_code and new.spot.kind != "cell"):
+        return old.spot.but(order=order, title=old.spot.title and not new.mark)
+    block = f"{old.spot.block}+{old.digest()[:4]}-{new.spot.block}"
+    depth = max(new.spot.depth + old.spot.depth - (new.spot.kind in ITEMS), new.spot.depth)
+    title = not new.mark and bool(new.spot.kind == "heading" or (new.spot.cell and 0 in new.spot.cell))
+    return new.spot.but(draft=old.spot.draft, block=block, order=order, depth=depth, title=title)

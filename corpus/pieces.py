@@ -1,0 +1,122 @@
+"""Cutting a passage into its smallest citable pieces: sentences, list items, table rows and snippets."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from ..state import Passage
+from ..text.sentences import split_sentences
+from .formats import reader_of
+
+SNIPPET_LINES = 8  # A longer snippet is parted at its blank lines.
+_SHORTEST = 12  # characters; "1." or "Note." joins the sentence after it
+_LINE = re.compile(r".*\n?")
+_FENCE = re.compile(r"\s*(?:```|~~~)")
+_ITEM = re.compile(r"\s*(?:[-*+•]|\(?(?:\d+(?:\.\d+)*|[a-z]|[ivx]+)[.)])\s")
+_OPENS = re.compile(r"\s*(?:#+ |\.\. |!!! )")
+_ROW = re.compile(r"^\s*\||\S\t| \| ")
+_WORDS = re.compile(r"[^\W\d_]{2},? \W?[^\W\d_]")
+_RECORD_READERS = ("csv", "ini", "yaml", "source")
+
+
+class Piece(NamedTuple):
+    """A slice of a passage's quote."""
+
+    start: int
+    end: int
+
+
+def pieces_of(passage: Passage) -> list[Piece]:
+    """Its highlights if it has any. Otherwise all its text, but for rules and the titles in its heading."""
+    return _cut(passage.quote, passage.highlights, passage.path, passage.heading)
+
+
+@lru_cache(maxsize=4096)
+def _cut(quote: str, highlights: tuple[str, ...], path: str, heading: str) -> list[Piece]:
+    if highlights:
+        found: list[Piece] = []
+        for words in highlights:
+            start = quote.find(words, found[-1].end if found else 0)
+            found += [Piece(start, start + len(words))] if start >= 0 else []
+        return found
+    lines = [Piece(line.start(), line.start() + len(line[0].rstrip())) for line in _LINE.finditer(quote)]
+    by_line = reader_of(path).name in _RECORD_READERS
+    found = [piece for piece in (lines if by_line else _pieces(quote, lines)) if _has_words(quote, piece)]
+    titles = heading.split(" > ")
+    body = [piece for piece in found if _as_title(quote[piece.start : piece.end]) not in titles]
+    return body or found or [Piece(0, len(quote))]
+
+
+def is_item(text: str) -> bool:
+    return bool(_ITEM.match(text) or _ROW.search(text))
+
+
+def leads_in(text: str) -> bool:
+    return text.rstrip("*_ \n").endswith((":", "："))
+
+
+def unwrapped(text: str) -> str:
+    """Prose that was wrapped at a margin, on one line. Anything else keeps its lines."""
+    is_prose = _ITEM.match(text) or re.search(r"[.:!?][)\"”*_]*\Z", text)
+    return " ".join(text.split()) if is_prose and all(map(_runs_on, text.split("\n")[1:-1])) else text
+
+
+def _pieces(quote: str, lines: list[Piece]) -> Iterator[Piece]:
+    fences = [number for number, line in enumerate(lines) if _FENCE.match(quote, *line)]
+    for number, (above, below) in enumerate(pairwise([-1, *fences, len(lines)])):
+        between = [line for line in lines[above + 1 : below] if line.start < line.end]
+        fenced = number % 2 == 1
+        if fenced and 0 < len(between) <= SNIPPET_LINES:
+            yield Piece(between[0].start, between[-1].end)
+            continue
+        for filled, group in groupby(lines[above + 1 : below], lambda line: line.start < line.end):
+            paragraph = list(group) if filled else []
+            if fenced or _is_indented_code([quote[start:end] for start, end in paragraph]):
+                parts = (paragraph[at : at + SNIPPET_LINES] for at in range(0, len(paragraph), SNIPPET_LINES))
+                yield from (Piece(part[0].start, part[-1].end) for part in parts)
+            else:
+                yield from (one for whole in _rejoined(quote, paragraph) for one in _sentences(quote, whole))
+
+
+def _is_indented_code(lines: list[str]) -> bool:
+    indented = all(line.startswith(("   ", "\t")) for line in lines)
+    return indented and not any(map(is_item, lines)) and sum(map(_runs_on, lines)) * 2 < len(lines)
+
+
+def _runs_on(line: str) -> bool:
+    """Whether the line looks like prose that reached the margin."""
+    return len(line) >= 40 and len(_WORDS.findall(line)) >= 3 and not _ROW.search(line)
+
+
+def _rejoined(quote: str, lines: list[Piece]) -> list[Piece]:
+    joined: list[Piece] = []
+    above = ""
+    for line in lines:
+        text = quote[line.start : line.end]
+        if _runs_on(above) and not (is_item(text) or _OPENS.match(text) or _OPENS.match(above)):
+            joined[-1] = Piece(joined[-1].start, line.end)
+        else:
+            joined.append(line)
+        above = text
+    return joined
+
+
+def _sentences(quote: str, whole: Piece) -> Iterator[Piece]:
+    text = quote[whole.start : whole.end]
+    start = end = None
+    for sentence in [text.strip()] if _ROW.search(text) else split_sentences(text):
+        at = quote.index(sentence, end or whole.start)
+        start, end = at if start is None else start, at + len(sentence)
+        if end - start >= _SHORTEST or end == whole.end:
+            yield Piece(start, end)
+            start = None
+
+
+def _has_words(quote: str, piece: Piece) -> bool:
+    return any(map(str.isalnum, quote[piece.start : piece.end]))
+
+
+def _as_title(text: str) -> str:
+    return re.sub(r"^#+ | ?\{ ?#[^{}]*\}$", "", text).strip() or text
