@@ -16,7 +16,7 @@ from ..text.safe import exact, plain
 from . import wording
 from .excerpt import Excerpts
 from .labels import labels
-from .layout import arrange
+from .old_layout import arrange
 
 _PACKAGE = "chapterverse.report"
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|.", regex.DOTALL)

@@ -12,6 +12,15 @@ class Labels(Record):
     code: str = "en"
     colon: str = ": "
     comma: str = ", "
+    semicolon: str = "; "
+    stop: str = "."
+    brackets: str = "()"
+    quoted: str = "“{text}”"
+    before_sources: dict[str, str] = {
+        "inferred": "inferred from ",
+        "conflicting": "conflicting: ",
+        "not_found": "see ",
+    }
     support: dict[str, str] = {
         "stated": "stated",
         "inferred": "inferred",
@@ -68,7 +77,15 @@ class Labels(Record):
     missing_cell: str = "Not answered."
     no_claims: str = "There are no claims to show."
     claimed: str = "given as {support}"
-    page: str = "page {page}"
+    draft: str = "Draft, not yet checked"
+    not_answered: str = "Not answered"
+    searched: str = "searched {files}"
+    searched_for: str = "searched {files} for {queries}"
+    files: tuple[str, ...] = ("the documents", "1 file", "{count:,} files")  # unknown, one, several
+    unread: str = "could not read {files}"
+    page: str = "p. {page}"
+    sheet_of_paper: str = "PDF p. {page}"
+    slide: str = "slide {slide}"
     columns: str = "columns {start}-{end}"
     no_passage: str = "no passage has all of “{query}”"
     no_line: str = "no line matches “{query}”"
@@ -82,10 +99,11 @@ class Labels(Record):
     outcome_unknown: str = (
         "This call was started and never returned: its outcome is unknown. Approving runs it again."
     )
-    pointers_checked: str = "Code checked the citations against the files."
-    judged: str = "Claims that a model judged supported: {count} of {total}."
-    not_judged: str = "No model judged whether the claims are supported."
-    failures: str = "Claims that failed review: {count} of {total}."
+    pointers_checked: str = "citations checked by code"
+    judged: str = "{count} of {total} claims judged supported by a model"
+    not_judged: str = "no model judged the claims"
+    failures: str = "{count} failed review"
+    gaps: str = "{count} not answered"
     quote_mode: str = "These are the closest passages, word for word: no model read them."
     no_model: str = "No model read the documents."
     get_a_model: str = "For a written answer, set OPENAI_API_KEY, or pass --base-url with --model."
@@ -127,6 +145,11 @@ FRENCH = Labels(
     code="fr",
     colon="\u00a0: ",
     comma=", ",
+    semicolon="\u00a0; ",
+    stop=".",
+    brackets="()",
+    quoted="«\u00a0{text}\u00a0»",
+    before_sources={"inferred": "déduit de ", "conflicting": "contradictoire\u00a0: ", "not_found": "voir "},
     support={
         "stated": "énoncé",
         "inferred": "déduit",
@@ -178,7 +201,15 @@ FRENCH = Labels(
     missing_cell="Sans réponse.",
     no_claims="Il n’y a aucune affirmation à afficher.",
     claimed="donné comme {support}",
-    page="page {page}",
+    draft="Brouillon, pas encore vérifié",
+    not_answered="Sans réponse",
+    searched="recherche dans {files}",
+    searched_for="recherche de {queries} dans {files}",
+    files=("les documents", "1 fichier", "{count} fichiers"),
+    unread="impossible de lire {files}",
+    page="p. {page}",
+    sheet_of_paper="PDF p. {page}",
+    slide="diapositive {slide}",
     columns="colonnes {start}-{end}",
     no_passage="aucun passage ne contient tous les mots «\u00a0{query}\u00a0»",
     no_line="aucune ligne ne correspond à «\u00a0{query}\u00a0»",
@@ -190,10 +221,11 @@ FRENCH = Labels(
     action_waits="L’action {id} appellerait {tool} avec",
     outcome_unknown="Cet appel a été lancé sans jamais répondre\u00a0: son résultat est inconnu. "
     "L’approuver le relance.",
-    pointers_checked="Le code a vérifié les citations dans les fichiers.",
-    judged="Affirmations jugées étayées par un modèle\u00a0: {count} sur {total}.",
-    not_judged="Aucun modèle n’a jugé si les affirmations sont étayées.",
-    failures="Affirmations refusées à la relecture\u00a0: {count} sur {total}.",
+    pointers_checked="citations vérifiées par le code",
+    judged="affirmations jugées étayées par un modèle\u00a0: {count} sur {total}",
+    not_judged="aucun modèle n’a jugé les affirmations",
+    failures="refus à la relecture\u00a0: {count}",
+    gaps="sans réponse\u00a0: {count}",
     quote_mode="Voici les passages les plus proches, mot pour mot\u00a0: aucun modèle ne les a lus.",
     no_model="Aucun modèle n’a lu les documents.",
     get_a_model="Pour une réponse rédigée, définissez OPENAI_API_KEY, ou passez --base-url avec --model.",
@@ -231,6 +263,11 @@ CHINESE = Labels(
     code="zh",
     colon="：",
     comma="，",
+    semicolon="；",
+    stop="。",
+    brackets="（）",
+    quoted="“{text}”",
+    before_sources={"inferred": "推断自 ", "conflicting": "有冲突：", "not_found": "参见 "},
     support={
         "stated": "明文",
         "inferred": "推断",
@@ -282,7 +319,15 @@ CHINESE = Labels(
     missing_cell="未作答。",
     no_claims="没有可显示的结论。",
     claimed="原标为{support}",
+    draft="草稿，尚未核对",
+    not_answered="未作答",
+    searched="已检索{files}",
+    searched_for="已在{files}中检索{queries}",
+    files=("文档", " 1 个文件", " {count} 个文件"),
+    unread="无法读取 {files}",
     page="第 {page} 页",
+    sheet_of_paper="PDF 第 {page} 页",
+    slide="幻灯片 {slide}",
     columns="第 {start}-{end} 列",
     no_passage="没有段落包含“{query}”的全部词语",
     no_line="没有任何一行匹配“{query}”",
@@ -293,10 +338,11 @@ CHINESE = Labels(
     after="在 {todos} 之后",
     action_waits="操作 {id} 将调用 {tool}，参数为",
     outcome_unknown="这次调用已经开始但没有返回，结果未知。批准后会再次执行。",
-    pointers_checked="引用位置已由代码对照文件核对。",
-    judged="模型判断有据的结论：{count} 条，共 {total} 条。",
-    not_judged="没有模型判断过这些结论是否有据。",
-    failures="未通过审查的结论：{count} 条，共 {total} 条。",
+    pointers_checked="引用已由代码核对",
+    judged="模型判断 {total} 条结论中 {count} 条有据",
+    not_judged="结论未经模型判断",
+    failures="{count} 条未通过审查",
+    gaps="{count} 项未作答",
     quote_mode="以上是最接近的原文段落，没有模型读过它们。",
     no_model="没有模型读过这些文档。",
     get_a_model="如需撰写回答，请设置 OPENAI_API_KEY，或同时传入 --base-url 和 --model。",

@@ -1,62 +1,97 @@
-"""Arrange claims into sections and tables, the same way for every format."""
+"""Arrange claims into paragraphs, lists, tables and snippets, the same way for every format."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Literal
 
 from ..answer.result import CitedClaim, Result
-from ..state import Layout
+from ..state import Spot
+from ..text.safe import plain
+from . import wording
 from .labels import labels
+from .placing import placed
+from .sentences import Phrasing, Sentence, needs_no_citation
+
+LISTS = ("bullet", "step", "task")
+Kind = Literal["paragraph", "quote", "heading", "code", "passage", "table", "bullet", "step", "task", "item"]
+Placed = list[tuple[Spot, CitedClaim]]
 
 
-@dataclass(frozen=True)
-class Grid:
-    columns: list[str]
-    rows: list[tuple[str, list[list[CitedClaim]]]]  # a row's name, and the claims in each of its cells
+@dataclass
+class Block:
+    """A `bullet`, `step` or `task` block is a whole list, and its children are its items."""
+
+    kind: Kind
+    sentences: list[Sentence] = field(default_factory=list)  # of a snippet or a passage, its caption
+    children: list["Block"] = field(default_factory=list)
+    rows: list[list[list[Sentence]]] = field(default_factory=list)  # the header first
+    number: int = 0  # a heading's level, or a step's number
+    text: str = ""  # a snippet or a verbatim passage
+    language: str = ""
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str
-    grid: Grid | None
-    claims: list[CitedClaim]  # those outside the table
-    form: str
+@dataclass
+class _Level:
+    """The answer itself, or a list item that may still be continued."""
+
+    blocks: list[Block]
+    lead_in: CitedClaim | None = None
 
 
-def arrange(result: Result) -> tuple[CitedClaim | None, list[Section]]:
-    """The headline, if it sums up any other claim, and the sections under it."""
-    headline = result.headline if len(result.claims) > 1 else None
-    body = [claim for claim in result.claims if claim is not headline]
-    groups = [(title, list(claims)) for title, claims in groupby(body, lambda claim: claim.section)]
-    only_table = sum(any(map(_in_table, claims)) for _, claims in groups) == 1
-    colon = labels(result.language).colon
-    sections = []
-    for title, claims in groups:
-        cells = [claim for claim in claims if _in_table(claim)]
-        rest = [_labelled(claim, colon) for claim in claims if not _in_table(claim)]
-        grid = _grid(cells, result.layout, only_table) if cells else None
-        alone = len(claims) == 1 and (len(body) == 1 or bool(title))
-        sections.append(Section(title, grid, rest, "paragraph" if alone else result.layout.form))
-    return headline, sections
+def arrange(result: Result) -> list[Block]:
+    phrasing = Phrasing(labels(result.language), wording.partly_reviewed(result))
+    levels = [_Level([])]
+    for group in _groups(placed(result)):
+        spot, claims = group[0][0], [claim for _, claim in group]
+        inside = 0 if spot.kind == "heading" else spot.depth - (spot.kind in LISTS)
+        del levels[max(inside, 0) + 1 :]
+        level = levels[-1]
+        if spot.kind in LISTS:
+            if not level.blocks or level.blocks[-1].kind != spot.kind:
+                level.blocks.append(Block(spot.kind))
+            items = level.blocks[-1].children
+            number = items[-1].number + 1 if items else max(spot.number, 1)
+            items.append(Block("item", phrasing.sentences(claims, level.lead_in), number=number))
+            lead_in = level.lead_in if needs_no_citation(claims, level.lead_in) else claims[-1]
+            levels.append(_Level(items[-1].children, lead_in))
+        elif spot.kind == "cell":
+            level.blocks.append(_table(group, phrasing, level.lead_in))
+        elif spot.kind == "code":
+            level.blocks += [_verbatim(claim, spot, phrasing, level.lead_in) for claim in claims]
+        else:
+            level.blocks.append(
+                Block(spot.kind, phrasing.sentences(claims), number=min(max(spot.depth, 1), 6))
+            )
+            level.lead_in = claims[-1] if spot.kind == "paragraph" else None
+    return levels[0].blocks
 
 
-def _in_table(claim: CitedClaim) -> bool:
-    return bool(claim.row and claim.column)
+def claims_in(blocks: list[Block]) -> Iterator[CitedClaim]:
+    """The claims as they are read, which in a table is row by row."""
+    for block in blocks:
+        in_cells = [sentence for row in block.rows for cell in row for sentence in cell]
+        yield from (sentence.claim for sentence in block.sentences + in_cells if sentence.claim)
+        yield from claims_in(block.children)
 
 
-def _labelled(claim: CitedClaim, colon: str) -> CitedClaim:
-    """A claim with a row but no column, or the reverse, has no cell, and may need that name to make sense."""
-    name = claim.row or claim.column
-    return claim if name.casefold() in claim.text.casefold() else claim.but(text=name + colon + claim.text)
+def _groups(claims: Placed) -> Iterator[Placed]:
+    return (list(group) for _, group in groupby(claims, lambda each: (each[0].block, each[0].kind)))
 
 
-def _grid(claims: list[CitedClaim], layout: Layout, only_table: bool) -> Grid:
-    def ordered(asked: list[str], present: list[str]) -> list[str]:
-        # A row or column that was asked for shows even when empty, unless another table may hold it.
-        return list(dict.fromkeys([name for name in asked if only_table or name in present] + present))
+def _table(group: Placed, phrasing: Phrasing, lead_in: CitedClaim | None) -> Block:
+    cells: dict[tuple[int, int], list[CitedClaim]] = {}
+    for spot, claim in group:
+        cells.setdefault(spot.cell or (0, 0), []).append(claim)
+    columns = range(max(column for _, column in cells) + 1)
+    rows = [
+        [phrasing.sentences(cells.get((row, column), []), lead_in) for column in columns]
+        for row in sorted({0, *(row for row, _ in cells)})
+    ]
+    return Block("table", rows=rows)
 
-    rows = ordered(layout.rows, [claim.row for claim in claims])
-    columns = ordered(layout.columns, [claim.column for claim in claims])
-    cells: dict[tuple[str, str], list[CitedClaim]] = {}
-    for claim in claims:
-        cells.setdefault((claim.row, claim.column), []).append(claim)
-    return Grid(columns, [(row, [cells.get((row, column), []) for column in columns]) for row in rows])
+
+def _verbatim(claim: CitedClaim, spot: Spot, phrasing: Phrasing, lead_in: CitedClaim | None) -> Block:
+    kind = "passage" if claim.support == "quoted" else "code"
+    text = plain(claim.text) if kind == "passage" else plain(claim.text).strip("\n")
+    return Block(kind, phrasing.caption(claim, lead_in), text=text, language=spot.language)

@@ -1,25 +1,31 @@
-"""A result as Markdown that reads well raw, and whose links work on GitHub."""
+"""A result as Markdown that reads well raw. In a saved file, its citations are links that work on GitHub."""
 
 import os
-import re
+from dataclasses import replace
 from pathlib import Path
+from textwrap import indent
 from urllib.parse import quote
 
-from ..answer.result import CitedClaim, Pending, Result
+from ..answer.result import Pending, Result
 from ..corpus.formats import is_rendered_by_code_hosts, reader_of
 from ..state import Passage, Todo
-from ..text.safe import exact, one_line, plain
+from ..text.safe import exact, plain
 from . import wording
 from .labels import labels
-from .layout import Grid, Section, arrange
-
-_INLINE = re.compile(r"[\\`*\[\]|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\$(?=.*\$)|(?<![^ ])#(?=#*$)")
-_BLOCK_START = re.compile(r"^(?=[#>+=-])|^\d+(?=[.)](?: |$))")
+from .layout import LISTS, Block, arrange
+from .markdown_text import escape, fenced, inline
+from .sentences import Sentence, Span, spans_of
 
 
 def render_markdown(result: Result, relative_to: Path | None = None, links: bool = True) -> str:
-    """Links are relative to the folder `relative_to`, or else to the documents' folder."""
-    return "\n\n".join(filter(None, _Writer(result, relative_to, links).blocks())) + "\n"
+    """Citations are plain text, unless `relative_to` names the folder that links start from."""
+    return _joined(_Writer(result, relative_to if links else None).everything()) + "\n"
+
+
+def render_draft(result: Result) -> str:
+    """The answer as it was written, before any check."""
+    answer = _Writer(result, None).blocks(arrange(wording.as_draft(result)))
+    return _joined([f"> **{labels(result.language).draft}**", answer]) + "\n"
 
 
 def with_markdown(result: Result) -> Result:
@@ -39,41 +45,28 @@ def render_history(result: Result) -> str:
     return "\n".join(lines) + "\n"
 
 
-def escape(text: str) -> str:
-    """One line that Markdown shows as written. Only what could become markup is escaped."""
-    line = _INLINE.sub(r"\\\g<0>", one_line(text))
-    return _BLOCK_START.sub(r"\g<0>\\", re.sub(r"<(?! )", "&lt;", line))
-
-
-def _fenced(text: str, language: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text}\n{fence}"
+def _joined(blocks: list[str]) -> str:
+    return "\n\n".join(filter(None, blocks))
 
 
 class _Writer:
-    def __init__(self, result: Result, relative_to: Path | None, links: bool) -> None:
+    def __init__(self, result: Result, relative_to: Path | None) -> None:
         self.result = result
         self.relative_to = relative_to
-        self.links = links
         self.words = labels(result.language)
-        self.partly_reviewed = wording.partly_reviewed(result)
 
-    def blocks(self) -> list[str]:
+    def everything(self) -> list[str]:
         result, words = self.result, self.words
-        blocks = [self.status()]
-        headline, sections = arrange(result)
-        if headline:
-            blocks.append(self.claim(headline, headline=True))
-        for section in sections:
-            blocks += self.section(section)
+        blocks = [self.status(), self.blocks(arrange(result))]
+        blocks += [inline([Span(line)]) for line in wording.not_covered(result, words)]
         title, todos = wording.shown_todos(result, words)
         if todos:
             blocks += [f"### {title}", "\n".join(map(self.todo, todos))]
         for pending in result.pending:
             blocks += self.action(pending) if pending.kind == "action" else []
-        blocks += [f"> {escape(note)}" for note in wording.notes(result, words)]
-        if checks := wording.checks(result, words):
-            blocks.append(f"*{' '.join(checks)}*")
+        blocks += [f"> {inline([Span(note)])}" for note in wording.notes(result, words)]
+        if footer := wording.footer(result, words):
+            blocks.append(f"*{footer}*")
         return blocks
 
     def status(self) -> str:
@@ -83,55 +76,48 @@ class _Writer:
         reason = words.colon + escape(result.stopped) if result.stopped else ""
         return f"**{words.status[result.status]}**{reason}"
 
-    def section(self, section: Section) -> list[str]:
-        blocks = [f"### {escape(section.title)}" if section.title else ""]
-        blocks.append(self.table(section.grid) if section.grid else "")
-        if any(claim.support == "quoted" for claim in section.claims):
-            return blocks + [self.quotation(claim) for claim in section.claims]
-        lines = [self.claim(claim) for claim in section.claims]
-        if section.form == "paragraph":
-            return blocks + lines
-        bullet = "{}." if section.form == "steps" else "-"
-        return [*blocks, "\n".join(f"{bullet.format(n)} {line}" for n, line in enumerate(lines, 1))]
+    def blocks(self, blocks: list[Block]) -> str:
+        return _joined([self.block(block) for block in blocks])
 
-    def table(self, grid: Grid) -> str:
-        rows = [["", *map(escape, grid.columns)], ["---"] * (len(grid.columns) + 1)]
-        for name, cells in grid.rows:
-            written = ["<br>".join(map(self.claim, cell)) or self.words.missing_cell for cell in cells]
-            rows.append([escape(name), *written])
-        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    def block(self, block: Block) -> str:
+        line = self.line(block.sentences)
+        match block.kind:
+            case "heading":
+                return f"{'#' * block.number} {line}"
+            case "quote":
+                return f"> {line}"
+            case "code":
+                return _joined([fenced(block.text, block.language), line])
+            case "passage":
+                return _joined([line, fenced(block.text, "text")])
+            case "table":
+                rows = [[self.line(cell).replace("|", "\\|") for cell in row] for row in block.rows]
+                rows.insert(1, ["---"] * len(rows[0]))
+                return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+            case "bullet" | "step" | "task":
+                items = [self.item(item, block) for item in block.children]
+                return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(items)
+            case _:
+                return line
 
-    def claim(self, claim: CitedClaim, headline: bool = False) -> str:
-        text = escape(claim.text)
-        text = f"**{text}**" if headline and text and claim.review != "failed" else text
-        line = " ".join(filter(None, [text, self.backing(claim, with_evidence=not headline)]))
-        # GitHub would show the text between two dollar signs, such as two prices, as a formula.
-        return re.sub(r"(?<!\\)\$", r"\\$", line) if line.count("$") > 1 else line
+    def item(self, item: Block, within: Block) -> str:
+        marker = f"{item.number}. " if within.kind == "step" else "- "
+        text = marker + ("[ ] " if within.kind == "task" else "") + self.line(item.sentences)
+        if not item.children:
+            return text
+        first = item.children[0]
+        # Only a list that counts from 1 may start right under a line of text.
+        close = first.kind in LISTS and (first.kind != "step" or first.children[0].number == 1)
+        below = indent(self.blocks(item.children), " " * len(marker), lambda line: line != "\n")
+        return text + ("\n" if close else "\n\n") + below
 
-    def quotation(self, claim: CitedClaim) -> str:
-        if claim.support != "quoted":
-            return self.claim(claim)
-        return f"{self.backing(claim)}\n\n{_fenced(plain(claim.text), 'text')}"
+    def line(self, sentences: list[Sentence]) -> str:
+        return inline([self.linked(span) for span in spans_of(sentences)])
 
-    def backing(self, claim: CitedClaim, with_evidence: bool = True) -> str:
-        words = self.words
-        mark = wording.mark(claim, words, self.partly_reviewed)
-        parts = [f"*({mark})*" if mark else ""]
-        if with_evidence:
-            others = [escape(line) for line in wording.other_evidence(claim, words)]
-            parts.append("; ".join([*map(self.citation, claim.citations), *others]))
-        reasons = " ".join(map(escape, wording.reasons(claim)))
-        if claim.review == "failed" or reasons:
-            title = f"{wording.FAILED_MARK} {words.review['failed']}"
-            title = title if claim.review == "failed" else words.event["notice"]
-            parts.append(f"**{title}**{reasons and words.colon}{reasons}")
-        return " ".join(filter(None, parts))
-
-    def citation(self, passage: Passage) -> str:
-        place = escape(wording.pointer(passage))
-        link = f"[{place}]({self.address(passage.path)}{_anchor(passage)})" if self.links else place
-        locator = wording.locator(passage, self.words)
-        return f"{link} ({escape(locator)})" if locator else link
+    def linked(self, span: Span) -> Span:
+        if span.passage is None or self.relative_to is None:
+            return span
+        return replace(span, link=self.address(span.passage.path) + _anchor(span.passage))
 
     def address(self, path: str) -> str:
         if self.relative_to is not None and self.result.docs:
@@ -152,7 +138,7 @@ class _Writer:
         words = self.words
         return [
             words.action_waits.format(id=escape(pending.id), tool=escape(pending.tool or "")),
-            _fenced(exact(pending.args or {}, indent=2), "json"),
+            fenced(exact(pending.args or {}, indent=2), "json"),
             f"**{words.outcome_unknown}**" if pending.outcome_unknown else "",
         ]
 

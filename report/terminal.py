@@ -15,7 +15,7 @@ from ..state import Event, Passage, Todo
 from ..text.safe import exact, gist, one_line, plain
 from . import wording
 from .labels import Labels, labels
-from .layout import Grid, Section, arrange
+from .old_layout import Grid, Section, arrange
 from .wrapping import Wrapped
 
 SUPPORT_STYLES = {

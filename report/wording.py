@@ -1,7 +1,10 @@
 """What every format says about a result, as plain lines. Each format does its own escaping."""
 
+import re
+
 from ..answer.result import CitedClaim, Result
 from ..corpus.formats import reader_of
+from ..corpus.own_output import SAVED_ANSWER
 from ..state import Absence, Event, Passage, Todo, ToolResult, Usage
 from ..text.lines import pointer as line_pointer
 from ..text.safe import exact, one_line
@@ -11,7 +14,8 @@ from .labels import Labels
 SUPPORT_MARKS = {"stated": "●", "inferred": "◐", "conflicting": "≠", "not_found": "○", "quoted": "»"}
 TODO_MARKS = {"pending": "·", "in_progress": "▸", "completed": "✓", "failed": "✗", "dropped": "-"}
 FAILED_MARK = "✗"
-SKIPPED_SHOWN = 5
+CALLS_SHOWN = QUERIES_SHOWN = SKIPPED_SHOWN = 3
+_READING = re.compile(r"read (?:e\d+|.*\.\w+)(?: \d+)*|list(?: \S*)?")  # logged as searches too
 
 
 def pointer(passage: Passage) -> str:
@@ -57,8 +61,28 @@ def mark(claim: CitedClaim, words: Labels, partly_reviewed: bool) -> str:
     return words.comma.join(filter(None, [support, unreviewed]))
 
 
+def tool_calls(claim: CitedClaim, words: Labels) -> list[str]:
+    """Briefly. The JSON and the HTML report hold them whole."""
+    return _bounded([tool_call(call, words) for call in claim.calls], CALLS_SHOWN, words)
+
+
 def partly_reviewed(result: Result) -> bool:
-    return any(claim.review != "rules_only" for claim in result.claims)
+    """If no claim was reviewed, the footer says so once for all of them."""
+    return any(claim.review == "passed" for claim in result.claims)
+
+
+def is_gap(claim: CitedClaim) -> bool:
+    return claim.review == "failed" and any(issue.kind == "gap" for issue in claim.issues)
+
+
+def as_draft(result: Result) -> Result:
+    """Without any verdict, and without links, which nothing has vouched for yet."""
+    claims = [
+        claim.but(review="rules_only", issues=[], runs=[run.but(link="") for run in claim.runs])
+        for claim in result.claims
+        if not is_gap(claim)
+    ]
+    return result.but(claims=claims)
 
 
 def reasons(claim: CitedClaim) -> list[str]:
@@ -66,22 +90,63 @@ def reasons(claim: CitedClaim) -> list[str]:
 
 
 def checks(result: Result, words: Labels) -> list[str]:
-    """The closing lines, which say separately what code verified and what a model judged."""
+    return [footer(result, words)]
+
+
+def footer(result: Result, words: Labels) -> str:
+    """One line, which keeps what code verified apart from what a model judged."""
     if not result.claims:
-        return []
+        return ""
     if result.model is None and any(claim.support == "quoted" for claim in result.claims):
-        return [words.quote_mode, words.get_a_model]
+        return f"{words.quote_mode} {words.get_a_model}"
     if result.model is None and result.todos and all(c.support == "not_found" for c in result.claims):
-        return [words.no_model, words.get_a_model]
-    reviews = [claim.review for claim in result.claims]
-    lines = [words.pointers_checked] if any(claim.citations for claim in result.claims) else []
-    if "passed" in reviews:
-        lines.append(words.judged.format(count=reviews.count("passed"), total=len(reviews)))
-    if "failed" in reviews:
-        lines.append(words.failures.format(count=reviews.count("failed"), total=len(reviews)))
+        return f"{words.no_model} {words.get_a_model}"
+    reviews = [claim.review for claim in result.claims if not is_gap(claim)]
+    parts = [words.pointers_checked] if any(claim.citations for claim in result.claims) else []
     if set(reviews) == {"rules_only"}:
-        lines.append(words.not_judged)
-    return lines
+        parts.append(words.not_judged)
+    elif reviews:
+        parts.append(words.judged.format(count=reviews.count("passed"), total=len(reviews)))
+    if "failed" in reviews:
+        parts.append(words.failures.format(count=reviews.count("failed")))
+    if gaps := len(result.claims) - len(reviews):
+        parts.append(words.gaps.format(count=gaps))
+    return _sentence(parts, words)
+
+
+def not_covered(result: Result, words: Labels) -> list[str]:
+    """The parts of the question that were left, and how far the search went for what was not found."""
+    lines = [
+        words.not_answered + words.colon + one_line(issue.reason or claim.text)
+        for claim in filter(is_gap, result.claims)
+        for issue in claim.issues
+        if issue.kind == "gap"
+    ]
+    if any(claim.support == "not_found" and not is_gap(claim) for claim in result.claims):
+        lines.append(_searched(result, words))
+    return list(dict.fromkeys(filter(None, lines)))
+
+
+def _searched(result: Result, words: Labels) -> str:
+    logged = [event.text for event in result.history if event.kind == "search"]
+    asked = [text.removeprefix("grep ") for text in logged if not _READING.fullmatch(text)]
+    asked = asked or [search.query for claim in result.claims for search in claim.searches]
+    distinct = {query.casefold(): query for query in (one_line(text, 60) for text in asked) if query}
+    queries = _bounded([words.quoted.format(text=query) for query in distinct.values()], QUERIES_SHOWN, words)
+    files = words.files[min(result.files, 2)].format(count=result.files)
+    parts = []
+    if queries:
+        parts.append(words.searched_for.format(files=files, queries=words.comma.join(queries)))
+    elif result.files:
+        parts.append(words.searched.format(files=files))
+    if unread := [one_line(file.path) for file in result.skipped if file.reason != SAVED_ANSWER]:
+        parts.append(words.unread.format(files=words.comma.join(_bounded(unread, SKIPPED_SHOWN, words))))
+    return _sentence(parts, words)
+
+
+def _sentence(parts: list[str], words: Labels) -> str:
+    text = words.semicolon.join(parts)
+    return text and text[0].upper() + text[1:] + words.stop
 
 
 def notes(result: Result, words: Labels) -> list[str]:
@@ -91,9 +156,6 @@ def notes(result: Result, words: Labels) -> list[str]:
         for event in result.history
         if event.kind in ("change", "notice")
     ]
-    if result.skipped and any(claim.support == "not_found" for claim in result.claims):
-        files = [f"{one_line(file.path)} ({one_line(file.reason)})" for file in result.skipped]
-        lines.append(words.skipped + words.colon + words.comma.join(_bounded(files, SKIPPED_SHOWN, words)))
     return list(dict.fromkeys(lines))
 
 

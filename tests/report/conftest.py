@@ -1,7 +1,8 @@
 import pytest
+from report.writing import compose, say
 
 from chapterverse.answer.result import Citation, CitedClaim, Pending, Result
-from chapterverse.state import Absence, Cost, Event, Issue, Layout, Skipped, ToolResult, Usage
+from chapterverse.state import Absence, Cost, Event, Issue, Layout, Run, Skipped, ToolResult, Usage
 
 
 @pytest.fixture
@@ -84,3 +85,37 @@ def saying():
         )
 
     return build
+
+
+@pytest.fixture
+def written(answer):
+    """An answer as a model writes it, with a block of each kind."""
+    leave, pay = answer.claims[2].citations[0], answer.claims[1].citations[0]
+    first, second = (leave.but(start=n, end=n, quote=q) for n, q in enumerate(leave.quote.split("\n"), 20))
+    first = first.but(highlights=("25 days",))
+    wrong = {"review": "failed", "issues": [Issue(kind="unsupported", reason="It says monthly.")]}
+    styled = [
+        Run(text="Leave:", bold=True),
+        Run(text=" you get "),
+        Run(text="25", code=True),
+        Run(text=" days."),
+    ]
+    return compose(
+        [say("Your leave", title=True, kind="heading", depth=2)],
+        [say(styled, first, id="headline"), say("Five carry over.", second, support="inferred")],
+        [say("To book it:", leave)],
+        [say("Count your days.", first, kind="step", depth=1, number=1)],
+        [say("book --days 25\n\n  --carry 5", second, kind="code", depth=1, language="sh")],
+        [say("Wait for pay.", pay, kind="step", depth=1, number=2)],
+        [say("Check the slip", pay, kind="task", depth=2)],
+        [
+            say("Who", title=True, kind="cell", cell=(0, 0)),
+            say("Pay", title=True, kind="cell", cell=(0, 1)),
+            say("Staff", title=True, kind="cell", cell=(1, 0)),
+            say("Paid weekly.", pay, kind="cell", cell=(1, 1), **wrong),
+        ],
+        [say("The documents do not cover interns.", support="not_found")],
+        **{name: getattr(answer, name) for name in ("question", "docs", "skipped")},
+        history=answer.history[:1],
+        files=12,
+    )

@@ -1,0 +1,102 @@
+"""How a citation is worded: by the lines, page, clause, cells or slide that a person can find."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..corpus.formats import reader_of
+from ..state import Passage
+from ..text.lines import pointer
+from ..text.safe import one_line
+from .labels import Labels
+
+LONGEST_HEADING = 60
+
+
+class Place(NamedTuple):
+    text: str
+    passage: Passage  # its lines are those of all the passages that were merged into it
+
+
+def places(passages: Iterable[Passage], words: Labels) -> list[list[Place]]:
+    """The places in each file. Only the first of a file names it."""
+    by_file: dict[str, list[Passage]] = {}
+    for passage in passages:
+        by_file.setdefault(passage.path, []).append(passage)
+    return [_in_one_file(merged(each), words) for each in by_file.values()]
+
+
+def place(passage: Passage, words: Labels, name: str = "") -> str:
+    name = one_line(name or passage.name or passage.path)
+    return f"{name}{' ' if landmark(passage, words) else ':'}{_within(passage, words)}"
+
+
+def landmark(passage: Passage, words: Labels) -> str:
+    """Where to look in a file whose line numbers nobody can see. Empty for any other file."""
+    if passage.page:
+        label = one_line(passage.page_label or "")
+        if label in ("", str(passage.page)):
+            return words.page.format(page=passage.page)
+        return f"{words.page.format(page=label)} ({words.sheet_of_paper.format(page=passage.page)})"
+    if passage.slide:
+        return words.slide.format(slide=passage.slide)
+    if passage.sheet:
+        sheet = one_line(passage.sheet)
+        sheet = sheet if re.fullmatch(r"\w+", sheet) else "'{}'".format(sheet.replace("'", "''"))
+        return f"{sheet}!{one_line(passage.cells or '')}"
+    if not reader_of(passage.path).extracts:
+        return ""
+    if passage.clause:
+        return f"§{one_line(passage.clause)}"
+    return f"§ “{short_heading(passage.heading)}”" if passage.heading else ""
+
+
+def short_heading(trail: str) -> str:
+    return one_line(re.sub("[“”]", '"', trail.rpartition(" > ")[2]), LONGEST_HEADING)
+
+
+def merged(passages: list[Passage]) -> list[Passage]:
+    """The passages of one file in order, with those whose lines touch or overlap made one."""
+    found: list[Passage] = []
+    for passage in sorted(passages, key=lambda each: (each.start, each.end)):
+        last = found[-1] if found else None
+        if last is None or passage.start > last.end + 1 or _surface(last) != _surface(passage):
+            found.append(passage)
+            continue
+        lowest = max(last, passage, key=lambda each: each.end)
+        corners = [(last.cells or "").partition(":")[0], (lowest.cells or "").rpartition(":")[2]]
+        found[-1] = last.but(
+            end=lowest.end,
+            cells=":".join(dict.fromkeys(filter(None, corners))) or None,
+            ocr=last.ocr or passage.ocr,
+            columns=last.columns if last.columns == passage.columns else None,
+        )
+    return found
+
+
+def _surface(passage: Passage) -> object:
+    """What two passages must share to be named as one."""
+    if passage.page or passage.sheet or passage.slide:
+        return passage.page, passage.sheet, passage.slide
+    return reader_of(passage.path).extracts and (passage.clause or passage.heading)
+
+
+def _within(passage: Passage, words: Labels) -> str:
+    text = landmark(passage, words)
+    if not text:
+        text = pointer("", passage.start, passage.end).removeprefix(":")
+        if passage.columns:
+            text += f" ({words.columns.format(start=passage.columns[0], end=passage.columns[1])})"
+    return f"{text} (OCR)" if passage.ocr else text
+
+
+def _in_one_file(passages: list[Passage], words: Labels) -> list[Place]:
+    found: dict[str, Place] = {}
+    by_lines = None
+    for passage in passages:
+        within, lines = _within(passage, words), not landmark(passage, words)
+        if within not in found:
+            # Bare numbers after a page or a clause would read as more of those.
+            found[within] = Place(within if lines == by_lines else place(passage, words), passage)
+            by_lines = lines
+    return list(found.values())
