@@ -21,9 +21,7 @@ class Citer:
         """Lines that touch in a file become one citation."""
         lines = list(lines)
         tools = {line.source.digest(): line.source for line in lines if isinstance(line.source, ToolResult)}
-        narrowed = {
-            line.place: _narrowed(line.source, line) for line in lines if isinstance(line.source, Passage)
-        }
+        narrowed = {line.place: one for line in lines if isinstance(one := line.alone, Passage)}
         files = list(dict.fromkeys(one.path for one in narrowed.values()))
         cited: list[Passage] = []
         for one in sorted(
@@ -37,15 +35,9 @@ class Citer:
 
     def span(self, first: Line, last: Line, highlights: Iterable[str]) -> Passage:
         """One citation of all from one line to another of the same passage."""
-        assert isinstance(first.source, Passage)
-        whole = _narrowed(first.source, Line(first.source, Piece(first.piece.start, last.piece.end)))
+        whole = Line(first.source, Piece(first.piece.start, last.piece.end)).alone
+        assert isinstance(whole, Passage)
         return self._placed(whole.but(highlights=tuple(highlights)))
-
-    def narrowed(self, lines: Iterable[Line]) -> list[Evidence]:
-        """As `cite`, for the rules only: no file is read."""
-        return [
-            _narrowed(one.source, one) if isinstance(one.source, Passage) else one.source for one in lines
-        ]
 
     def _joined(self, above: Passage, below: Passage) -> Passage | None:
         if (above.path, above.columns, above.page, above.sheet, above.slide) != (
@@ -79,14 +71,6 @@ class Citer:
     @cached_property
     def _paths(self) -> list[str]:
         return self._corpus.folder.paths() if self._corpus else []
-
-
-def _narrowed(source: Passage, line: Line) -> Passage:
-    first, last = (source.quote.count("\n", 0, offset) for offset in line.piece)
-    quote = "\n".join(source.quote.split("\n")[first : last + 1])
-    return source.but(
-        start=source.start + first, end=source.start + last, quote=quote, highlights=(line.text,)
-    )
 
 
 def _has_words(line: str) -> bool:

@@ -56,12 +56,12 @@ def reply(work: Work, chat: Chat, step: Step) -> Work:
             return work.but(stop=Stop(status="partial", reason=reason, cause="steps"))
         return _queue_calls(work, message, chat, step)
     try:
-        return _reported(work, written_text(message, prompt[0]), step)
+        return reported(work, written_text(message, prompt[0]), step)
     except BadReply as problem:
         return _repair(work, repair_turn(message, problem), problem, chat)
 
 
-def _reported(work: Work, markdown: str, step: Step) -> Work:
+def reported(work: Work, markdown: str, step: Step) -> Work:
     maker = ClaimMaker(Exhibits(work.shown), work.brief, step.workspace.corpus(work.brief))
     if work.task == "revise":
         claims = revised(markdown, named_claims(work), work.flagged, maker)

@@ -35,6 +35,10 @@ class Sentence:
     def text(self) -> str:
         return "".join(run.text for run in self.runs)
 
+    @property
+    def is_title(self) -> bool:
+        return not self.mark and (self.spot.kind == "heading" or 0 in (self.spot.cell or ()))
+
 
 def read_draft(markdown: str, known: str, paths: Collection[str] = ()) -> list[Sentence]:
     """A link, or what looks like a citation, must come from `known`: the question and the evidence."""
@@ -193,7 +197,7 @@ def basis_in(sentences: list[Sentence], at: int, marked: list[int]) -> list[int]
     """The nearest marked sentences: of its row or paragraph, else of what it leads into, else all."""
     spot = sentences[at].spot
     own = [n for n in marked if _same_row(sentences[n].spot, spot)]
-    if spot.cell and not own:
+    if spot.cell and not (own and spot.cell[0]):
         own = [n for n in marked if sentences[n].spot.block == spot.block]
     ends = ("heading",) if spot.kind == "heading" else ("heading", "paragraph")
     stop = next((n for n in range(at + 1, len(sentences)) if sentences[n].spot.kind in ends), len(sentences))

@@ -24,7 +24,7 @@ GISTS = 3  # hits that are shown by their closest sentence only
 
 
 def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
-    """Best hits first, across todos and queries, so that what a small prompt drops is the least useful."""
+    """File by file, the best first, so that what a small prompt drops is the least useful."""
     absences: list[Evidence] = []
     for_todos: list[list[Passage]] = []
     for todo in work.todos:
@@ -36,7 +36,9 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
         passages, absent = look_up(corpus, queries, todo["content"], room, list(chain(*for_todos)))
         for_todos.append(passages)
         absences += absent
-    return [*absences, *filter(None, chain(*zip_longest(*for_todos)))]
+    ranked = list(filter(None, chain(*zip_longest(*for_todos))))
+    files = list(dict.fromkeys(passage.path for passage in ranked))
+    return [*absences, *sorted(ranked, key=lambda passage: files.index(passage.path))]
 
 
 def look_up(

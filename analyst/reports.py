@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..answer.claims import is_title, with_backticks
+from ..answer.claims import with_backticks
 from ..answer.marks import Mark
 from ..corpus.corpus import Corpus
 from ..models.exhibits import Exhibits, Line, lines_of
@@ -42,20 +42,22 @@ class ClaimMaker:
         sentences = self.read(markdown)
         if not any(one.mark for one in sentences):
             raise BadReply("no sentence has a mark such as {3} or {?}" if sentences else "it is empty")
-        marks = [one.mark or mark_above(sentences, at) for at, one in enumerate(sentences)]
+        marks = [
+            None if one.is_title else one.mark or mark_above(sentences, at)
+            for at, one in enumerate(sentences)
+        ]
         claims = []
         for at, (one, mark) in enumerate(zip(sentences, marks, strict=True)):
-            names_cells = one.spot.cell and (not one.spot.cell[0] or not one.spot.cell[1])
-            title = not one.mark and bool(one.spot.kind == "heading" or names_cells)
-            spot = one.spot.but(draft=name, block=f"{prefix}-{one.spot.block}", order=[at], title=title)
+            spot = one.spot.but(
+                draft=name, block=f"{prefix}-{one.spot.block}", order=[at], title=one.is_title
+            )
             blank = Claim(id=f"{prefix}-{at + 1}", text="", support="stated", spot=spot)
-            if title or not mark:
+            if not mark:
                 marked = [n for n, other in enumerate(marks) if other and n != at]
                 blank = blank.but(rests_on=[f"{prefix}-{n + 1}" for n in basis_in(sentences, at, marked)])
-            claim = self.filled(blank, one, None if title else mark)
+            claim = self.filled(blank, one, mark)
             claims.append(claim.but(todo=_owner(claim, todos)))
-        titles = {claim.id for claim in claims if is_title(claim)}
-        return [claim.but(rests_on=[n for n in claim.rests_on if n not in titles]) for claim in claims]
+        return claims
 
     def filled(self, claim: Claim, sentence: Sentence, mark: Mark | None) -> Claim:
         """The claim with this wording, and this mark's support and evidence if there is one."""
@@ -84,7 +86,7 @@ class ClaimMaker:
         """A model often cites the sentence, and takes a name or a figure from the one beside it."""
 
         def faults(chosen: list[Line]) -> int:
-            return len(check_claim(with_backticks(claim), "stated", self._citer.narrowed(chosen)))
+            return len(check_claim(with_backticks(claim), "stated", [line.alone for line in chosen]))
 
         for _ in range(LINES_ADDED):
             if not lines or not (before := faults(lines)):

@@ -53,5 +53,4 @@ def _spot_in_place(old: Claim, new: Sentence, first_block: str, at: int) -> Spot
         return old.spot.but(order=order, title=old.spot.title and not new.mark)
     block = f"{old.spot.block}+{old.digest()[:4]}-{new.spot.block}"
     depth = max(new.spot.depth + old.spot.depth - (new.spot.kind in ITEMS), new.spot.depth)
-    title = not new.mark and bool(new.spot.kind == "heading" or (new.spot.cell and 0 in new.spot.cell))
-    return new.spot.but(draft=old.spot.draft, block=block, order=order, depth=depth, title=title)
+    return new.spot.but(draft=old.spot.draft, block=block, order=order, depth=depth, title=new.is_title)

@@ -70,7 +70,10 @@ def fill(file: Path, questions: dict[str, Json], make: Callable[[Json], Json], p
     with ThreadPoolExecutor(parallel) as pool, file.open("a", encoding="utf-8") as lines:
         running = {pool.submit(make, one): name for name, one in questions.items() if name not in done}
         for future in as_completed(running):
-            print(json.dumps({"id": running[future], **future.result()}), file=lines, flush=True)
+            if error := future.exception():  # The others are kept, and a second run tries this one again.
+                print(f"{running[future]}: {error}", file=sys.stderr)
+            else:
+                print(json.dumps({"id": running[future], **future.result()}), file=lines, flush=True)
     return [row for name, row in rows_of(file).items() if name in questions]
 
 

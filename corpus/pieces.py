@@ -11,13 +11,15 @@ from ..text.sentences import split_sentences
 from .formats import reader_of
 
 SNIPPET_LINES = 8  # A longer snippet is parted at its blank lines.
-_SHORTEST = 12  # characters; "1." or "Note." joins the sentence after it
+_SHORTEST = 20  # characters; "1." or "Note." joins the sentence after it
 _LINE = re.compile(r".*\n?")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\(?(?:\d+(?:\.\d+)*|[a-z]|[ivx]+)[.)])\s")
-_OPENS = re.compile(r"\s*(?:#+ |\.\. |!!! )")
+_OPENS = re.compile(r"\s*(?:#+ |\.\. |!!! |[\w-]+: \S+$)")
 _ROW = re.compile(r"^\s*\||\S\t| \| ")
 _WORDS = re.compile(r"[^\W\d_]{2},? \W?[^\W\d_]")
+_FRONT_MATTER = re.compile(r"---\n[\w-]+:.*?\n---\n", re.DOTALL)
+_FIELD = re.compile(r"(?!title:)[\w-]+: +\S")  # Its lists are redirects and the like.
 _RECORD_READERS = ("csv", "ini", "yaml", "source")
 
 
@@ -42,6 +44,8 @@ def _cut(quote: str, highlights: tuple[str, ...], path: str, heading: str) -> li
             found += [Piece(start, start + len(words))] if start >= 0 else []
         return found
     lines = [Piece(line.start(), line.start() + len(line[0].rstrip())) for line in _LINE.finditer(quote)]
+    if reader_of(path).name == "markdown" and (front := _FRONT_MATTER.match(quote)):
+        lines = [line for line in lines if line.start >= front.end() or _FIELD.match(quote, *line)]
     by_line = reader_of(path).name in _RECORD_READERS
     found = [piece for piece in (lines if by_line else _pieces(quote, lines)) if _has_words(quote, piece)]
     titles = heading.split(" > ")

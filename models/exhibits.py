@@ -48,6 +48,18 @@ class Line(NamedTuple):
         above = self.source.quote.count("\n", 0, self.piece.start)
         return self.source.path, self.source.start + above, self.text
 
+    @property
+    def alone(self) -> Passage | ToolResult:
+        """Its source, cut down to the whole lines that hold it, and with its words highlighted."""
+        source = self.source
+        if isinstance(source, ToolResult):
+            return source
+        first, last = (source.quote.count("\n", 0, offset) for offset in self.piece)
+        quote = "\n".join(source.quote.split("\n")[first : last + 1])
+        return source.but(
+            start=source.start + first, end=source.start + last, quote=quote, highlights=(self.text,)
+        )
+
 
 def lines_of(item: Evidence) -> list[Line]:
     if isinstance(item, Absence):
@@ -78,16 +90,15 @@ class Exhibits:
 
     def text(self, indexes: Iterable[int] | None = None) -> str:
         written: list[str] = []
-        above = ""
+        above: Passage | ToolResult | None = None
         for index in range(len(self.shown)) if indexes is None else indexes:
             item = self.shown[index]
             if isinstance(item, Absence):
                 written.append(_absence(item))
             elif item and self._brought[index]:
-                source = _source(item)
-                written += [source] * (source != above)
+                written += filter(None, [_source(item, above)])
                 written += [_numbered(number, self.lines[number]) for number in self._brought[index]]
-                above = source
+                above = item
         return "".join(f"{line}\n" for line in written)
 
 
@@ -103,11 +114,16 @@ def _absence(search: Absence) -> str:
     return _one_line(f"(No passage{search.within and ' in '}{search.within} {verb} {search.query!r}.)")
 
 
-def _source(item: Passage | ToolResult) -> str:
+def _source(item: Passage | ToolResult, above: Passage | ToolResult | None) -> str:
+    """Where the next lines come from. What holds for the lines above too is not said again."""
     if isinstance(item, ToolResult):
         return _one_line(f"<{call_text(item.tool, item.args)}{' failed' * item.error}>")
-    about = [item.path, item.date, *item.heading.split(" > ")[-2:], item.clause and f"clause {item.clause}"]
-    title = _one_line(f"<{' | '.join(filter(None, about))}>")
+    about = [item.path, item.date, *item.heading.split(" > ")[-2:]]
+    if isinstance(above, Passage) and above.path == item.path:
+        if (above.heading, above.header, above.clause) == (item.heading, item.header, item.clause):
+            return ""
+        about = ["same file", *(one for one in about[2:-1] if one not in above.heading), about[-1]]
+    title = _one_line(f"<{' | '.join(filter(None, [*about, item.clause and f'clause {item.clause}']))}>")
     return f"{title}\n| {_one_line(item.header)}" if item.header else title
 
 

@@ -11,6 +11,7 @@ from .rules import check_claim, check_terms, source_text
 
 FEW_WORDS = 5
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'，。；）]*[^\s<>\"'，。；）.,;:!?)\]]")
+_SUM = re.compile(r"\d\D{0,12}[×*+−÷/x-] ?\D?\d[^=]{0,40}= ?\D?\d")
 _STAND_IN = re.compile(r"//(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
 
 
@@ -27,7 +28,13 @@ def broken_rules(
     if is_code(claim):  # A snippet is fitted to the asker's case, so only a model can judge it.
         return []
     asked = " ".join([brief.today, *(question for question, _ in brief.earlier), brief.question])
-    issues = _wrong_terms(claim, basis, cited, asked)
+    # The model judges a snippet's names and a sum's result where they stand. Other claims may repeat them.
+    worked = [one.text for one in claims if one is not claim and (is_code(one) or _SUM.search(one.text))]
+    issues = _wrong_terms(claim, basis, cited, " ".join([asked, *worked]))
+    if claim.support != "not_found" and not is_title(claim):
+        prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
+        reasons = figures_only_asked(prose, [source_text(item) for item in cited], brief.question)
+        issues += [Issue(kind="number", reason=reason) for reason in reasons]
     known = " ".join([asked, *map(source_text, evidence.values())]) if _ADDRESS.search(claim.text) else ""
     issues += [
         Issue(kind="link", reason=f"The evidence does not have the address {address}")
@@ -57,10 +64,6 @@ def _wrong_terms(claim: Claim, basis: Sequence[Claim], cited: Sequence[Evidence]
         refuted = {reason.partition(";")[0].rstrip(".") for reason in claim.refuted}
         again = check_terms(claim.text, cited, asked)
         issues += [one for one in again if one.reason.partition(";")[0].rstrip(".") in refuted]
-    if claim.support != "not_found" and not is_title(claim):
-        prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
-        reasons = figures_only_asked(prose, [source_text(item) for item in cited], asked)
-        issues += [Issue(kind="number", reason=reason) for reason in reasons]
     return list(dict.fromkeys(issues))
 
 

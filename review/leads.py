@@ -96,11 +96,17 @@ def _context(lines: list[Line], cited: set[tuple[str, int, str]]) -> Iterable[Li
             yield line
 
 
-def _listed(lines: list[Line], cited: set[tuple[str, int, str]]) -> list[Line]:
-    items = [line for line in lines if is_item(line.text)]
-    return (
-        [one for one in items if one.place not in cited] if sum(x.place in cited for x in items) > 1 else []
-    )
+def _listed(lines: list[Line], cited: set[tuple[str, int, str]]) -> Iterable[Line]:
+    """The other items of each list that the answer cites several of."""
+    lists: list[list[Line]] = [[]]
+    for line in lines:
+        if is_item(line.text):
+            lists[-1].append(line)
+        elif lists[-1] and line.place[1] > lists[-1][-1].place[1] + lists[-1][-1].text.count("\n") + 1:
+            lists.append([])
+    for items in lists:
+        if sum(item.place in cited for item in items) > 1:
+            yield from (item for item in items if item.place not in cited)
 
 
 def _closest(lines: list[Line], about: str) -> list[Line]:

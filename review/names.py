@@ -77,7 +77,7 @@ def wrong_names(claim: str, cited: str, around: str, context: str) -> Iterator[s
         if not (rivals or (alike and (asked or not name.text.islower())) or (name.needed and not asked)):
             continue
         outweighed = any(_sure_rival(name.text, other, claim, cited) for other in rivals)
-        if outweighed or not _spelled_out(name.text, f"{cited} {around}"):
+        if outweighed or not _spelled_out(name.text, f"{cited} {around} {'' if alike else context}"):
             best = max(rivals or alike, key=lambda other: fuzz.ratio(name.text, other), default="")
             instead = f"; it has `{best}`" if best else ""
             yield f"The cited text does not have `{name.text}`{instead}."

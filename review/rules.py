@@ -60,7 +60,7 @@ def check_terms(text: str, evidence: Sequence[Evidence], context: str = "") -> l
         Issue(kind="identifier", reason=reason)
         for reason in wrong_names(claim, "\n".join(cited), "\n".join(around), context)
     ]
-    if issues or len(evidence) > 1:
+    if issues or len(evidence) != 1:
         return list(dict.fromkeys(issues))
     own_words = without(claim, quotations(claim))
     if (item := item_about(own_words, cited[0])) and (

@@ -13,10 +13,10 @@ from pydantic import BeforeValidator, Field
 
 from ..answer.claims import GAP
 from ..models.chat import Chat, Overflow
-from ..models.exhibits import Exhibits
+from ..models.exhibits import Exhibits, lines_of
 from ..models.meter import Meter, ModelStop, prompt_tokens
 from ..models.replies import BadReply, Reply, parse_reply
-from ..state import Batch, Evidence, Issue, Options, Passage, Usage
+from ..state import Absence, Batch, Evidence, Issue, Options, Usage
 from .cases import Case, case_line, case_of, question_lines
 
 INSTRUCTIONS = (files(__package__ or "") / "verdicts.md").read_text(encoding="utf-8")
@@ -175,13 +175,14 @@ def _prompt(cases: Sequence[Case], setting: Setting, spare: float = 1.0) -> list
 
 def _by_file(evidence: Sequence[Evidence]) -> list[Evidence]:
     """A file's lines together and in order, so that each is read in its context."""
-    unique = {item.digest(): item for item in evidence}.values()
-    passages = [item for item in unique if isinstance(item, Passage)]
-    files = list(dict.fromkeys(passage.path for passage in passages))
-    passages.sort(
-        key=lambda one: (files.index(one.path), one.start, one.quote.find("".join(one.highlights[:1])))
-    )
-    return [*passages, *(item for item in unique if not isinstance(item, Passage))]
+    lines = [line for item in evidence for line in lines_of(item)]
+    files = {path: at for at, path in enumerate(dict.fromkeys(line.place[0] for line in lines))}
+    placed = [(files[line.place[0]], line.place[1], line.alone, line.text) for line in lines]
+    placed.sort(key=lambda one: (one[0], one[1], one[2].quote.find(one[3])))
+    return [
+        *(one[2] for one in placed),
+        *dict.fromkeys(item for item in evidence if isinstance(item, Absence)),
+    ]
 
 
 def _read(reply: AIMessage, cases: Sequence[Case], setting: Setting) -> list[tuple[str, list[Issue]]]:
