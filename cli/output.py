@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from ..corpus.own_output import MARKDOWN_SIGNATURE, is_saved_answer
+from ..corpus.own_output import MARKDOWN_SIGNATURE, WORD_SUFFIX, is_saved_answer
 from ..errors import InputError, trying_to
 from ..text.safe import one_line, visible_json
 from ..text.writing import replacing
@@ -22,8 +22,8 @@ WIDEST = 120  # longer lines are hard to read
 
 def check_writable(path: Path, docs: str | Path | None = None) -> None:
     """Refuse a file that `save` could not or should not write, before any money is spent."""
-    if path.suffix.lower() not in (".md", ".html", ".json"):
-        raise InputError(f"Cannot tell the format of {path}: end its name with .md, .html or .json.")
+    if path.suffix.lower() not in (".md", ".html", WORD_SUFFIX, ".json"):
+        raise InputError(f"Cannot tell the format of {path}: end its name with .md, .html, .docx or .json.")
     with trying_to(f"write {path}"):
         folder = path.resolve().parent
         if not folder.is_dir():
@@ -42,14 +42,19 @@ def check_writable(path: Path, docs: str | Path | None = None) -> None:
 def save(result: "Result", path: Path) -> None:
     """Write the result in the format that the file's name ends with."""
     check_writable(path, result.docs)
+    if path.suffix.lower() == WORD_SUFFIX:
+        from ..report.word import render_word
+
+        write(render_word(result), path)
+        return
     content = _formatted(result, path.suffix.lower(), path.resolve().parent)
     write(f"{content}\n{MARKDOWN_SIGNATURE}\n" if path.suffix.lower() == ".md" else content, path)
 
 
-def write(content: str, path: Path) -> None:
+def write(content: str | bytes, path: Path) -> None:
     """Write the file whole or not at all."""
     with trying_to(f"write {path}"), replacing(path) as stream:
-        stream.write(content.encode())
+        stream.write(content.encode() if isinstance(content, str) else content)
 
 
 def print_result(result: "Result", as_json: bool = False) -> None:

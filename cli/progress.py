@@ -9,14 +9,15 @@ from typing import Self
 
 from rich.console import Group, RenderableType
 from rich.live import Live
+from rich.segment import Segment, SegmentLines
 from rich.spinner import Spinner
 from rich.text import Text
 
 from ..report import wording
 from ..report.labels import ENGLISH
-from ..report.terminal import event_list, todo_list
+from ..report.terminal import event_list, render_draft, todo_list
 from ..state import Event, Todo, Usage, add_usage
-from ..threads.updates import Announcement, News, Stored
+from ..threads.updates import Announcement, Draft, News, Stored
 from .output import console, say
 
 NEWS = ("issue", "revision", "change")
@@ -33,6 +34,7 @@ class Progress:
         self._todos: list[Todo] = []
         self._activity: dict[str, str] = {}
         self._news: list[Event] = []
+        self._draft: list[list[Segment]] = []  # laid out once, not for each frame
         self._usage = Usage()
         self._earlier_seconds = 0.0
         self._entered = time.monotonic()
@@ -67,6 +69,7 @@ class Progress:
         live, self._live = self._live, None
         if live is None:
             return
+        self._draft = []
         live.stop()
         self._earlier_seconds += time.monotonic() - self._entered
         findings = [event for event in self._news if event.kind in ("issue", "revision")]
@@ -86,6 +89,10 @@ class Progress:
                 self._note(Event(kind="notice", text=text))
             if isinstance(update, Stored):
                 self.thread = update.thread
+            elif isinstance(update, Draft):
+                if self._live:  # A log or a pipe could not take it back.
+                    draft = render_draft(update.result, self._console.width)
+                    self._draft = self._console.render_lines(draft, pad=False)
             elif isinstance(update, Usage):
                 self._usage = add_usage(self._usage, update)
             elif isinstance(update, timedelta):
@@ -119,18 +126,28 @@ class Progress:
                     say(f"[{ENGLISH.todo_status[todo['status']]}] {todo['id']}: {todo['content']}")
 
     def _frame(self) -> RenderableType:
-        todos, news = self._todos, self._news[-NEWS_SHOWN:]
-        # A frame taller than the screen cannot be redrawn, so a long plan shows the todos that matter now.
-        room = max((self._console.height - 2 * len(news) - 3) // 2, 1)
-        urgent = sorted(todos, key=lambda todo: URGENCY.index(todo["status"]))[:room]
+        news = event_list(self._news[-NEWS_SHOWN:], ENGLISH)
+        seconds = self._earlier_seconds + time.monotonic() - self._entered
+        cost = wording.cost(self._usage.but(seconds=seconds))
+        self._spinner.update(text=Text.assemble(self._stage(), (f" · {cost}", "dim")))
+        below = Group(news, self._spinner)
+        # A frame taller than the screen cannot be redrawn or erased.
+        room = self._console.height - len(self._console.render_lines(below)) - 2
+        return Group(self._cropped_draft(room) if self._draft else self._urgent_todos(room // 2), below)
+
+    def _cropped_draft(self, room: int) -> RenderableType:
+        draft = self._draft
+        shown = draft[: max(room, 1)]
+        return Group(SegmentLines(shown, new_lines=True), Text("…" if len(shown) < len(draft) else "", "dim"))
+
+    def _urgent_todos(self, room: int) -> RenderableType:
+        todos = self._todos
+        urgent = sorted(todos, key=lambda todo: URGENCY.index(todo["status"]))[: max(room, 1)]
         shown = [todo for todo in todos if todo in urgent]
         parts: list[RenderableType] = [todo_list(shown, ENGLISH, self._activity)]
         if len(shown) < len(todos):
             parts.append(Text(f"  {ENGLISH.more.format(count=len(todos) - len(shown))}", "dim"))
-        seconds = self._earlier_seconds + time.monotonic() - self._entered
-        cost = wording.cost(self._usage.but(seconds=seconds))
-        self._spinner.update(text=Text.assemble(self._stage(), (f" · {cost}", "dim")))
-        return Group(*parts, event_list(news, ENGLISH), self._spinner)
+        return Group(*parts)
 
     def _stage(self) -> str:
         if (left := self._paused_until - time.monotonic()) > 0:

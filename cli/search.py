@@ -8,7 +8,6 @@ from typer import Argument, Option
 from ..defaults import SEARCH_HITS
 from ..errors import InputError
 from ..settings import Settings
-from ..text.lines import pointer
 from ..text.safe import plain
 from .flags import Docs, Exclude, Include, Json, required_docs
 from .output import pipe, say
@@ -49,15 +48,17 @@ def command(
 
 
 def _as_json(hit: "Hit") -> dict[str, Any]:
-    fields = {"path", "start", "end", "quote", "page", "sheet", "cells", "slide", "columns"}
-    return {**hit.passage.model_dump(include=fields, exclude_none=True), "score": hit.score}
+    from ..answer.result import Citation
+
+    return {**Citation(**dict(hit.passage)).model_dump(), "score": hit.score}
 
 
 def _as_text(hit: "Hit") -> str:
+    from ..report.citing import place
+    from ..report.labels import ENGLISH
+
     passage = hit.passage
-    place = pointer(passage.path, passage.start, passage.end)
-    page = f"page {passage.page}" if passage.page else ""
-    columns = "columns {}-{}".format(*passage.columns) if passage.columns else ""
-    label = "  ".join(filter(None, [place, page, columns, passage.heading]))
+    where = place(passage, ENGLISH, passage.path)
+    label = "  ".join(filter(None, [where, "" if f"“{passage.heading}”" in where else passage.heading]))
     body = f"{passage.header}\n{passage.quote}" if passage.header else passage.quote
     return "\n".join([label, *(f"    {line}".rstrip() for line in body.split("\n"))])

@@ -1,8 +1,12 @@
 """Recognising an answer that we saved. Left among the documents, it must not become its own evidence."""
 
+import io
 import re
+import zipfile
 
-MARKDOWN_SIGNATURE = "<!-- Saved by Chapterverse -->"
+SIGNATURE = "Saved by Chapterverse"  # a Word file has it among its properties, as its comment
+MARKDOWN_SIGNATURE = f"<!-- {SIGNATURE} -->"
+WORD_SUFFIX = ".docx"
 SAVED_ANSWER = "an answer that Chapterverse saved"
 _OPENING = re.compile(
     rb'\{\s*"format": \d+,\s*"(?:thread|claims)": '
@@ -12,4 +16,14 @@ _OPENING = re.compile(
 
 
 def is_saved_answer(data: bytes) -> bool:
+    if data.startswith(b"PK\x03\x04"):
+        return _is_signed_word_file(data)
     return bool(_OPENING.match(data[:300])) or data[-50:].rstrip().endswith(MARKDOWN_SIGNATURE.encode())
+
+
+def _is_signed_word_file(data: bytes) -> bool:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open("docProps/core.xml") as properties:
+            return f">{SIGNATURE}<".encode() in properties.read(20_000)
+    except Exception:  # A damaged archive fails in many ways, and its reader will say so.
+        return False

@@ -11,12 +11,14 @@ import regex
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..answer.result import Result
+from ..answer.result import CitedClaim, Result
+from ..state import Passage
 from ..text.safe import exact, plain
 from . import wording
+from .citing import place
 from .excerpt import Excerpts
 from .labels import labels
-from .old_layout import arrange
+from .layout import arrange, claims_in
 
 _PACKAGE = "chapterverse.report"
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|.", regex.DOTALL)
@@ -24,12 +26,8 @@ _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|.", regex.DOTALL)
 
 def render_html(result: Result) -> str:
     words = labels(result.language)
-    headline, sections = arrange(result)
-    # Claims are numbered as they are read, which in a table is row by row.
-    ordered = [headline] if headline else []
-    for section in sections:
-        rows = section.grid.rows if section.grid else []
-        ordered += [claim for _, cells in rows for cell in cells for claim in cell] + section.claims
+    blocks = arrange(result)
+    ordered = list(claims_in(blocks))
     numbers = {id(claim): number for number, claim in enumerate(ordered, 1)}
     style, script = (
         files(_PACKAGE).joinpath(name).read_text(encoding="utf-8") for name in ("report.css", "report.js")
@@ -44,11 +42,12 @@ def render_html(result: Result) -> str:
         excerpt=Excerpts(result.docs).of,
         number=lambda claim: numbers[id(claim)],
         by_id={claim.id: claim for claim in ordered if claim.id},
-        partly_reviewed=wording.partly_reviewed(result),
+        place=lambda passage: place(passage, words, passage.path),
+        figure=_figure,
+        top_heading=min((block.number for block in blocks if block.kind == "heading"), default=1),
     )
     return environment.get_template("report.html.jinja").render(
-        headline=headline,
-        sections=sections,
+        blocks=blocks,
         claims=ordered,
         folder=Path(result.docs).name if result.docs else "",  # its full path is no business of a reader's
         style=Markup(style),
@@ -71,6 +70,11 @@ def templates_in(package: str) -> Environment:
 def _shown(value: Any) -> Any:
     """Every value in the templates passes through here, and is then escaped."""
     return plain(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _figure(claim: CitedClaim, merged: Passage) -> int:
+    """Which of the claim's citations a place in its text starts with."""
+    return [(each.path, each.start) for each in claim.citations].index((merged.path, merged.start))
 
 
 def _hash(source: str) -> str:

@@ -76,7 +76,6 @@ class Labels(Record):
     nothing_close: str = "Nothing close found."
     missing_cell: str = "Not answered."
     no_claims: str = "There are no claims to show."
-    claimed: str = "given as {support}"
     draft: str = "Draft, not yet checked"
     not_answered: str = "Not answered"
     searched: str = "searched {files}"
@@ -122,6 +121,7 @@ class Labels(Record):
     stored_quote: str = (
         "The file has changed or cannot be read. This is the stored quote, without its context."
     )
+    ocr: str = "This text was read from a picture, so a digit or a letter may be wrong."
     no_lines: str = "These lines could not be read."
     how_to_choose: str = "Choose a claim to see its evidence. ↑ and ↓ move between claims."
     close: str = "Close"
@@ -200,7 +200,6 @@ FRENCH = Labels(
     nothing_close="Aucun passage proche.",
     missing_cell="Sans réponse.",
     no_claims="Il n’y a aucune affirmation à afficher.",
-    claimed="donné comme {support}",
     draft="Brouillon, pas encore vérifié",
     not_answered="Sans réponse",
     searched="recherche dans {files}",
@@ -241,6 +240,7 @@ FRENCH = Labels(
     rests_on="Elle repose sur ces affirmations",
     pointer_verified="Le code a vérifié que le fichier contient ce texte à ces lignes.",
     stored_quote="Le fichier a changé ou est illisible. Voici la citation enregistrée, sans son contexte.",
+    ocr="Ce texte a été lu dans une image\u00a0: un chiffre ou une lettre peut être faux.",
     no_lines="Ces lignes n’ont pas pu être lues.",
     how_to_choose="Choisissez une affirmation pour voir ses sources. ↑ et ↓ passent de l’une à l’autre.",
     close="Fermer",
@@ -318,7 +318,6 @@ CHINESE = Labels(
     nothing_close="未找到相近的内容。",
     missing_cell="未作答。",
     no_claims="没有可显示的结论。",
-    claimed="原标为{support}",
     draft="草稿，尚未核对",
     not_answered="未作答",
     searched="已检索{files}",
@@ -358,6 +357,7 @@ CHINESE = Labels(
     rests_on="它依据以下结论",
     pointer_verified="代码已核实文件的这些行正是这段文字。",
     stored_quote="文件已更改或无法读取。这里只显示保存的引文，没有上下文。",
+    ocr="这段文字识别自图片，数字或文字可能有误。",
     no_lines="无法读取这些行。",
     how_to_choose="选择一条结论即可查看证据。用 ↑ 和 ↓ 切换。",
     close="关闭",

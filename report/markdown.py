@@ -70,11 +70,8 @@ class _Writer:
         return blocks
 
     def status(self) -> str:
-        result, words = self.result, self.words
-        if result.status == "done":
-            return "" if result.claims else words.no_claims
-        reason = words.colon + escape(result.stopped) if result.stopped else ""
-        return f"**{words.status[result.status]}**{reason}"
+        status = wording.status(self.result, self.words)
+        return inline([Span(status[0], bold=True), Span(status[1])]) if status else ""
 
     def blocks(self, blocks: list[Block]) -> str:
         return _joined([self.block(block) for block in blocks])

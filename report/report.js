@@ -14,11 +14,12 @@ function choose(claim, figure = 0) {
     link.setAttribute("aria-current", other === claim);
     document.querySelector(link.hash).classList.toggle("chosen", other === claim);
   }
-  // The cited lines must be in sight, however much text comes before them.
+  // The words that back the claim must be in sight, however much text comes before them.
   pane.scrollTop = 0;
-  const cited = pane.querySelectorAll(".chosen figure")[figure]?.querySelector(".cited");
+  const cited = pane.querySelectorAll(".chosen figure")[figure]?.querySelector("mark");
   const depth = cited ? cited.getBoundingClientRect().top - pane.getBoundingClientRect().top : 0;
   if (depth > pane.clientHeight * 0.7) pane.scrollTop = depth - pane.clientHeight * 0.35;
+  if (pane.scrollTop) cited.scrollIntoView({ block: "nearest" }); // the pane may end below the window
 }
 
 function reveal(claim, figure) {
@@ -40,7 +41,7 @@ function followAddress() {
 
 if (pane) {
   document.body.classList.add("interactive");
-  choose(claims.find((claim) => !claim.matches(".headline")));
+  choose(claims.find((claim) => !claim.matches(".summary")) ?? claims[0]);
   followAddress();
   addEventListener("hashchange", followAddress);
   document.getElementById("close").addEventListener("click", dismiss);
@@ -49,6 +50,7 @@ if (pane) {
     const link = event.target.closest("a.number");
     const claim = link ? claimFor(link.hash) : event.target.closest(".claim");
     if (!claim || (!link && !getSelection().isCollapsed)) return; // selecting text is not choosing
+    if (!link && event.target.closest("a")) return; // a link in the answer leads where it says
     event.preventDefault();
     reveal(claim, event.target.dataset.figure);
     if (link && event.detail === 0) pane.focus({ preventScroll: true }); // Enter: go and read it

@@ -3,10 +3,8 @@
 import re
 
 from ..answer.result import CitedClaim, Result
-from ..corpus.formats import reader_of
 from ..corpus.own_output import SAVED_ANSWER
-from ..state import Absence, Event, Passage, Todo, ToolResult, Usage
-from ..text.lines import pointer as line_pointer
+from ..state import Absence, Event, Todo, ToolResult, Usage
 from ..text.safe import exact, one_line
 from .labels import Labels
 
@@ -18,19 +16,11 @@ CALLS_SHOWN = QUERIES_SHOWN = SKIPPED_SHOWN = 3
 _READING = re.compile(r"read (?:e\d+|.*\.\w+)(?: \d+)*|list(?: \S*)?")  # logged as searches too
 
 
-def pointer(passage: Passage) -> str:
-    return line_pointer(one_line(passage.path), passage.start, passage.end)
-
-
-def locator(passage: Passage, words: Labels) -> str:
-    """Where to look, when line numbers alone would not lead a person there."""
-    if passage.page:
-        return words.page.format(page=passage.page)
-    if reader_of(passage.path).extracts:
-        return one_line(passage.heading, 80)
-    if passage.columns:
-        return words.columns.format(start=passage.columns[0], end=passage.columns[1])
-    return ""
+def status(result: Result, words: Labels) -> tuple[str, str] | None:
+    """What stands above anything but a finished answer: a title, and the rest of its line."""
+    if result.status == "done":
+        return None if result.claims else (words.no_claims, "")
+    return words.status[result.status], words.colon + one_line(result.stopped) if result.stopped else ""
 
 
 def absence(search: Absence, words: Labels) -> str:
@@ -43,22 +33,6 @@ def tool_call(call: ToolResult, words: Labels) -> str:
     arguments = ", ".join(f"{name}={exact(value)}" for name, value in call.args.items())
     error = words.tool_error + words.colon if call.error else ""
     return f"{one_line(call.tool)}({one_line(arguments, 100)}) → {error}{one_line(call.quote, 120)}"
-
-
-def other_evidence(claim: CitedClaim, words: Labels) -> list[str]:
-    """A claim's tool calls and fruitless searches, briefly. The JSON and the HTML report hold them all."""
-    calls = [tool_call(call, words) for call in claim.calls]
-    searches = [absence(search, words) for search in claim.searches]
-    return _bounded(calls, 3, words) + _bounded(searches, 2, words)
-
-
-def mark(claim: CitedClaim, words: Labels, partly_reviewed: bool) -> str:
-    """A claim's support in words. Where no claim was reviewed, `checks` says so once for all of them."""
-    support = words.support[claim.support] if claim.support else ""
-    if claim.review == "failed":
-        return support and words.claimed.format(support=support)
-    unreviewed = words.review["rules_only"] if partly_reviewed and claim.review == "rules_only" else ""
-    return words.comma.join(filter(None, [support, unreviewed]))
 
 
 def tool_calls(claim: CitedClaim, words: Labels) -> list[str]:
@@ -87,10 +61,6 @@ def as_draft(result: Result) -> Result:
 
 def reasons(claim: CitedClaim) -> list[str]:
     return list(dict.fromkeys(one_line(issue.reason or issue.kind) for issue in claim.issues))
-
-
-def checks(result: Result, words: Labels) -> list[str]:
-    return [footer(result, words)]
 
 
 def footer(result: Result, words: Labels) -> str:

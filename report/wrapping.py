@@ -20,6 +20,7 @@ class Wrapped:
     text: Text
     margin: Text = field(default_factory=Text)  # starts each line
     max_lines: int | None = None
+    first: Text | None = None  # starts the first line instead, as a bullet does
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
         return Measurement(1, self.margin.cell_len + max(map(cell_len, self.text.plain.split("\n"))))
@@ -38,8 +39,9 @@ class Wrapped:
             shown[-1] = last[: next(_breaks(last.plain, width - 2), len(last))]
             shown[-1].rstrip()
             shown[-1].append(" …")
-        for line in shown:
-            yield Text.assemble(self.margin, line, no_wrap=True, overflow="crop")
+        for number, line in enumerate(shown):
+            margin = self.first if self.first and not number else self.margin
+            yield Text.assemble(margin, line, no_wrap=True, overflow="crop")
 
 
 def _pieces(unit: str, width: int) -> list[str]:

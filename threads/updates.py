@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, NamedTuple
 
+from ..answer.result import Result
 from ..state import Event, Todo, Usage, merge_todos
 
 
@@ -20,7 +21,14 @@ class Stored(NamedTuple):
     thread: str
 
 
-News = Announcement | Stored | Event | Usage | timedelta | list[Todo]  # a timedelta is a rate limit's wait
+class Draft(NamedTuple):
+    """The answer as it was written. Nothing in it has been checked."""
+
+    result: Result
+
+
+# A timedelta is a rate limit's wait.
+News = Announcement | Stored | Draft | Event | Usage | timedelta | list[Todo]
 Watch = Callable[[News], None]
 
 
@@ -41,6 +49,8 @@ class Follower:
                 self.watch(Event.model_validate(event))
             case {"usage": dict(usage)}:
                 self.watch(Usage.model_validate(usage))
+            case {"draft": dict(draft)}:
+                self.watch(Draft(Result.model_validate(draft)))
             case {"wait": float(seconds)}:
                 self.watch(timedelta(seconds=seconds))
             case {"todos": list(todos), "replace": bool(replace)}:

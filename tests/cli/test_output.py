@@ -4,10 +4,12 @@ import re
 import sys
 from pathlib import Path
 
+import docx
 import pytest
 
 from chapterverse.answer.result import Citation, CitedClaim, Result
 from chapterverse.cli.output import check_writable, print_cost, print_result, save, say
+from chapterverse.corpus.folder import Folder
 from chapterverse.errors import InputError
 from chapterverse.report.markdown import render_markdown
 from chapterverse.state import Usage
@@ -31,7 +33,7 @@ class Terminal(io.StringIO):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("a.txt", ".md, .html or .json"),
+        ("a.txt", ".md, .html, .docx or .json"),
         ("no/a.md", "no folder"),
         ("d.md", "not a file"),
         ("a" * 300 + ".md", "long"),
@@ -52,6 +54,17 @@ def test_the_name_picks_the_format(name, content):
     save(RESULT, Path("out", name))
     assert content in Path("out", name).read_text(encoding="utf-8")
     assert [file.name for file in Path("out").iterdir()] == [name]
+
+
+def test_a_saved_word_file_is_no_document_and_may_be_replaced():
+    Path("docs").mkdir()
+    for _ in range(2):
+        save(RESULT, Path("docs/answer.docx"))
+    with pytest.raises(InputError, match="an answer that Chapterverse saved"):
+        Folder(Path("docs")).document("answer.docx")
+    docx.Document().save("docs/theirs.docx")
+    with pytest.raises(InputError, match="one of the documents"):
+        save(RESULT, Path("docs/theirs.docx"))
 
 
 def test_a_failed_save_keeps_the_old_file(monkeypatch, tmp_path):
@@ -91,7 +104,7 @@ def test_no_color(monkeypatch, no_color, coloured):
     monkeypatch.setenv("NO_COLOR", no_color)
     monkeypatch.setattr(sys, "stdout", Terminal())
     print_result(RESULT, as_json=False)
-    assert "● stated" in sys.stdout.getvalue()
+    assert "a.md:1" in sys.stdout.getvalue()
     assert bool(re.search(r"\x1b\[(\d+;)*3\dm", sys.stdout.getvalue())) == coloured
 
 

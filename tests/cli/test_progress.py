@@ -5,10 +5,12 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
+from report.writing import compose, say
 
 from chapterverse.cli.progress import Progress
 from chapterverse.state import Event, Usage
 from chapterverse.text.safe import plain
+from chapterverse.threads.updates import Follower
 
 HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 
@@ -98,3 +100,24 @@ def test_a_wait_counts_down_in_place(monkeypatch):
         terminal.wait_for("going on in 30 s")
         now[0] = 18
         terminal.wait_for("going on in 12 s")
+
+
+DRAFT = {"draft": compose(*([say(f"Sentence {n}.")] for n in range(50))).model_dump(mode="json")}
+
+
+def test_a_draft_is_marked_cropped_to_the_screen_and_erased(monkeypatch):
+    terminal = attach_terminal(monkeypatch)
+    with Progress() as progress:
+        Follower(progress, [])(DRAFT)
+        terminal.wait_for("Draft, not yet checked\n\nSentence 0.")
+        terminal.wait_for("…")
+    shown = terminal.getvalue()
+    assert "Sentence 12." not in shown
+    last_frame, _, after = shown[shown.rindex("Draft") :].partition("\r")
+    assert after.count("\x1b[1A") >= last_frame.count("\n")  # the cursor goes back up over all of it
+
+
+def test_a_log_gets_no_draft(capsys):
+    with Progress() as progress:
+        Follower(progress, [])(DRAFT)
+    assert capsys.readouterr() == ("", "")

@@ -1,4 +1,6 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -23,6 +25,7 @@ def test_json_quotes_exactly(search):
         "start": 1,
         "end": 3,
         "quote": "# Refunds\n\nWithin [bold]30\x1b[2J days.",
+        "heading": "Refunds",
         "score": 1,
     }
     assert json.loads(search("refund", "--json").stdout) == {"hits": [hit]}
@@ -46,3 +49,9 @@ def test_an_empty_query_is_refused(search):
 def test_a_search_can_be_limited_to_a_file(search, tmp_path):
     (tmp_path / "docs/b.md").write_text("No refund is given.")
     assert search("refund", "--in", "b.md").stdout == "b.md:1\n    No refund is given.\n"
+
+
+def test_a_hit_in_an_extracted_file_is_named_as_a_person_finds_it(search, tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "fixtures/stopped-1/manual/insurance.pdf", tmp_path / "docs")
+    assert search("telescope insured").stdout.startswith("insurance.pdf p. 2")
+    assert json.loads(search("telescope insured", "--json").stdout)["hits"][0]["page"] == 2

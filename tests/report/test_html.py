@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
+from report.writing import cite, compose, say
 
 from chapterverse.answer.result import CitedClaim, Result
 from chapterverse.report.excerpt import Excerpts, Line
@@ -49,7 +50,7 @@ def highlighted(page):
 def test_clicking_a_claim_shows_its_lines_in_context(show, answer):
     page = show(answer)
     assert highlighted(page) == LEAVE
-    page.locator("#answer").get_by_text("Paid weekly.").click()
+    page.locator("#answer").get_by_text("Paid weekly").click()
     assert highlighted(page) == ["Staff are paid monthly."]
     evidence = page.inner_text("#evidence")
     for expected in ("leave.md:50", "Filler 49.", "Filler 51.", "failed review", "It says monthly."):
@@ -59,9 +60,28 @@ def test_clicking_a_claim_shows_its_lines_in_context(show, answer):
 
 def test_clicking_a_citation_brings_its_lines_into_view(show, answer):
     leave, pay = answer.claims[2].citations[0], answer.claims[1].citations[0]
-    page = show(answer.but(claims=[answer.claims[2].but(citations=[leave] * 4 + [pay])]))
-    page.locator("#answer").get_by_text("leave.md:50").click()
+    filler = [leave.but(start=n, end=n, quote=f"Filler {n}.") for n in (7, 12, 30)]
+    page = show(answer.but(claims=[answer.claims[2].but(citations=[leave, *filler, pay])]))
+    page.locator("#answer").get_by_text("50", exact=True).click()
     assert 0 < page.locator("mark").last.bounding_box()["y"] < 780
+
+
+def test_a_written_answer_has_real_blocks_and_marks_only_the_highlights(show, written):
+    page = show(written)
+    assert highlighted(page) == ["25 days"]
+    assert page.text_content("#answer ol pre") == "book --days 25\n\n  --carry 5"
+    assert page.locator("#answer p:has(strong) > span.claim").count() == 2
+    assert page.locator("#answer th").all_inner_texts() == ["Who", "Pay"]
+    page.click("#answer ol ul.task .claim")
+    assert highlighted(page) == ["Staff are paid monthly."]
+
+
+def test_a_highlight_far_down_a_long_passage_is_brought_into_view(show, answer):
+    lines = (Path(answer.docs) / "leave.md").read_text().splitlines()
+    cited = cite("leave.md", 1, 60, quote="\n".join(lines), highlights=("57.\nFiller",))
+    page = show(compose([say("So.", cited)], docs=answer.docs))
+    assert highlighted(page) == ["57.", "Filler"]
+    assert 0 < page.locator("mark").first.bounding_box()["y"] < 780
 
 
 def test_keyboard(show, answer):

@@ -123,7 +123,7 @@ def test_citations(citations, shown):
             [say("One.", A, review="failed"), say("Two.", A)],
             "One (a.md:3). **[✗ failed review]** Two (a.md:3).",
         ),
-        ([say("At 9 a.m.", A)], "At 9 a.m. (a.md:3)"),
+        ([say("At 9 a.m.", A)], "At 9 a.m. (a.md:3)."),
         ([say([Run(text="Yes.", bold=True)], A)], "**Yes** (a.md:3)."),
         ([say([Run(text="cd .", code=True)], A)], "`cd .` (a.md:3)"),
     ],

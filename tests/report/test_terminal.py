@@ -3,12 +3,14 @@ import io
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from report.writing import compose, say
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
 from chapterverse.report.terminal import render_history, render_terminal
 from chapterverse.report.wrapping import Wrapped
+from chapterverse.state import Run
 
 
 def printed(renderable, width=80):
@@ -21,10 +23,37 @@ def screen(result, width=80):
     return printed(render_terminal(result, width), width)
 
 
-def test_marks_need_no_colour(answer):
-    text = screen(answer)
-    for mark in ("◐ inferred", "● stated", "○ not found", "✗ failed review", "It says monthly."):
-        assert text.count(mark) == 1
+def test_a_written_answer_needs_no_colour(written):
+    assert [line.rstrip() for line in screen(written, 60).splitlines()][:15] == [
+        "Your leave",
+        "",
+        "Leave: you get 25 days (leave.md:20). Five carry over",
+        "(inferred from leave.md:21).",
+        "",
+        "To book it (leave.md:20-21):",
+        "",
+        "1. Count your days.",
+        "",
+        "   book --days 25",
+        "",
+        "     --carry 5",
+        "",
+        "2. Wait for pay (leave.md:50).",
+        "   [ ] Check the slip",
+    ]
+    assert "[✗ failed review: It says monthly.]" in screen(written, 100)
+
+
+def test_sources_show_the_highlights(written):
+    assert "\ndocs/leave.md:20\n│ 25 days\ndocs/leave.md:21\n│ Five carry over.\n" in screen(written)
+
+
+def test_a_long_command_can_be_pasted_and_a_link_shows_its_address():
+    link = Run(text="Guide", link="https://a.test/")
+    result = compose([say([link], kind="step", depth=1)], [say("run " * 30 + "x", kind="code", depth=1)])
+    console = Console(file=io.StringIO(), width=40)
+    console.print(render_terminal(result, 40), crop=False)
+    assert console.file.getvalue().startswith(f"1. Guide <https://a.test/>\n\n   {'run ' * 30}x\n")
 
 
 def test_sources_are_paths_from_the_working_directory(answer):
