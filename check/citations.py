@@ -8,17 +8,20 @@ from urllib.parse import unquote
 
 import regex
 
+from ..corpus.formats import reader_of
 from ..review.quotes import CJK
 from ..text.lines import pointer
+from .landmarks import LANDMARKS, Landmark
 from .places import Places
 
 NEXT_CELL = "\x1f"  # stands for the bar between a table's file column and its line column
 _DASH = r"[-–—‑−~]"
 _NUMBER = r"[0-9]{1,9}(?![0-9])"
-_ENDS = r"(?=[ \t]*(?:$|[^\w\s%]|(?:and|et|says?|shows?|states?)\b|行))(?!\.\d|,\d{3}|\s*[-/]\w)"
+_ENDS = r"(?=[ \t\u00a0]*(?:$|[^\w\s%]|(?:and|et|says?|shows?|states?)\b|行))(?!\.\w|,\d{3}|\s*[-/]\w)"
+_REMARKS = r"(?: \((?:OCR|(?:columns|colonnes|第) \d+-\d+(?: 列)?)\))*"
 _RANGE = (
     rf"(?<range>{_NUMBER}(?:(?:C\d+)?(?:{_DASH}|\.\.|\s(?:to|through|à|bis)\s|\s?[至到]\s?)L?{_NUMBER}"
-    rf"|\s{_DASH}\sL?{_NUMBER}{_ENDS})?)(?:C\d+|:\d+)?"
+    rf"|\s{_DASH}\sL?{_NUMBER}{_ENDS})?)(?:C\d+|:\d+)?{_REMARKS}"
 )
 # In "a.md:12, 30 seconds is the limit", 30 is not a line number.
 _RANGES = (
@@ -32,6 +35,9 @@ _AFTER_PATH = regex.compile(
     rf"{_RANGES}(?:\s?行)?(?(open)[)）]?)(?![A-Za-z]|\.\d)",
     regex.MULTILINE,
 )
+_LANDMARKS_AFTER_PATH = regex.compile(rf"(?<=[\w`*]),? {LANDMARKS}")
+_LANDMARKS_ONLY = regex.compile(LANDMARKS)
+_NUMBERS_ONLY = regex.compile(_RANGE)
 _BEFORE_PATH = regex.compile(
     rf"\b{_LINES}{_RANGES}\s(?:of|in|de|du|dans)\s(?:`(?<path>[^`\n]+)`|(?<path>[\w./\\-]*\w))"
 )
@@ -42,7 +48,7 @@ _LINK = regex.compile(
 _LINES_ONLY = regex.compile(rf"{_LINES}{_RANGES}(?:\s?行)?")
 _TOKEN = regex.compile(r"(?r)(?:[A-Za-z]:(?=[\\/]))?[\w\p{M}./\\@+%~-]+")
 _IN_URL = regex.compile(r"(?r)(?:(?<!file)://|\bwww\.)[^\s<>()\[\]`\"，。；（]*")
-_STARTS = regex.compile(rf"(?<=^|[\s(\[`\"'“（*:：，]|\b_+)\S|(?<=[{CJK}])[^/\\.]")
+_STARTS = regex.compile(rf"(?<=^|[\s(\[`\"'“（*:：，；]|\b_+)\S|(?<=[{CJK}])[^/\\.]")
 _ESCAPE = regex.compile(r"\\([_*\[\]`|~#$&])")
 _SUFFIXES = """md markdown mdx rst txt text adoc asciidoc html htm pdf docx tex csv tsv json jsonl yaml yml
     toml ini cfg conf xml log ipynb py js jsx ts tsx vue go java rb c h cpp hpp cs php sql css rs sh"""
@@ -53,15 +59,18 @@ _EMPHASIS = {"`": "`", "*": "*", '"': '"', "”": "“", "'": "'"}
 
 @dataclass(frozen=True)
 class Citation:
-    """One range of lines, as written."""
+    """One range of lines, or one landmark, as written."""
 
     written: str  # the path
     paths: tuple[str, ...]  # the files that it may mean
     first: int
     last: int
     numbers: tuple[tuple[int, int], ...]  # where the range stands in the text; a link may say it twice
+    landmark: Landmark | None = None  # with one, the citation has no lines
 
     def __str__(self) -> str:
+        if self.landmark:
+            return f"{self.written} {self.landmark.written}"
         return pointer(self.written, self.first, self.last)
 
 
@@ -87,7 +96,11 @@ def mentions(text: str, start: int, end: int, places: Places) -> list[Mention]:
 
 
 def _plain(text: str, start: int, end: int, places: Places, link: bool = False) -> list[Mention]:
-    found = list(_path_then_lines(text, start, end, places, link))
+    found = list(_path_then(_AFTER_PATH, text, start, end, places, link))
+    for mention in _path_then(_LANDMARKS_AFTER_PATH, text, start, end, places, link):
+        if reader_of(mention.citations[0].written).extracts:  # A heading may hold what looks like a citation.
+            found = [each for each in found if each.end <= mention.start or mention.end <= each.start]
+            found.append(mention)
     for match in _BEFORE_PATH.finditer(text, start, end):
         overlaps = any(each.start < match.end() and match.start() < each.end for each in found)
         if not overlaps and _is_file(match["path"], places):
@@ -95,8 +108,10 @@ def _plain(text: str, start: int, end: int, places: Places, link: bool = False) 
     return sorted(found, key=lambda mention: mention.start)
 
 
-def _path_then_lines(text: str, start: int, end: int, places: Places, link: bool) -> Iterator[Mention]:
-    for match in _AFTER_PATH.finditer(text, start, end):
+def _path_then(
+    place: regex.Pattern[str], text: str, start: int, end: int, places: Places, link: bool
+) -> Iterator[Mention]:
+    for match in place.finditer(text, start, end):
         stop = match.start()
         while stop > start and text[stop - 1] in _EMPHASIS:
             stop -= 1
@@ -105,7 +120,7 @@ def _path_then_lines(text: str, start: int, end: int, places: Places, link: bool
         if not token or _IN_URL.match(text, floor, stop):
             continue
         at, written = _path(text, floor, token, places, link)
-        if match["spaced"] and not regex.match(_ENDS, text, pos=match.end(), endpos=end):
+        if match.groupdict().get("spaced") and not regex.match(_ENDS, text, pos=match.end(), endpos=end):
             continue
         if places.find(written, link) or (
             _is_file(written, places) and not _NOT_A_FILE.fullmatch(written + match[0])
@@ -132,7 +147,11 @@ def _path(text: str, floor: int, token: regex.Match[str], places: Places, link: 
 
 
 def _decoded(path: str) -> str:
-    return unquote(html.unescape(_ESCAPE.sub(r"\1", path))).removeprefix("file://")
+    return unquote(_unescaped(path)).removeprefix("file://")
+
+
+def _unescaped(text: str) -> str:
+    return html.unescape(_ESCAPE.sub(r"\1", text))
 
 
 def _is_file(written: str, places: Places) -> bool:
@@ -144,6 +163,10 @@ def _is_file(written: str, places: Places) -> bool:
 
 def _cited(written: str, match: regex.Match[str], places: Places, link: bool = False) -> tuple[Citation, ...]:
     paths = tuple(places.find(written, link))
+    if landmarks := match.capturesdict().get("landmark"):
+        return tuple(
+            Citation(written, paths, 0, 0, (), Landmark.read(_unescaped(each))) for each in landmarks
+        )
     citations = []
     for numbers, span in zip(match.captures("range"), match.spans("range"), strict=True):
         ends = re.findall(r"(?<![C\d])\d+", numbers)
@@ -160,11 +183,13 @@ def _linked(text: str, link: regex.Match[str], end: int, places: Places) -> Ment
     file = _decoded(re.split(r"[#?]", link["target"])[0])
     local = "://" not in file and _is_file(file, places)
     stop, label = link.end(), "" if shown or _is_file(link["label"].strip("`*"), places) else link["label"]
-    if local and not shown:
-        if lines := _LINES_ONLY.fullmatch(text, *link.span("label")):
+    if local and (not shown or _LANDMARKS_ONLY.fullmatch(text, *link.span("label"))):
+        if lines := _place_alone(text, link, file, aimed):
             shown, label = list(_cited(file, lines, places, True)), ""
         elif not aimed and (lines := _AFTER_PATH.match(text, stop, end)):
             shown, stop = list(_cited(file, lines, places, True)), lines.end()
+    if local and (linked := tuple(places.find(file, True))):  # It tells namesakes apart.
+        shown = [replace(one, paths=linked) if set(linked) < set(one.paths) else one for one in shown]
     for target in aimed:
         twin = next((each for each in shown if _twins(each, target)), None)
         if twin:
@@ -173,6 +198,19 @@ def _linked(text: str, link: regex.Match[str], end: int, places: Places) -> Ment
         else:
             shown.append(target)
     return Mention(link.start(), stop, tuple(shown), label) if shown else None
+
+
+def _place_alone(
+    text: str, link: regex.Match[str], file: str, aimed: list[Citation]
+) -> regex.Match[str] | None:
+    """A link's text, if it names a place and leaves the file to the target."""
+    span = link.span("label")
+    numbers = _NUMBERS_ONLY.fullmatch(text, *span)
+    # Unless the target agrees, `[1](a.md#L12)` is a note's number.
+    if numbers and any(re.match(rf"{each.first}(?!\d)", numbers[0]) for each in aimed):
+        return numbers
+    landmarks = _LANDMARKS_ONLY.fullmatch(text, *span) if reader_of(file).extracts else None
+    return landmarks or _LINES_ONLY.fullmatch(text, *span)
 
 
 def _twins(shown: Citation, target: Citation) -> bool:

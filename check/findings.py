@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from ..review.relocate import State
-from ..state import Absence, Evidence, Issue, Passage, Record, Review, Support, ToolResult, Usage
+from ..state import Absence, Evidence, Issue, Passage, Record, Review, Spot, Support, ToolResult, Usage
 
 
 class Pointer(Passage):
@@ -38,6 +38,7 @@ class Finding(Record):
     rests_on: list[str] = []
     row: str = ""
     column: str = ""
+    spot: Spot | None = Field(default=None, exclude=True)
     judgeable: bool = Field(default=True, exclude=True)  # false for a bare citation or a verbatim passage
 
     @property

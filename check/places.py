@@ -32,7 +32,7 @@ class Places:
         return posixpath.basename(_canonical(written)) in self.by_name
 
     def find(self, written: str, link: bool = False) -> list[str]:
-        """The files that it may mean: one, none, or several for a bare name that is not unique."""
+        """The files that it may mean: one, none, or several for a path's end that is not unique."""
         if (written, link) not in self._found:
             self._found[written, link] = self._find(_canonical(written), link)
         return self._found[written, link]
@@ -62,7 +62,8 @@ class Places:
         ]
         tries = [beside if link else None, path, beside, self._inside(Path(path)), *trimmed, path.lstrip("/")]
         exact = next((self.paths[each] for each in tries if each in self.paths), None)
-        return [exact] if exact else [] if "/" in path else self.by_name[path]
+        namesakes = self.by_name[parts[-1]]
+        return [exact] if exact else [one for one in namesakes if f"/{_canonical(one)}".endswith(f"/{path}")]
 
     def _inside(self, file: Path) -> str | None:
         try:

@@ -1,7 +1,7 @@
 """Cutting a block of prose into the sentences that its citations belong to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -89,11 +89,18 @@ class Prose:
         text = re.sub(rf"`?{CITED}`?", "[…]", text) if CITED in text else text
         return " ".join(unescaped(text).replace("<br>", " ").split())
 
+    def sentences(self) -> list["Prose"]:
+        return [self.part(*span) for span in self._cuts() if self.outline[slice(*span)].strip()]
+
+    def _cuts(self) -> Iterator[tuple[int, int]]:
+        return pairwise(
+            sorted({0, *(found.end() for found in _BREAK.finditer(self.outline)), len(self.outline)})
+        )
+
     def claims(self, whole: bool) -> list["Prose"]:
         """The parts that cite. With `whole`, as in a list item, uncited sentences join the next."""
-        cuts = sorted({0, *(found.end() for found in _BREAK.finditer(self.outline)), len(self.outline)})
         spans: list[tuple[int, int]] = []
-        for start, end in pairwise(cuts):
+        for start, end in self._cuts():
             if spans and not self.part(start, end).asserts:
                 spans[-1] = (spans[-1][0], end)
             else:

@@ -3,17 +3,20 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import regex
 from pydantic import ValidationError
 
-from ..answer.result import FORMAT
+from ..answer.result import FORMAT, Citation, Result
 from ..corpus.folder import Folder
 from ..errors import InputError
+from ..report.markdown import render_body
 from ..review.relocate import Relocation, relocate
 from ..review.rules import check_claim
-from ..state import HEADLINE, Issue, Record
+from ..state import Issue, Record
 from ..text.lines import pointer
+from ..text.safe import visible_json
 from .findings import Edit, Finding, Fix, Pointer, Reading
 from .places import Places
 from .statements import statements
@@ -21,7 +24,8 @@ from .written import renumbered
 
 _JSON_TOKEN = regex.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},:]|[^\s\[\]{},:"]+')
 Key = tuple[str | int, ...]
-Moves = dict[tuple[str, int, int], tuple[int, int]]  # from a path and its old lines to the new lines
+Moves = dict[tuple[str, int, int], dict[str, Any]]  # from a path and its old lines to the fields that change
+_PLACE_FIELDS = ("start", "end", "page", "page_label", "clause", "sheet", "cells", "slide")
 
 
 class _Answer(Record):
@@ -47,15 +51,20 @@ def read_saved(text: str, folder: Folder, base: Path | None) -> Reading:
             pointers.append(_pointer(old, now))
             issues += [] if now.state == "unchanged" else [Issue(kind=now.state, reason=_reason(old, now))]
             if (new := now.passage) and _only_lines_differ(old, now):
-                for field, value in (("start", new.start), ("end", new.end)):
-                    edits.append(Edit(*spans["claims", number, "citations", index, field], str(value)))
-                moves[old.path, old.start, old.end] = (new.start, new.end)
+                keys = {field: ("claims", number, "citations", index, field) for field in _PLACE_FIELDS}
+                changes = {field: getattr(new, field) for field, key in keys.items() if key in spans}
+                edits += [_replaced(text, spans[keys[field]], value) for field, value in changes.items()]
+                moves[old.path, old.start, old.end] = changes
                 fixes.append(Fix(line=line, old=_place(old), new=pointer(new.path, new.start, new.end)))
         issues += _standing_issues(claim, answer.question)
         fresh = claim.but(line=line, citations=pointers, review="rules_only", issues=[])
         claims.append(fresh.but(judgeable=claim.support != "quoted").failing(issues))
     if moves and answer.markdown:
-        edits += _in_markdown(text, spans["markdown",], answer.markdown, moves, Places(folder, base))
+        span = spans["markdown",]
+        if markdown := _rendered_again(text, moves):
+            edits.append(_replaced(text, span, markdown))
+        else:
+            edits += _in_markdown(text, span, answer.markdown, moves, Places(folder, base))
     return Reading(claims, edits, fixes)
 
 
@@ -100,7 +109,7 @@ def _standing_issues(claim: Finding, question: str) -> list[Issue]:
     """A claim that had failed stays failed. Others face the rules again, as the answer may be edited."""
     if claim.review == "failed":
         return claim.issues or [Issue(kind="failed_before", reason="It failed review when it was written.")]
-    if claim.id == HEADLINE and claim.rests_on:
+    if claim.rests_on or (claim.spot and claim.spot.kind == "code"):  # Only a model can judge these.
         return []
     return check_claim(claim.text, claim.support, claim.evidence, f"{question}\n{claim.row}\n{claim.column}")
 
@@ -111,6 +120,8 @@ def _place(citation: Pointer) -> str:
 
 def _pointer(old: Pointer, now: Relocation) -> Pointer:
     new = Pointer.of(now.passage or old.passage, state=now.state, diff=now.diff)
+    highlights = tuple(each for each in old.highlights if each in new.quote)
+    new = new.but(name=old.name if new.path == old.path else "", highlights=highlights)
     return new.but(was=_place(old)) if _place(new) != _place(old) else new
 
 
@@ -132,14 +143,33 @@ def _only_lines_differ(old: Pointer, now: Relocation) -> bool:
     return same and now.state == "moved" and now.places == 1
 
 
+def _replaced(text: str, span: tuple[int, int], value: object) -> Edit:
+    return Edit(*span, visible_json(json.dumps(value, ensure_ascii=text[slice(*span)].isascii())))
+
+
+def _rendered_again(text: str, moves: Moves) -> str | None:
+    """The answer's Markdown after the moves, which may join ranges or part them. None if we wrote another."""
+
+    def moved(old: Citation) -> Citation:
+        return old.but(**moves.get((old.path, old.start, old.end), {}))
+
+    try:
+        result = Result.model_validate_json(text)
+    except ValidationError:
+        return None
+    claims = [claim.but(citations=list(map(moved, claim.citations))) for claim in result.claims]
+    before, after = render_body(result), render_body(result.but(claims=claims))
+    return result.markdown.replace(before, after, 1) if before in result.markdown else None
+
+
 def _in_markdown(text: str, span: tuple[int, int], markdown: str, moves: Moves, places: Places) -> list[Edit]:
-    """The same corrections in the answer's own Markdown, so that the two keep agreeing."""
+    """The same corrections in Markdown that was edited, or that an earlier release wrote."""
     edits = [
         edit
         for citation in {each for statement in statements(markdown, places) for each in statement.citations}
         for path in citation.paths[:1]
         if (lines := moves.get((path, citation.first, citation.last)))
-        for edit in renumbered(markdown, citation, *lines)
+        for edit in renumbered(markdown, citation, lines["start"], lines["end"])
     ]
     # Each character of the string, as JSON spells it; a surrogate pair is one.
     spelled = regex.compile(r"(?si)\\ud[89ab]..\\ud[c-f]..|\\u....|\\?.").finditer(text, span[0] + 1, span[1])

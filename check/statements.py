@@ -13,7 +13,7 @@ from .citations import Citation, Mention, mentions
 from .places import Places
 from .prose import CITED, Prose, unescaped
 
-# The marks that our own answers put after a claim, in each language that they are written in.
+# The marks that the first release put after each claim, in each language that it wrote them in.
 _SUPPORTS: dict[Support, str] = {
     "stated": "stated|énoncé|明文",
     "inferred": "inferred|déduit|推断",
@@ -49,6 +49,10 @@ class Statement:
     column: str = ""
     context: str = ""  # what else it gave as evidence, such as a tool's result
     failed: bool = False  # the file itself says that it failed review
+    own: bool = False  # it is in the Markdown that we write
+    borrows: bool = (
+        False  # it cites nothing, and these citations of a neighbour may or may not be meant for it
+    )
 
     @property
     def cites_tool(self) -> bool:
@@ -57,7 +61,7 @@ class Statement:
 
 
 @dataclass
-class _Reader:
+class Reader:
     text: str
     places: Places
     notes: dict[str, tuple[Citation, ...]] = field(default_factory=dict)
@@ -106,7 +110,7 @@ class _Reader:
                 yield replace(statement, text=text, support=_support(mark)) if mark else statement
 
     def marked(self, prose: Prose, mark: regex.Match[str]) -> Iterator[Statement]:
-        """Our own form: the claim, its mark, its evidence, and why it failed, if it did."""
+        """The first release's form: the claim, its mark, its evidence, and why it failed, if it did."""
         failure = prose.text.find(_FAILED, mark.end())
         backing = prose.part(mark.end(), failure if failure >= 0 else len(prose.text))
         if backing.mentions:
@@ -189,7 +193,7 @@ class _Reader:
 def statements(text: str, places: Places) -> list[Statement]:
     """Every claim in `text` that cites, in order. Citations inside code fences are examples, not claims."""
     text, found = blocks(text)
-    reader = _Reader(text, places)
+    reader = Reader(text, places)
     for block in found:
         if block.kind in ("paragraph", "item"):
             reader.read_notes(block)

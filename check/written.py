@@ -9,20 +9,28 @@ from pathlib import Path
 import regex
 
 from ..corpus.folder import Folder
+from ..corpus.own_output import question_in
 from ..errors import Unreadable
 from ..review.content_words import content_words
+from ..review.figures import figures
 from ..review.quotes import Quotation, quotations
 from ..review.rules import check_terms, missing_quotes, shown, without
-from ..state import Issue, Passage
+from ..state import Issue, Passage, ToolResult
 from ..text.language import detect
 from ..text.lines import pointer
 from .citations import Citation
 from .findings import Edit, Finding, Fix, Pointer, Reading
+from .own_form import is_own_form, own_statements
 from .places import Places
 from .sources import Place, Sources
 from .statements import Statement, statements
 
 _INFERENCE = regex.compile(r"\b(?:infer(?:red|ence)?|presumably|déduit\w*|déduction)\b|推断|推测", regex.I)
+_ASKERS = regex.compile(r"\b(?:your|votre|vos)\b|[你您]的", regex.I)
+_COMPARISON = regex.compile(
+    r"\b(?:so|than|within|under|over|above|below|exceeds?|only|donc|dépasse\w*|seuls?)\b|[超低高只]|所以",
+    regex.I,
+)
 _RANGE = regex.compile(r"\d+(?:C\d+)?(?<joiner>\D+)\d+")
 
 
@@ -32,8 +40,15 @@ def read_written(text: str, folder: Folder, file: Path | None) -> Reading:
     sources = Sources(folder, [path for path in places.paths.values() if folder.root / path != file])
     claims, edits, fixes = [], {}, {}
     disputed = set()  # a footnote serves several claims, which may not agree on where it should point
-    for statement in statements(text, places):
-        finding, moves = _check(statement, places, sources)
+    found = own_statements(text, places) if is_own_form(text) else statements(text, places)
+    question = question_in(text)
+    cited_text = "\n".join(statement.text for statement in found if not statement.borrows)
+    for statement in found:
+        if statement.borrows:
+            if question is not None:
+                claims += _wrong_if_shared(statement, f"{question}\n{cited_text}", places, sources)
+            continue
+        finding, moves = _check(statement, question, places, sources)
         claims.append(finding)
         for citation in statement.citations:
             first, last = moves.get(citation, (citation.first, citation.last))
@@ -54,31 +69,50 @@ def renumbered(text: str, citation: Citation, first: int, last: int) -> Iterator
         yield Edit(start, end, f"{first}{joiner}{last}" if last > first else f"{first}")
 
 
+def _wrong_if_shared(statement: Statement, known: str, places: Places, sources: Sources) -> list[Finding]:
+    """A sentence with no citation is reported only for a figure that nothing in the answer accounts for."""
+    looked_up = [_look_up(citation, places, sources) for citation in statement.citations]
+    evidence = [passage for found in looked_up if isinstance(found, list) for passage in found]
+    if not evidence or statement.cites_tool or statement.support != "stated":
+        return []
+    rest = ToolResult(tool="", args={}, quote=f"{known}\n{statement.row}\n{statement.column}")
+    if not any(issue.kind == "number" for issue in check_terms(statement.text, [*evidence, rest], known)):
+        return []
+    issues = [issue for issue in check_terms(statement.text, evidence, known) if issue.kind == "number"]
+    finding = Finding(text=statement.text, line=statement.line, citations=list(map(Pointer.of, evidence)))
+    return [finding.failing(issues)] if issues else []
+
+
 def _check(
-    statement: Statement, places: Places, sources: Sources
+    statement: Statement, question: str | None, places: Places, sources: Sources
 ) -> tuple[Finding, dict[Citation, tuple[int, int]]]:
-    looked_up = {citation: _look_up(citation, places, sources) for citation in statement.citations}
+    statement = replace(statement, context=f"{statement.context}\n{question or ''}")
+    looked_up = {each: _look_up(each, places, sources, statement.own) for each in statement.citations}
     issues = [found for found in looked_up.values() if isinstance(found, Issue)]
-    evidence = [found for found in looked_up.values() if isinstance(found, Passage)]
+    evidence = [passage for found in looked_up.values() if isinstance(found, list) for passage in found]
     # A word such as "presumably" marks the claim as inferred, unless the cited text has such a word too.
     owns_up = _INFERENCE.search(statement.text) and not any(
         _INFERENCE.search(each.quote) for each in evidence
     )
     if owns_up and statement.support is None:
         statement = replace(statement, support="inferred")
-    may_quote = statement.support != "not_found"
+    # We show only the start of a tool's result, and a claim that failed may cite nothing.
+    has_evidence = bool(statement.citations) and not (statement.own and statement.cites_tool)
+    may_quote = has_evidence and statement.support != "not_found"
     missing = missing_quotes(statement.text, evidence, statement.context) if may_quote else []
     homes = {quote: _home(quote, statement.citations, sources) for quote in missing}
     wrong_lines = [_misquoted(quote, found) for quote, found in homes.items() if found or not issues]
-    if not issues and not wrong_lines and statement.support in (None, "stated", "conflicting"):
+    if has_evidence and not (issues or wrong_lines) and statement.support in (None, "stated", "conflicting"):
         issues = _against_text(statement, evidence, sources)
+        if statement.own and question is None:
+            issues = _without_askers_figures(statement.text, issues)
     if statement.failed:
         issues.append(Issue(kind="failed_before", reason="The file marks it as having failed review."))
     finding = Finding(
         text=statement.text or "; ".join(map(str, statement.citations)),
         line=statement.line,
         support=statement.support,
-        citations=[_pointer(citation, found) for citation, found in looked_up.items()],
+        citations=[each for citation, found in looked_up.items() for each in _pointers(citation, found)],
         row=statement.row,
         column=statement.column,
         judgeable=bool(statement.text) and statement.support != "quoted" and not statement.cites_tool,
@@ -86,7 +120,14 @@ def _check(
     return finding.failing(issues + wrong_lines), _moves(statement, looked_up, homes)
 
 
-def _look_up(citation: Citation, places: Places, sources: Sources) -> Passage | Issue:
+def _without_askers_figures(text: str, issues: list[Issue]) -> list[Issue]:
+    """An answer may apply the documents to a figure from the question, which a pipe does not keep."""
+    others = [issue for issue in issues if issue.kind != "number"]
+    compares = _COMPARISON.search(text) and len(list(figures(text))) > len(issues) - len(others)
+    return others if compares or _ASKERS.search(text) else issues
+
+
+def _look_up(citation: Citation, places: Places, sources: Sources, own: bool = True) -> list[Passage] | Issue:
     if len(citation.paths) > 1:
         options = ", ".join(citation.paths[:4]) + (", …" if len(citation.paths) > 4 else "")
         return Issue(kind="ambiguous_file", reason=f"{citation}: several files have that name: {options}.")
@@ -98,18 +139,21 @@ def _look_up(citation: Citation, places: Places, sources: Sources) -> Passage | 
         document = sources.document(citation.paths[0])
     except Unreadable as error:
         return Issue(kind="unreadable_file", reason=f"{citation}: {error.reason}.")
+    if citation.landmark:
+        nowhere = Issue(kind="no_such_place", reason=f"{citation}: the file has no text at such a place.")
+        return citation.landmark.passages(document, read_on=own) or nowhere
     if not 1 <= citation.first <= citation.last:
         return Issue(kind="bad_range", reason=f"{citation}: lines count from 1, and the first comes first.")
     if citation.last > len(document.lines):
         return Issue(kind="past_end", reason=f"{citation}: the file ends at line {len(document.lines)}.")
-    return document.passage(citation.first, citation.last)
+    return [document.passage(citation.first, citation.last)]
 
 
-def _pointer(citation: Citation, found: Passage | Issue) -> Pointer:
-    if isinstance(found, Passage):
-        return Pointer.of(found)
+def _pointers(citation: Citation, found: list[Passage] | Issue) -> list[Pointer]:
+    if isinstance(found, list):
+        return [Pointer.of(passage) for passage in found]
     path = citation.paths[0] if len(citation.paths) == 1 else citation.written.replace("\\", "/")
-    return Pointer(path=path, start=citation.first, end=citation.last, quote="")
+    return [Pointer(path=path, start=citation.first, end=citation.last, quote="")]
 
 
 def _home(quote: Quotation, citations: list[Citation], sources: Sources) -> list[Place]:
@@ -131,7 +175,9 @@ def _misquoted(quote: Quotation, places: list[Place]) -> Issue:
 
 
 def _moves(
-    statement: Statement, looked_up: dict[Citation, Passage | Issue], homes: dict[Quotation, list[Place]]
+    statement: Statement,
+    looked_up: dict[Citation, list[Passage] | Issue],
+    homes: dict[Quotation, list[Place]],
 ) -> dict[Citation, tuple[int, int]]:
     """The citations whose quotes are each in exactly one other place of the same file."""
     if not homes or any(len(found) != 1 for found in homes.values()):
@@ -144,7 +190,8 @@ def _moves(
             citation
             for citation, found in looked_up.items()
             if citation.paths == (path,)
-            and not (isinstance(found, Passage) and any(_holds(found, each) for each in held))
+            and not citation.landmark
+            and not (isinstance(found, list) and any(_holds(found, each) for each in held))
         ]
         first, last = min(lines)[0], max(end for _, end in lines)
         if len(free) == 1 and (len(lines) == 1 or last - first <= free[0].last - free[0].first):
@@ -152,8 +199,8 @@ def _moves(
     return moves
 
 
-def _holds(passage: Passage, quote: Quotation) -> bool:
-    return not missing_quotes(f"“{quote.text}”", [passage])
+def _holds(passages: list[Passage], quote: Quotation) -> bool:
+    return not missing_quotes(f"“{quote.text}”", passages)
 
 
 def _against_text(statement: Statement, evidence: list[Passage], sources: Sources) -> list[Issue]:
@@ -168,6 +215,8 @@ def _against_text(statement: Statement, evidence: list[Passage], sources: Source
     if not issues and (len(said) < 4 or len(shared) * 4 >= len(said) or quotations(statement.text)):
         return []
     better = _better_place(statement.text, said, shared, evidence, sources)
+    if better and shared and statement.own and better.start <= evidence[0].start <= better.end:
+        better = None  # We cite a line or two, and a sound claim may take its other words from around them.
     hint = f" Did you mean {pointer(better.path, better.start, better.end)}?" if better else ""
     if issues:
         return [*issues[:-1], issues[-1].but(reason=issues[-1].reason + hint)]

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from ..corpus.own_output import MARKDOWN_SIGNATURE, WORD_SUFFIX, is_saved_answer
+from ..corpus.own_output import WORD_SUFFIX, is_saved_answer, signed
 from ..errors import InputError, trying_to
 from ..text.safe import one_line, visible_json
 from ..text.writing import replacing
@@ -48,7 +48,7 @@ def save(result: "Result", path: Path) -> None:
         write(render_word(result), path)
         return
     content = _formatted(result, path.suffix.lower(), path.resolve().parent)
-    write(f"{content}\n{MARKDOWN_SIGNATURE}\n" if path.suffix.lower() == ".md" else content, path)
+    write(signed(content, result.question) if path.suffix.lower() == ".md" else content, path)
 
 
 def write(content: str | bytes, path: Path) -> None:

@@ -1,11 +1,15 @@
 """Recognising an answer that we saved. Left among the documents, it must not become its own evidence."""
 
+import html
 import io
 import re
 import zipfile
 
+from ..text.safe import one_line
+
 SIGNATURE = "Saved by Chapterverse"  # a Word file has it among its properties, as its comment
 MARKDOWN_SIGNATURE = f"<!-- {SIGNATURE} -->"
+QUESTION_NOTE = re.compile(r"^<!-- Question: (.*) -->", re.MULTILINE)
 WORD_SUFFIX = ".docx"
 SAVED_ANSWER = "an answer that Chapterverse saved"
 _OPENING = re.compile(
@@ -13,6 +17,17 @@ _OPENING = re.compile(
     rb'|\s*<!doctype html>.*<meta name="generator" content="Chapterverse">',
     re.DOTALL,
 )
+
+
+def signed(markdown: str, question: str) -> str:
+    """With the question too, since `check` must know which of the answer's figures were the asker's own."""
+    asked = html.escape(one_line(question), quote=False).replace("--", "&#45;&#45;")
+    return f"{markdown}\n<!-- Question: {asked} -->\n{MARKDOWN_SIGNATURE}\n"
+
+
+def question_in(markdown: str) -> str | None:
+    notes = QUESTION_NOTE.findall(markdown)
+    return html.unescape(notes[-1]) if notes else None
 
 
 def is_saved_answer(data: bytes) -> bool:

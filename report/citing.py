@@ -10,7 +10,8 @@ from ..text.lines import pointer
 from ..text.safe import one_line
 from .labels import Labels
 
-LONGEST_HEADING = 60
+LONGEST_TITLE = 60
+CLAUSE = r"[^\W_]+(?:[.-][^\W_]+)*(?:\([^\W_]+\))*"  # such as 8.1(a); any other is quoted, to show its end
 
 
 class Place(NamedTuple):
@@ -46,13 +47,14 @@ def landmark(passage: Passage, words: Labels) -> str:
         return f"{sheet}!{one_line(passage.cells or '')}"
     if not reader_of(passage.path).extracts:
         return ""
-    if passage.clause:
-        return f"§{one_line(passage.clause)}"
-    return f"§ “{short_heading(passage.heading)}”" if passage.heading else ""
+    if re.fullmatch(CLAUSE, passage.clause or ""):
+        return f"§{passage.clause}"
+    title = short_title(passage.clause or passage.heading.rpartition(" > ")[2])
+    return title and f"§ “{title}”"
 
 
-def short_heading(trail: str) -> str:
-    return one_line(re.sub("[“”]", '"', trail.rpartition(" > ")[2]), LONGEST_HEADING)
+def short_title(title: str) -> str:
+    return one_line(re.sub("[“”]", '"', title), LONGEST_TITLE)
 
 
 def merged(passages: list[Passage]) -> list[Passage]:

@@ -367,9 +367,10 @@ CHINESE = Labels(
     cost_columns=("节点", "模型调用", "工具调用", "输入 token", "缓存", "输出 token", "秒"),
     total="合计",
 )
+LANGUAGES = (ENGLISH, FRENCH, CHINESE)
 
 
 def labels(language: str | None) -> Labels:
     """The labels for a code such as "fr" or "zh-CN". A language without any gets the English ones."""
     code = re.split(r"[-_]", (language or defaults.LANGUAGE).strip().lower())[0]
-    return {"fr": FRENCH, "zh": CHINESE}.get(code, ENGLISH)
+    return next((words for words in LANGUAGES if words.code == code), ENGLISH)

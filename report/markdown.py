@@ -22,9 +22,14 @@ def render_markdown(result: Result, relative_to: Path | None = None, links: bool
     return _joined(_Writer(result, relative_to if links else None).everything()) + "\n"
 
 
+def render_body(result: Result) -> str:
+    """The claims and titles alone."""
+    return _Writer(result, None).blocks(arrange(result))
+
+
 def render_draft(result: Result) -> str:
     """The answer as it was written, before any check."""
-    answer = _Writer(result, None).blocks(arrange(wording.as_draft(result)))
+    answer = render_body(wording.as_draft(result))
     return _joined([f"> **{labels(result.language).draft}**", answer]) + "\n"
 
 

@@ -149,8 +149,8 @@ def test_citations_of_one_sentence_support_it_together(folder):
 def saved(folder, **more):
     cited = [Citation(**dict(folder.document("x_y.md").passage(3, 3)))]
     claims = [
-        CitedClaim(text="Leave is long. It is 25 days.", support="stated", review="passed", citations=cited),
-        CitedClaim(text="So `a_b` gets 50 days.", support="inferred", review="rules_only", citations=cited),
+        CitedClaim(text="Leave is 25 days.", support="stated", review="passed", citations=cited),
+        CitedClaim(text="So a_b gets 50 days.", support="inferred", review="rules_only", citations=cited),
         CitedClaim(
             text="It is short.",
             support="stated",
@@ -182,7 +182,7 @@ def test_a_saved_answer_is_rechecked_and_fixed(folder, tmp_path):
     file.write_text(old)
     claim = audit(file, folder).claims[0]
     assert (claim.review, claim.citations[0].state) == ("rules_only", "unchanged")
-    assert "Leave is long" in old.split("\n")[claim.line - 1]
+    assert "Leave is 25" in old.split("\n")[claim.line - 1]
 
     document.write_text("new\n" + document.read_text())
     claim = audit(file, folder).claims[0]
@@ -258,6 +258,8 @@ PIECES = [
     "```",
     "|-|-|",
     "*(stated)*",
+    "\n*Citations checked by code.*\n",
+    "a.pdf p. 3",
     "not",
     "五",
 ]
@@ -268,7 +270,7 @@ PIECES = [
 def test_any_text_can_be_read(folder, text):
     for claim in audit(text, folder).claims:
         assert claim.citations
-        assert "a.md" in text.split("\n")[claim.line - 1] or "[" in text
+        assert "a." in text.split("\n")[claim.line - 1] or "[" in text or "by code" in text
 
 
 def test_quote_mode_markdown_follows_its_passages(folder, tmp_path):

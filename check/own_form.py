@@ -1,0 +1,147 @@
+"""Reading our own Markdown, where a bracket of citations closes each claim, even within a sentence."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+
+import regex
+from markdown_it import MarkdownIt
+
+from ..corpus.own_output import QUESTION_NOTE
+from ..report.labels import LANGUAGES
+from ..review.quotes import CODE_SPAN
+from ..state import Support
+from .blocks import Block, blocks
+from .citations import mentions
+from .places import Places
+from .prose import CITED, Prose
+from .statements import Reader, Statement
+
+FAILED = "\ue002"  # stands for a failure and its reason, which may quote and cite anything
+_SUPPORTS: dict[str, Support] = {
+    words.before_sources[support]: support
+    for words in LANGUAGES
+    for support in ("inferred", "conflicting", "not_found")
+}
+_FOOTER = regex.compile(
+    r"^\*\L<openings>",
+    regex.MULTILINE | regex.IGNORECASE,
+    openings=[text for words in LANGUAGES for text in (words.pointers_checked, words.quote_mode)],
+)
+_RELEASED_QUOTE = regex.compile(r"^\*\(\w+\)\* ", regex.MULTILINE)  # It had the same footer, and a mark.
+_FAILURE = regex.compile(r"\*\*\[✗ .*?\]\*\*")
+_ENDING = regex.compile(
+    rf"(?<bracket>[(（](?<label>\L<labels>)?{CITED}++(?:(?:,|\s?[;；]) ?{CITED}++)*+"
+    rf"(?<more>\s?[;；][^()（）{CITED}]*)?[)）])(?<stop>\s?[.:;,!?。：；，！？])?(?<failed> {FAILED})?"
+    rf"|(?<failed>{FAILED})",
+    labels=list(_SUPPORTS),
+)
+_BOLD_LEAD_IN = regex.compile(r"\s*\*\*[^*]+(?:[:：]\*\*|\*\*\s?[:：])(?=\s*\S)")
+_NEGATION = regex.compile(r"\b(?:no|not|nothing|none|ne|pas|aucune?)\b|n['’]|[不没未无]", regex.IGNORECASE)
+_INLINE = MarkdownIt("commonmark", {"html": False})
+
+
+def is_own_form(text: str) -> bool:
+    return bool(_FAILURE.search(text) or (_FOOTER.search(text) and not _RELEASED_QUOTE.search(text)))
+
+
+def own_statements(text: str, places: Places) -> list[Statement]:
+    text, found = blocks(QUESTION_NOTE.sub(lambda note: " " * len(note[0]), text))
+    reader = _OwnReader(text, places)
+    reader.read(found)
+    return [replace(statement, own=True) for statement in reader.found]
+
+
+class _OwnReader(Reader):
+    def read(self, found: list[Block]) -> None:
+        lead_ins: dict[int, Statement | None] = {}  # by the depth of the list that each stands in
+        passage: Statement | None = None  # a bare citation, which a verbatim passage follows
+        for block in found:
+            if block.kind == "fence":
+                if passage:
+                    passage.support = "quoted"
+                    self.continued(passage, block)
+                passage = None
+                continue
+            lead_in = lead_ins.get(block.depth - (block.kind == "item"))
+            if block.kind == "row":
+                self.found += self.cells(block, lead_in)
+                continue
+            prose = self.prose(block.start, block.end)
+            made = list(self.claims(prose, lead_in if block.kind == "item" else None, block.kind == "item"))
+            self.found += made
+            passage = made[0] if made and not prose.asserts and prose.outline.lstrip()[0] == CITED else None
+            if prose.asserts:
+                cited = made[-1] if made and not made[-1].failed else None
+                lead_ins[block.depth] = cited or (lead_in if block.kind == "item" else None)
+
+    def prose(self, start: int, end: int) -> Prose:
+        said = _FAILURE.sub(lambda failure: FAILED.ljust(len(failure[0])), self.text[start:end])
+        if FAILED in said:
+            self.text = self.text[:start] + said + self.text[end:]
+        # A place named inside code, as in a tool's result, is not ours.
+        code = [span.span() for span in CODE_SPAN.finditer(self.text, start, end)]
+        found = [
+            each
+            for each in mentions(self.text, start, end, self.places)
+            if not any(
+                a <= each.start < b and not (a == each.start and each.citations[0].paths) for a, b in code
+            )
+        ]
+        return Prose.of(self.text, start, end, found)
+
+    def cells(self, block: Block, lead_in: Statement | None) -> Iterator[Statement]:
+        cells = [self.prose(*span) for span in block.cells]
+        for index, cell in enumerate(cells):
+            row = _plain(cells[0].wording()) if index else ""
+            column = _plain(block.headers[index]) if index < len(block.headers) else ""
+            yield from (replace(each, row=row, column=column) for each in self.claims(cell, lead_in))
+
+    def claims(self, prose: Prose, lead_in: Statement | None, is_item: bool = False) -> Iterator[Statement]:
+        done = 0
+        for ending in _ENDING.finditer(prose.outline):
+            *earlier, last = prose.part(done, ending.start()).sentences() or [prose.part(done, done)]
+            bracket = prose.part(*ending.span())
+            claim = self.claim(last, ending["stop"] or "")
+            claim.citations += [citation for each in bracket.mentions for citation in each.citations]
+            if ending["bracket"]:
+                claim.support = _SUPPORTS.get(ending["label"]) or "stated"
+            claim.failed = bool(ending["failed"])
+            claim.context += prose.text[slice(*ending.span("more"))]
+            yield from self.unbracketed(earlier, claim)
+            yield claim
+            done = ending.end()
+        introduced = bool(is_item and lead_in and lead_in.text.endswith((":", "：")))
+        rest = prose.part(done, len(prose.text)).sentences()
+        yield from self.unbracketed(rest, None if done else lead_in, introduced)
+
+    def claim(self, sentence: Prose, stop: str = "") -> Statement:
+        line = bisect_right(self.line_starts, sentence.offset + len(sentence.text.rstrip()))
+        if sentence.mentions:
+            return self.statement(sentence)
+        title = _BOLD_LEAD_IN.match(sentence.text)
+        text = _plain(sentence.text[title.end() if title else 0 :])
+        return Statement(text and text + stop, line, [], context=_plain(title[0]) if title else "")
+
+    def unbracketed(
+        self, sentences: list[Prose], cited: Statement | None, introduced: bool = False
+    ) -> Iterator[Statement]:
+        """A sentence with no citation may share a neighbour's. It may also sum up, or say "not found"."""
+        for sentence in sentences:
+            if sentence.mentions:  # somebody added it, in a style of their own
+                yield self.statement(sentence)
+            elif cited and cited.citations and not cited.failed and (claim := self.claim(sentence)).text:
+                sure = introduced and not cited.borrows and not _NEGATION.search(claim.text)
+                yield replace(
+                    claim,
+                    citations=list(cited.citations),
+                    support=cited.support,
+                    context=f"{claim.context}\n{cited.context}",
+                    borrows=not sure,
+                )
+
+
+def _plain(markdown: str) -> str:
+    """The text without its styles, which is what the rules saw when it was written."""
+    tokens = _INLINE.parseInline(" ".join(markdown.replace("\\|", "|").split()))[0].children or []
+    return "".join(token.content for token in tokens).strip()
