@@ -1,8 +1,16 @@
 """Recognising an answer that we saved. Left among the documents, it must not become its own evidence."""
 
+import html
+import io
 import re
+import zipfile
 
-MARKDOWN_SIGNATURE = "<!-- Saved by Chapterverse -->"
+from ..text.safe import one_line
+
+SIGNATURE = "Saved by Chapterverse"  # a Word file has it among its properties, as its comment
+MARKDOWN_SIGNATURE = f"<!-- {SIGNATURE} -->"
+QUESTION_NOTE = re.compile(r"^<!-- Question: (.*) -->", re.MULTILINE)
+WORD_SUFFIX = ".docx"
 SAVED_ANSWER = "an answer that Chapterverse saved"
 _OPENING = re.compile(
     rb'\{\s*"format": \d+,\s*"(?:thread|claims)": '
@@ -11,5 +19,26 @@ _OPENING = re.compile(
 )
 
 
+def signed(markdown: str, question: str) -> str:
+    """With the question too, since `check` must know which of the answer's figures were the asker's own."""
+    asked = html.escape(one_line(question), quote=False).replace("--", "&#45;&#45;")
+    return f"{markdown}\n<!-- Question: {asked} -->\n{MARKDOWN_SIGNATURE}\n"
+
+
+def question_in(markdown: str) -> str | None:
+    notes = QUESTION_NOTE.findall(markdown)
+    return html.unescape(notes[-1]) if notes else None
+
+
 def is_saved_answer(data: bytes) -> bool:
+    if data.startswith(b"PK\x03\x04"):
+        return _is_signed_word_file(data)
     return bool(_OPENING.match(data[:300])) or data[-50:].rstrip().endswith(MARKDOWN_SIGNATURE.encode())
+
+
+def _is_signed_word_file(data: bytes) -> bool:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open("docProps/core.xml") as properties:
+            return f">{SIGNATURE}<".encode() in properties.read(20_000)
+    except Exception:  # A damaged archive fails in many ways, and its reader will say so.
+        return False
