@@ -117,7 +117,8 @@ class _OwnReader(Reader):
 
     def claim(self, sentence: Prose, stop: str = "") -> Statement:
         line = bisect_right(self.line_starts, sentence.offset + len(sentence.text.rstrip()))
-        if sentence.mentions:
+        # A place that is no document's, as in a traceback, is part of what the sentence says.
+        if any(citation.paths for each in sentence.mentions for citation in each.citations):
             return self.statement(sentence)
         title = _BOLD_LEAD_IN.match(sentence.text)
         text = _plain(sentence.text[title.end() if title else 0 :])

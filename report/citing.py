@@ -94,11 +94,11 @@ def _within(passage: Passage, words: Labels) -> str:
 
 def _in_one_file(passages: list[Passage], words: Labels) -> list[Place]:
     found: dict[str, Place] = {}
-    by_lines = None
+    named = False
     for passage in passages:
-        within, lines = _within(passage, words), not landmark(passage, words)
-        if within not in found:
-            # Bare numbers after a page or a clause would read as more of those.
-            found[within] = Place(within if lines == by_lines else place(passage, words), passage)
-            by_lines = lines
+        within, has_landmark = _within(passage, words), bool(landmark(passage, words))
+        # In an extracted file, a bare number would read as a page or a clause.
+        short = named and (has_landmark or not reader_of(passage.path).extracts)
+        found.setdefault(within, Place(within if short else place(passage, words), passage))
+        named = has_landmark or not reader_of(passage.path).extracts
     return list(found.values())

@@ -115,6 +115,11 @@ def test_a_sound_answer_reads_back(form, at, folder, language):
     assert (claims[0].citations[0].path, claims[-1].row) == ("x/b/notes.md", "Hotel")
 
 
+def test_a_place_in_a_traceback_is_no_citation(form, at, folder):
+    (folder.root / "2024.md").write_text("It fails at ssl.c:1091.")
+    assert faults(form([say("It fails at ssl.c:1091.", at(1, "2024.md"))]), folder) == []
+
+
 def test_wrong_figures_and_failures_are_found(form, at, folder):
     failed = {
         "review": "failed",

@@ -103,6 +103,7 @@ def test_a_draft_has_no_verdicts(written):
             [cite("b.xlsx", n, sheet="Q1 costs", cells=f"A{n}:C{n}") for n in (4, 5)],
             "b.xlsx 'Q1 costs'!A4:C5",
         ),
+        ([cite("c.docx", 1), cite("c.docx", 5)], "c.docx:1, c.docx:5"),
         ([cite("d.pptx", 7, slide=3)], "d.pptx slide 3"),
     ],
 )
