@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, zip_longest
 
-from ..corpus.corpus import Corpus, Hit
+from ..corpus.corpus import Corpus, Found
 from ..corpus.versions import is_retired, newest_edition
 from ..errors import InputError
 from ..models.exhibits import lines_of
@@ -17,10 +17,12 @@ from ..tools.todos import queries_of
 # Sizes are in UTF-8 bytes, for each todo.
 ROOM_OF_A_LONE_TODO = 2_600
 ROOM_OF_A_TODO = 1_900
-SURROUNDINGS = 700  # added round the best hit, from its own section
+SURROUNDINGS = 900  # added round each of the two best hits, from its own section
 DEPTH = 6
 WEAK = 0.5  # of the best hit's score
-GISTS = 3  # hits that are shown by their closest sentence only
+INCOMPLETE = 0.5
+LEAST_MERIT = 0.2  # A first hit has 1, a second 1/2, and so on.
+GISTS = 2  # hits that are shown by their closest sentence only
 
 
 def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
@@ -38,7 +40,7 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
         absences += absent
     ranked = list(filter(None, chain(*zip_longest(*for_todos))))
     files = list(dict.fromkeys(passage.path for passage in ranked))
-    return [*absences, *sorted(ranked, key=lambda passage: files.index(passage.path))]
+    return [*absences, *sorted(ranked, key=lambda passage: (files.index(passage.path), passage.start))]
 
 
 def look_up(
@@ -50,9 +52,7 @@ def look_up(
     seen = {line.place for passage in taken for line in lines_of(passage)}
     chosen: list[Passage] = []
     gists = 0
-    for rank, passage in enumerate(_ranked(corpus, {query: one.hits for query, one in found.items()})):
-        if not rank:
-            passage = _surrounded(corpus, passage)
+    for passage in _ranked(corpus, found):
         size = sum(len(line.text.encode()) for line in lines_of(passage) if line.place not in seen)
         if size > room and chosen:
             passage, gists = gist(passage, " ".join([topic, *queries]), 1), gists + 1
@@ -66,39 +66,37 @@ def look_up(
     return chosen, absences
 
 
-def _ranked(corpus: Corpus, hits: dict[str, list[Hit]]) -> Iterator[Passage]:
+def _ranked(corpus: Corpus, found: dict[str, Found]) -> Iterator[Passage]:
     """By their ranks over all queries. A hit in an old edition of a file brings the newest one's too."""
     merits: dict[Passage, float] = {}
-    for found in hits.values():
-        for rank, hit in enumerate(found):
-            if not rank or (hit.close and hit.score >= WEAK * found[0].score):
-                merits[hit.passage] = merits.get(hit.passage, 0) + 1 / (rank + 1)
-    ranked = sorted(merits, key=lambda passage: -merits[passage])
+    any_complete = any(one.complete for one in found.values())
+    for one in found.values():
+        # Where no passage has all of a query's words, its hits are of less use than another query's.
+        weight = 1 if one.complete or not any_complete else INCOMPLETE
+        for rank, hit in enumerate(one.hits):
+            if not rank or (hit.close and hit.score >= WEAK * one.hits[0].score):
+                merits[hit.passage] = merits.get(hit.passage, 0) + weight / (rank + 1)
+    ranked = [one for one in sorted(merits, key=lambda one: -merits[one]) if merits[one] >= LEAST_MERIT]
     if ranked and is_retired(ranked[0].path):
-        ranked[1:1] = [passage for passage in ranked if not is_retired(passage.path)][:1]
-    for passage in ranked:
+        ranked[1:1] = [passage for passage in merits if not is_retired(passage.path)][:1]
+    for rank, passage in enumerate(ranked):
         yield passage
         if (newest := newest_edition(passage.path, corpus.folder.paths)) != passage.path:
             with suppress(InputError):  # it is unreadable, and listed as that
-                yield from (hit.passage for hit in corpus.search(" ".join(hits), 1, newest).hits)
+                yield from (hit.passage for hit in corpus.search(" ".join(found), 1, newest).hits)
+        if rank == min(1, len(ranked) - 1):
+            yield from (other for best in ranked[:2] for other in _surroundings(corpus, best))
 
 
-def _surrounded(corpus: Corpus, passage: Passage) -> Passage:
-    """With what follows it in its section, and then what precedes it: the next fact is most often there."""
+def _surroundings(corpus: Corpus, passage: Passage) -> Iterator[Passage]:
+    """What follows it in its section, and then what precedes it: the next fact is most often there."""
     with suppress(InputError, ValueError):  # the file has just changed
-        document = corpus.folder.document(passage.path)
-        at, start, end, room = document.passages.index(passage), passage.start, passage.end, SURROUNDINGS
-        for side in (document.passages[at + 1 :], reversed(document.passages[:at])):
+        passages = corpus.folder.document(passage.path).passages
+        at, room = passages.index(passage), SURROUNDINGS
+        for side in (passages[at + 1 :], reversed(passages[:at])):
             for other in side:
-                alike = other.but(
-                    start=0, end=0, quote="", header="", cells=None, clause=None
-                ) == passage.but(start=0, end=0, quote="", header="", cells=None, clause=None)
-                if other.columns or not alike or len(other.quote.encode()) > room:
+                room -= len(other.quote.encode())
+                if not other.heading.startswith(passage.heading) or room < 0:
+                    room += len(other.quote.encode())
                     break
-                start, end, room = (
-                    min(start, other.start),
-                    max(end, other.end),
-                    room - len(other.quote.encode()),
-                )
-        return passage if passage.columns else document.passage(start, end)
-    return passage
+                yield other

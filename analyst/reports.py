@@ -105,10 +105,10 @@ class ClaimMaker:
 
 
 def _own_lines(text: str, lines: list[Line]) -> list[Line]:
-    """Of the lines that back a whole list, the one that has most of this item's words, if one does."""
+    """Of the lines that back a whole list, those like this item, if one of them has most of its words."""
     words = content_words(text)
-    holding = [line for line in lines if len(words & content_words(line.text)) >= 0.75 * len(words) > 0]
-    return holding or lines
+    shares = [len(words & content_words(line.text)) / max(len(words), 1) for line in lines]
+    return [line for line, share in zip(lines, shares, strict=True) if share >= 1 / 3 or max(shares) < 3 / 4]
 
 
 def _owner(claim: Claim, todos: Sequence[Todo]) -> str:

@@ -43,7 +43,7 @@ def basis_of(claim: Claim, claims: Sequence[Claim]) -> list[Claim]:
     return [one for one in claims if one.id.partition("+")[0] in names and not one.rests_on] if names else []
 
 
-def is_title(claim: Claim) -> bool:
+def is_title(claim: Claim | CitedClaim) -> bool:
     return bool(claim.spot and claim.spot.title)
 
 
@@ -51,7 +51,7 @@ def is_code(claim: Claim | CitedClaim) -> bool:
     return bool(claim.spot and claim.spot.kind == "code")
 
 
-def is_gap(claim: Claim) -> bool:
+def is_gap(claim: Claim | CitedClaim) -> bool:
     return any(issue.kind == GAP for issue in claim.issues)
 
 

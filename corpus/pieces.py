@@ -20,6 +20,10 @@ _ROW = re.compile(r"^\s*\||\S\t| \| ")
 _WORDS = re.compile(r"[^\W\d_]{2},? \W?[^\W\d_]")
 _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*?\n---\n", re.DOTALL)
 _FIELD = re.compile(r"(?!title:)[\w-]+: +\S")  # Its lists are redirects and the like.
+_LEAD_IN = re.compile(r"(?:[:：]|\w\.\.\.|…)[*_\s]*\Z")
+_SENTENCE_END = re.compile(r"[\w)`*_\"”][.:!?]+[)\"”*_]*\Z")
+_CODE = re.compile(r"[:;{(]\n|\A\s*(?:>>>|[$#] )")
+_MARKUP_ONLY = re.compile(r"\s*(?:<[^<>]*>\s*)+|\s*\.\. code(?:-block)?::.*")
 _RECORD_READERS = ("csv", "ini", "yaml", "source")
 
 
@@ -58,12 +62,12 @@ def is_item(text: str) -> bool:
 
 
 def leads_in(text: str) -> bool:
-    return text.rstrip("*_ \n").endswith((":", "："))
+    return bool(_LEAD_IN.search(text[-20:]))
 
 
 def unwrapped(text: str) -> str:
     """Prose that was wrapped at a margin, on one line. Anything else keeps its lines."""
-    is_prose = _ITEM.match(text) or re.search(r"[.:!?][)\"”*_]*\Z", text)
+    is_prose = (_ITEM.match(text) or _SENTENCE_END.search(text[-20:])) and not _CODE.search(text)
     return " ".join(text.split()) if is_prose and all(map(_runs_on, text.split("\n")[1:-1])) else text
 
 
@@ -81,6 +85,7 @@ def _pieces(quote: str, lines: list[Piece]) -> Iterator[Piece]:
                 parts = (paragraph[at : at + SNIPPET_LINES] for at in range(0, len(paragraph), SNIPPET_LINES))
                 yield from (Piece(part[0].start, part[-1].end) for part in parts)
             else:
+                paragraph = [line for line in paragraph if not _MARKUP_ONLY.fullmatch(quote, *line)]
                 yield from (one for whole in _rejoined(quote, paragraph) for one in _sentences(quote, whole))
 
 
@@ -99,7 +104,11 @@ def _rejoined(quote: str, lines: list[Piece]) -> list[Piece]:
     above = ""
     for line in lines:
         text = quote[line.start : line.end]
-        if _runs_on(above) and not (is_item(text) or _OPENS.match(text) or _OPENS.match(above)):
+        if (
+            _runs_on(above)
+            and quote.count("\n", joined[-1].end, line.start) == 1
+            and not (is_item(text) or _OPENS.match(text) or _OPENS.match(above))
+        ):
             joined[-1] = Piece(joined[-1].start, line.end)
         else:
             joined.append(line)

@@ -17,5 +17,4 @@ def finish(state: State, step: Step) -> Update:
 def ending(state: State, thread: str, status: Status) -> Update:
     result = with_markdown(result_of(state, thread, status))
     answer = result.model_dump(mode="json", exclude={"history"})
-    # In a chat app, a link to a file would lead to the app's own address.
-    return {"status": status, "answer": answer, "messages": [AIMessage(render_markdown(result, links=False))]}
+    return {"status": status, "answer": answer, "messages": [AIMessage(render_markdown(result))]}

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal
 
 from ..answer.result import CitedClaim, Result
+from ..corpus.pieces import leads_in
 from ..state import Spot
 from ..text.safe import plain
 from . import wording
@@ -56,14 +57,14 @@ def arrange(result: Result) -> list[Block]:
             lead_in = level.lead_in if needs_no_citation(claims, level.lead_in) else claims[-1]
             levels.append(_Level(items[-1].children, lead_in))
         elif spot.kind == "cell":
-            level.blocks.append(_table(group, phrasing, level.lead_in))
+            level.blocks.append(_table(group, phrasing))
         elif spot.kind == "code":
             level.blocks += [_verbatim(claim, spot, phrasing, level.lead_in) for claim in claims]
         else:
             level.blocks.append(
                 Block(spot.kind, phrasing.sentences(claims), number=min(max(spot.depth, 1), 6))
             )
-            level.lead_in = claims[-1] if spot.kind == "paragraph" else None
+            level.lead_in = claims[-1] if spot.kind == "paragraph" and leads_in(claims[-1].text) else None
     return levels[0].blocks
 
 
@@ -79,13 +80,13 @@ def _groups(claims: Placed) -> Iterator[Placed]:
     return (list(group) for _, group in groupby(claims, lambda each: (each[0].block, each[0].kind)))
 
 
-def _table(group: Placed, phrasing: Phrasing, lead_in: CitedClaim | None) -> Block:
+def _table(group: Placed, phrasing: Phrasing) -> Block:
     cells: dict[tuple[int, int], list[CitedClaim]] = {}
     for spot, claim in group:
         cells.setdefault(spot.cell or (0, 0), []).append(claim)
     columns = range(max(column for _, column in cells) + 1)
     rows = [
-        [phrasing.sentences(cells.get((row, column), []), lead_in) for column in columns]
+        [phrasing.sentences(cells.get((row, column), [])) for column in columns]
         for row in sorted({0, *(row for row, _ in cells)})
     ]
     return Block("table", rows=rows)

@@ -13,13 +13,18 @@ from ..text.safe import exact, plain
 from . import wording
 from .labels import labels
 from .layout import LISTS, Block, arrange
-from .markdown_text import escape, fenced, inline
+from .markdown_text import PAIRED, escape, fenced, inline
 from .sentences import Sentence, Span, spans_of
 
 
-def render_markdown(result: Result, relative_to: Path | None = None, links: bool = True) -> str:
+def render_markdown(result: Result, relative_to: Path | None = None) -> str:
     """Citations are plain text, unless `relative_to` names the folder that links start from."""
-    return _joined(_Writer(result, relative_to if links else None).everything()) + "\n"
+    return _joined(_Writer(result, relative_to).everything()) + "\n"
+
+
+def render_raw(result: Result) -> str:
+    """For a pipe and the JSON, where nothing draws two prices as a formula."""
+    return _joined(_Writer(result, None, paired="~").everything()) + "\n"
 
 
 def render_body(result: Result) -> str:
@@ -34,7 +39,7 @@ def render_draft(result: Result) -> str:
 
 
 def with_markdown(result: Result) -> Result:
-    return result.but(markdown=render_markdown(result))
+    return result.but(markdown=render_raw(result))
 
 
 def render_history(result: Result) -> str:
@@ -55,7 +60,8 @@ def _joined(blocks: list[str]) -> str:
 
 
 class _Writer:
-    def __init__(self, result: Result, relative_to: Path | None) -> None:
+    def __init__(self, result: Result, relative_to: Path | None, paired: str = PAIRED) -> None:
+        self.paired = paired
         self.result = result
         self.relative_to = relative_to
         self.words = labels(result.language)
@@ -114,7 +120,7 @@ class _Writer:
         return text + ("\n" if close else "\n\n") + below
 
     def line(self, sentences: list[Sentence]) -> str:
-        return inline([self.linked(span) for span in spans_of(sentences)])
+        return inline([self.linked(span) for span in spans_of(sentences)], self.paired)
 
     def linked(self, span: Span) -> Span:
         if span.passage is None or self.relative_to is None:

@@ -22,7 +22,7 @@ _ADDRESS = regex.compile(
     r"[^\s<>`*“”»，。；）]*[^\s<>`*“”»，。；）.,;:!?'\")\]])",
     regex.IGNORECASE | regex.ASCII,
 )
-_PAIRED = "$~"  # On GitHub two dollar signs make a formula, and two tildes strike the text between them.
+PAIRED = "$~"  # On GitHub two dollar signs make a formula, and two tildes strike the text between them.
 
 
 def escape(text: str) -> str:
@@ -31,12 +31,12 @@ def escape(text: str) -> str:
     return _BLOCK_START.sub(r"\g<0>\\", _escaped(line, _twice(line) + "|"))
 
 
-def inline(spans: list[Span]) -> str:
+def inline(spans: list[Span], signs: str = PAIRED) -> str:
     """One line of styled text."""
     spans = _merged(
         list(_emphasis_that_closes(_merged([part for span in spans for part in _unlinked(span)])))
     )
-    paired = _twice("".join(span.text for span in spans if not span.code))
+    paired = _twice("".join(span.text for span in spans if not span.code), signs)
     line = ""
     for (bold, italic), group in groupby(spans, lambda span: (span.bold, span.italic)):
         marks = "*" * (2 * bold + italic)
@@ -57,8 +57,8 @@ def fenced(text: str, language: str) -> str:
     return f"{fence}{named}\n{text}\n{fence}"
 
 
-def _twice(text: str) -> str:
-    return "".join(sign for sign in _PAIRED if text.count(sign) > 1)
+def _twice(text: str, signs: str = PAIRED) -> str:
+    return "".join(sign for sign in signs if text.count(sign) > 1)
 
 
 def _escaped(text: str, also: str) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from ..answer.claims import is_gap
 from ..answer.result import CitedClaim, Result
 from ..state import HEADLINE, Layout, Spot
 from .labels import Labels, labels
-from .wording import is_gap
 
 _SECTION_LEVEL = 3
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 import regex
 
+from ..answer.claims import is_title
 from ..answer.result import CitedClaim
 from ..state import Passage, Run
 from ..text.safe import one_line, plain
@@ -41,10 +42,6 @@ class Sentence:
 
 def spans_of(sentences: list[Sentence]) -> list[Span]:
     return [span for each in sentences for span in [Span(each.space), *each.spans] if span.text]
-
-
-def is_title(claim: CitedClaim) -> bool:
-    return bool(claim.spot and claim.spot.title)
 
 
 def cites(claim: CitedClaim) -> bool:

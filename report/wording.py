@@ -2,6 +2,7 @@
 
 import re
 
+from ..answer.claims import is_gap
 from ..answer.result import CitedClaim, Result
 from ..corpus.own_output import SAVED_ANSWER
 from ..state import Absence, Event, Todo, ToolResult, Usage
@@ -13,7 +14,7 @@ SUPPORT_MARKS = {"stated": "●", "inferred": "◐", "conflicting": "≠", "not_
 TODO_MARKS = {"pending": "·", "in_progress": "▸", "completed": "✓", "failed": "✗", "dropped": "-"}
 FAILED_MARK = "✗"
 CALLS_SHOWN = QUERIES_SHOWN = SKIPPED_SHOWN = 3
-_READING = re.compile(r"read (?:e\d+|.*\.\w+)(?: \d+)*|list(?: \S*)?")  # logged as searches too
+_OTHER_TOOLS = re.compile(r"(?:read|grep|list)(?:_documents)? ")  # their calls are logged as searches too
 
 
 def status(result: Result, words: Labels) -> tuple[str, str] | None:
@@ -43,10 +44,6 @@ def tool_calls(claim: CitedClaim, words: Labels) -> list[str]:
 def partly_reviewed(result: Result) -> bool:
     """If no claim was reviewed, the footer says so once for all of them."""
     return any(claim.review == "passed" for claim in result.claims)
-
-
-def is_gap(claim: CitedClaim) -> bool:
-    return claim.review == "failed" and any(issue.kind == "gap" for issue in claim.issues)
 
 
 def as_draft(result: Result) -> Result:
@@ -99,7 +96,7 @@ def not_covered(result: Result, words: Labels) -> list[str]:
 
 def _searched(result: Result, words: Labels) -> str:
     logged = [event.text for event in result.history if event.kind == "search"]
-    asked = [text.removeprefix("grep ") for text in logged if not _READING.fullmatch(text)]
+    asked = [text for text in logged if not _OTHER_TOOLS.match(text)]
     asked = asked or [search.query for claim in result.claims for search in claim.searches]
     distinct = {query.casefold(): query for query in (one_line(text, 60) for text in asked) if query}
     queries = _bounded([words.quoted.format(text=query) for query in distinct.values()], QUERIES_SHOWN, words)

@@ -1,5 +1,6 @@
 """The model's review: claims go in with their source text, and a typed verdict comes back for each."""
 
+import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,11 +13,12 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from pydantic import BeforeValidator, Field
 
 from ..answer.claims import GAP
+from ..answer.marks import Mark
 from ..models.chat import Chat, Overflow
 from ..models.exhibits import Exhibits, lines_of
 from ..models.meter import Meter, ModelStop, prompt_tokens
 from ..models.replies import BadReply, Reply, parse_reply
-from ..state import Absence, Batch, Evidence, Issue, Options, Usage
+from ..state import Absence, Batch, Evidence, Issue, Options, Passage, Usage
 from .cases import Case, case_line, case_of, question_lines
 
 INSTRUCTIONS = (files(__package__ or "") / "verdicts.md").read_text(encoding="utf-8")
@@ -27,6 +29,9 @@ ASK_FOR_GAPS = (
 WHOLE = ""  # the id under which the verdict on the whole answer comes
 CLAIMS_IN_A_BATCH = 30  # a longer list is read less carefully
 MOST_GAPS = 4
+_NUMBERS = re.compile(
+    r"\{\d[-\d, ]*\}|\b(?:[Ll]ines?|[Ll]ignes?) \d+(?:(?:[-–]|, | and )\d+(?= ?[^\w%]|$| (?:say|show|give|list|state)))*"
+)
 TOO_LONG = Issue(kind="too_long", reason="It cites more text than the model can read at once; cite less.")
 
 
@@ -127,9 +132,11 @@ def judge(
     A batch that proves too large is halved; cited text is never cut.
     """
 
+    spare = 1.0
+
     def prompt(room: int) -> list[BaseMessage]:
-        messages = _prompt(cases, setting)
-        spare = 1.0
+        nonlocal spare
+        messages, spare = _prompt(cases, setting), 1.0
         while len(cases) == 1 and prompt_tokens(messages) > room and spare > 0.1:
             spare /= 2
             messages = _prompt(cases, setting, spare)
@@ -138,7 +145,10 @@ def judge(
     alone = Setting(setting.options, setting.question)
     try:
         yield from chat.ask(
-            prompt, lambda reply: _read(reply, cases, setting), meter, setting.options.context_tokens
+            prompt,
+            lambda reply: _read(reply, cases, setting, _exhibits(cases, setting, spare)),
+            meter,
+            setting.options.context_tokens,
         )
     except Overflow:
         if len(cases) > 1:
@@ -153,9 +163,7 @@ def judge(
 
 def _prompt(cases: Sequence[Case], setting: Setting, spare: float = 1.0) -> list[BaseMessage]:
     """`spare` is the share to keep of what is not cited text: the leads, and the claims of a basis."""
-    leads = [*(lead for case in cases for lead in case.leads), *setting.leads]
-    shown = [*(item for case in cases for item in case.evidence), *leads[: int(len(leads) * spare)]]
-    exhibits = Exhibits(_by_file(shown) if setting.options.review_sources else [])
+    exhibits = _exhibits(cases, setting, spare)
     names = {case.id: f"c{number}" for number, case in enumerate(cases, 1)}
     outside = {one.id: one for case in cases for one in case.basis if one.id not in names}
     judged = {case.id: case for case in cases}
@@ -173,6 +181,25 @@ def _prompt(cases: Sequence[Case], setting: Setting, spare: float = 1.0) -> list
     return [SystemMessage(INSTRUCTIONS), HumanMessage("\n\n".join(filter(None, parts)))]
 
 
+def _exhibits(cases: Sequence[Case], setting: Setting, spare: float) -> Exhibits:
+    leads = [*(lead for case in cases for lead in case.leads), *setting.leads]
+    shown = [*(item for case in cases for item in case.evidence), *leads[: int(len(leads) * spare)]]
+    return Exhibits(_by_file(shown) if setting.options.review_sources else [])
+
+
+def _with_places(reason: str, exhibits: Exhibits) -> str:
+    """The reviewer's numbers mean nothing outside its prompt, so each becomes the place that it stands for."""
+
+    def places(found: re.Match[str]) -> str:
+        lines = [exhibits.lines.get(number) for number in Mark.read(found[0]).numbers]
+        if not all(line and isinstance(line.source, Passage) for line in lines):
+            return found[0]
+        named = {line.place[0]: line.place[1] for line in reversed(lines) if line}
+        return ", ".join(f"{path}:{line}" for path, line in named.items())
+
+    return _NUMBERS.sub(places, reason)
+
+
 def _by_file(evidence: Sequence[Evidence]) -> list[Evidence]:
     """A file's lines together and in order, so that each is read in its context."""
     lines = [line for item in evidence for line in lines_of(item)]
@@ -185,17 +212,20 @@ def _by_file(evidence: Sequence[Evidence]) -> list[Evidence]:
     ]
 
 
-def _read(reply: AIMessage, cases: Sequence[Case], setting: Setting) -> list[tuple[str, list[Issue]]]:
+def _read(
+    reply: AIMessage, cases: Sequence[Case], setting: Setting, exhibits: Exhibits
+) -> list[tuple[str, list[Issue]]]:
     verdicts = parse_reply(reply, Verdicts)
     issues: dict[str, list[Issue]] = {name: [] for name in verdicts.sound}
     for fault in verdicts.faults:
-        reason = fault.reason or "The reviewer gave no reason."
+        reason = _with_places(fault.reason, exhibits) or "The reviewer gave no reason."
         issues.setdefault(fault.claim, []).append(Issue(kind=fault.verdict, reason=reason))
     names = [f"c{number}" for number in range(1, len(cases) + 1)]
     if missing := [name for name in names if name not in issues]:
         raise BadReply(f"it has no verdict for {', '.join(missing)}")
     found = [(case.id, issues[name]) for case, name in zip(cases, names, strict=True)]
     gaps: list[Issue] = [
-        Gap(kind=GAP, reason=gap.what, search=gap.search) for gap in verdicts.gaps[:MOST_GAPS]
+        Gap(kind=GAP, reason=_with_places(gap.what, exhibits), search=gap.search)
+        for gap in verdicts.gaps[:MOST_GAPS]
     ]
     return [*found, (WHOLE, gaps)] if setting.answer else found
