@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 HANDBOOK = Path(__file__).parent.parent / "examples" / "handbook"
+OPENING = "The documents cover each of these."
 ROLES = {
     "You plan": "plan",
     "You answer": "execute",
@@ -17,13 +18,25 @@ def role(request):
     return ROLES[" ".join(request.messages[0]["content"].split()[:2])]
 
 
-def exhibits(request):
-    """The evidence shown, as {id: text}, in order."""
-    return dict(re.findall(r"<(e\d+) [^\n]*>\n(.*?)\n</\1>", request.text, re.DOTALL))
+def lines(request):
+    """The evidence shown, as {number: text}, in order."""
+    found = re.findall(r"^(\d+)\| (.*(?:\n\|(?: .*)?$)*)", request.text, re.MULTILINE)
+    return {int(number): re.sub(r"\n\| ?", "\n", text) for number, text in found}
 
 
-def exhibit_with(request, words):
-    return next(name for name, text in exhibits(request).items() if words in text)
+def line_with(request, words):
+    found = [number for number, text in lines(request).items() if words in text]
+    assert found, f"No line has {words!r} in:\n{request.text}"
+    return found[0]
+
+
+def marked(request, markdown):
+    """Marks that name lines by their words, as in {@30 days} or {!@30 days|60 days}, get their numbers."""
+
+    def numbers(mark):
+        return f"{{{mark[1]}{','.join(str(line_with(request, words)) for words in mark[2].split('|'))}}}"
+
+    return re.sub(r"\{([~!?]?)@([^{}]+)\}", numbers, markdown)
 
 
 def todos_of(request):
@@ -33,8 +46,13 @@ def todos_of(request):
 
 
 def claims_of(request):
-    """The claims under review or revision, as {name: line}."""
-    return dict(re.findall(r"^(c\d+) (.*)", request.text, re.MULTILINE))
+    """The claims under review, or the whole answer under revision, as {name: line}."""
+    return dict(re.findall(r"^(c\d+) (.*(?:\n\| .*)*)", request.text, re.MULTILINE))
+
+
+def flagged(request):
+    """The claims that a revision must mend, as {name: line}."""
+    return dict(re.findall(r"^(c\d+) (.*(?:\n\| .*)*)\n  problem: ", request.text, re.MULTILINE))
 
 
 def tool_replies(request):
@@ -46,44 +64,43 @@ def todo(name, content, *depends_on, queries=None):
     return {"id": name, "content": content, "queries": queries, "depends_on": list(depends_on)}
 
 
-def claim(owner, text, *evidence, support="stated", **cell):
-    return {"for": owner, "text": text, "support": support, "evidence": list(evidence), **cell}
-
-
-def verdicts(request, **flagged):
+def verdicts(request, **faulty):
     """Pass every claim, except that `overclaim="words"` flags those that hold the words."""
-
-    def verdict(line):
-        return next((kind for kind, words in flagged.items() if words in line), "supported")
-
-    judged = claims_of(request).items()
-    return {
-        "verdicts": [
-            {"claim": name, "verdict": verdict(line), "reason": "It says less."} for name, line in judged
-        ]
-    }
+    reply = {"sound": [], "faults": []}
+    for name, line in claims_of(request).items():
+        if kind := next((kind for kind, words in faulty.items() if words in line), None):
+            reply["faults"].append({"claim": int(name[1:]), "verdict": kind, "reason": "It says less."})
+        else:
+            reply["sound"].append(int(name[1:]))
+    return reply
 
 
-def copied_claim(request, owner, topic):
-    """The line of evidence that shares most words with the topic, as a stated claim."""
+def mending(markdown):
+    """A revision that puts this in the place of each flagged claim."""
+    return lambda request: "\n".join(f"{name}: {markdown}" for name in flagged(request))
+
+
+def last_line(request):
+    """The start of the newest evidence, such as a tool's result, as a stated claim."""
+    number, text = [*lines(request).items()][-1]
+    return f"{text.splitlines()[0]} {{{number}}}"
+
+
+def copied_claim(request, topic):
+    """The sentence of the evidence that shares most words with the topic, as a stated claim."""
     words = set(re.findall(r"\w+", topic.lower()))
-    lines = [
-        (name, line)
-        for name, text in exhibits(request).items()
-        for line in text.split("\n")
-        if line.endswith(".") and not line.startswith("No ")
-    ]
-    if not lines:
-        return claim(owner, "The documents do not cover this.", support="not_found")
-    name, line = max(lines, key=lambda found: len(words & set(re.findall(r"\w+", found[1].lower()))))
-    return claim(owner, line, name)
+    whole = {number: text for number, text in lines(request).items() if re.fullmatch(r".*\.", text)}
+    if not whole:
+        return "The documents do not cover this {?}."
+    best = max(whole, key=lambda number: len(words & set(re.findall(r"\w+", whole[number].lower()))))
+    return f"{re.sub(r'^(?:[-*]|[0-9]+[.]) ', '', whole[best])} {{{best}}}"
 
 
 class Player:
     """A script for ScriptedEndpoint. A keyword named after a role replaces that role's reply.
 
     It may be a reply, a function of the request, or a list of either, used in turn before the usual reply.
-    A function that returns None leaves the reply to the player.
+    A function that returns None leaves the reply to the player. Text goes through `marked`.
     """
 
     def __init__(self, *todos, **roles):
@@ -96,30 +113,31 @@ class Player:
             reply = reply.pop(0) if reply else None
         if callable(reply):
             reply = reply(request)
-        return getattr(self, role(request))(request) if reply is None else reply
+        reply = getattr(self, role(request))(request) if reply is None else reply
+        return marked(request, reply) if isinstance(reply, str) else reply
 
     def plan(self, request):
         return {"todos": self.todos or [todo("t1", _question(request))]}
 
     def execute(self, request):
-        topics = {
-            name: text.replace("answer the question", _question(request))
-            for name, text in todos_of(request).items()
-        }
-        claims = [copied_claim(request, name, topic) for name, topic in topics.items()]
-        return {"claims": claims, "headline": "The documents cover each of these."}
+        topics = [
+            text.replace("answer the question", _question(request)) for text in todos_of(request).values()
+        ]
+        opening = [OPENING] * (len(topics) > 1 and "others do the rest" not in request.text)
+        return "\n\n".join([*opening, *(copied_claim(request, topic) for topic in topics)])
 
     def compose(self, request):
-        return {"headline": "The documents cover each of these."}
+        findings = re.findall(r"^- (?:\[[^\]]*\] )?(.*\})$", request.text, re.MULTILINE)
+        return "\n\n".join([OPENING, *findings])
 
     def review(self, request):
         return verdicts(request)
 
     def revise(self, request):
-        claims = [copied_claim(request, name, line) for name, line in claims_of(request).items()]
-        return (
-            {"claims": claims} if claims else {"claims": [], "headline": "The documents say the following."}
-        )
+        mended = {name: copied_claim(request, line) for name, line in flagged(request).items()}
+        if "c1" in mended and "{" not in claims_of(request)["c1"] and len(claims_of(request)) > 1:
+            mended["c1"] = "The documents say the following."  # an opening stays unmarked
+        return "\n".join(f"{name}: {text}" for name, text in mended.items())
 
 
 def _question(request):
