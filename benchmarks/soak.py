@@ -42,7 +42,7 @@ FAULTS = [
     Raw(200, {"choices": None}),
     Message(""),
     Message("<think>Hm"),
-    Message('{"claims": [{"te', finish="length"),
+    Message("It is so {1}. And it", finish="length"),
     Message(calls=(("search", '{"que'),)),
     call("browse", url="x"),
 ]
@@ -84,8 +84,8 @@ class Trial:
             return call("search", query=dice.choice(TOPICS))
         reply = self.player(request)
         if role(request) == "execute" and dice.random() < 0.3:
-            mistakes = [{"text": "It always holds (nope.md:999)."}, {"evidence": ["e99"]}]
-            dice.choice(reply["claims"]).update(dice.choice(mistakes))
+            mistakes = ["It always holds (nope.md:999) {1}.", "It is so {999}."]
+            reply += f"\n\n{dice.choice(mistakes)}"
         return reply
 
     def run(self) -> None:
@@ -165,8 +165,7 @@ class Trial:
 
     def check(self, result: dict[str, Any]) -> None:
         if result["status"] == "done":
-            answered = {claim["todo"] for claim in result["claims"]}
-            assert all(one["status"] == "completed" and one["id"] in answered for one in result["todos"])
+            assert result["claims"] and all(one["status"] == "completed" for one in result["todos"])
             assert all(claim["review"] != "rules_only" for claim in result["claims"]), "a review was skipped"
         assert "nope.md" not in result["markdown"]
         for cited in (cited for claim in result["claims"] for cited in claim["citations"]):

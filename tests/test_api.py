@@ -14,7 +14,13 @@ from langchain_core.tools import StructuredTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Command
-from player import Player, claim, exhibits, todo, todos_of, tool_replies
+from player import (
+    Player,
+    last_line,
+    todo,
+    todos_of,
+    tool_replies,
+)
 from scripted import Request, call
 
 import chapterverse
@@ -41,7 +47,8 @@ class OwnModel(BaseChatModel):
     def _generate(self, messages, stop=None, run_manager=None, **_):
         request = Request({"messages": convert_to_openai_messages(messages)}, {})
         reply = Player(*self.todos, execute=self._execute)(request)
-        message = reply if isinstance(reply, AIMessage) else AIMessage(json.dumps(reply))
+        reply = json.dumps(reply) if isinstance(reply, dict) else reply
+        message = AIMessage(reply) if isinstance(reply, str) else reply
         return ChatResult(generations=[ChatGeneration(message=message)])
 
     def _execute(self, request):
@@ -50,8 +57,7 @@ class OwnModel(BaseChatModel):
             return None
         if not tool_replies(request):
             return AIMessage("", tool_calls=[{"name": tool, "args": {"item": "hat"}, "id": name}])
-        cited, text = [*exhibits(request).items()][-1]
-        return {"claims": [claim(name, text, cited)]}
+        return last_line(request)
 
 
 class Crash(BaseException):
@@ -224,7 +230,7 @@ def test_a_chat_client_is_streamed_the_answer_and_no_working(shop):
 def test_a_graph_built_on_a_folder_answers_from_it_and_from_no_other(docs, tmp_path):
     graph = build_graph(model=OwnModel(todos=[todo("t1", "unused days carried over")]), docs=docs)
     asked = {"messages": [("user", "How much leave carries over?")]}
-    assert "people/leave.md" in graph.invoke(asked, context={"approve": False})["messages"][-1].text
+    assert "leave.md:12" in graph.invoke(asked, context={"approve": False})["messages"][-1].text
     with pytest.raises(InputError, match="outside"):
         graph.invoke(asked | {"docs": str(tmp_path)})
 
@@ -270,7 +276,7 @@ def test_the_manuals_examples_run_with_no_key(number, printed, monkeypatch, caps
 def test_the_manuals_example_of_tools_runs(endpoint, monkeypatch, capsys):
     def execute(request):
         if tool_replies(request):
-            return {"claims": [claim("t1", "The flight is booked.", "e1")]}
+            return "The flight is booked {1}."
         return call("book", item="flight")
 
     endpoint.script = Player(execute=execute)

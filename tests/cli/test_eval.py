@@ -6,7 +6,11 @@ import threading
 from pathlib import Path
 
 import pytest
-from player import Player, claim, exhibit_with, role, verdicts
+from player import (
+    Player,
+    role,
+    verdicts,
+)
 from scripted import Raw
 
 CARRY = {
@@ -53,7 +57,7 @@ def test_four_strategies_are_measured_and_leave_no_thread(endpoint, evaluate, cl
 def test_it_shows_what_revision_changed_and_what_the_source_text_is_worth(endpoint, evaluate):
     written(CARRY)
     endpoint.script = Player(
-        execute=lambda r: {"claims": [claim("t1", "All days carry over.", exhibit_with(r, "5 unused"))]},
+        execute="All days carry over {@5 unused}.",
         review=lambda r: verdicts(r, overclaim="All days") if "31 March" in r.text else None,
     )
     ran = evaluate("--strategy", "direct,review", "--blind-review", "--json")

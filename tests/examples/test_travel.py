@@ -6,7 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from player import Player, claim, exhibits, todo, todos_of, tool_replies
+from player import (
+    Player,
+    last_line,
+    todo,
+    todos_of,
+    tool_replies,
+)
 from scripted import call
 
 TRAVEL = Path(__file__).parents[2] / "examples" / "travel"
@@ -24,7 +30,7 @@ CALLS = {
 
 
 def traveller(request):
-    [(name, content)] = todos_of(request).items()
+    [content] = todos_of(request).values()
     replies = tool_replies(request)
     if not replies:
         return CALLS[content]
@@ -32,15 +38,14 @@ def traveller(request):
         other = {"id": "other", "content": "Book SIM202 instead", "depends_on": ["t2"]}
         later = {"id": "t6", "content": "Book the hotel a day later", "depends_on": ["t3", "other"]}
         return call("write_todos", todos=[other, later])
-    cited, text = [*exhibits(request).items()][-1]
-    return {"claims": [claim(name, text.split("\n")[0], cited)]}
+    return last_line(request)
 
 
 @pytest.fixture(autouse=True)
 def script(endpoint):
     waits = {5: ["t1", "t2"], 6: ["t3", "t5"]}
     todos = [todo(f"t{n}", text, *waits.get(n, []), queries=[]) for n, text in enumerate([*CALLS][:6], 1)]
-    endpoint.script = Player(*todos, execute=traveller, compose={"headline": "The trip is booked."})
+    endpoint.script = Player(*todos, execute=traveller)
 
 
 def test_the_plan_changes_when_the_flight_is_sold_out(cli, monkeypatch):

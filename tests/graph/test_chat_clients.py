@@ -7,7 +7,14 @@ from pathlib import Path
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
-from player import Player, claim, exhibits, role, todo, todos_of, tool_replies
+from player import (
+    Player,
+    last_line,
+    role,
+    todo,
+    todos_of,
+    tool_replies,
+)
 from scripted import Message
 from studio import QUESTION, running_studio
 
@@ -39,11 +46,10 @@ def studio(server, monkeypatch):
 
 def booking(*items):
     def execute(request):
-        [(name, item)] = todos_of(request).items()
+        [item] = todos_of(request).values()
         if not tool_replies(request):
             return Message(calls=tuple(("book", {"item": one}) for one in item.split()))
-        cited, text = [*exhibits(request).items()][-1]
-        return {"claims": [claim(name, text, cited)]}
+        return last_line(request)
 
     return Player(*(todo(f"t{n}", item, queries=[]) for n, item in enumerate(items, 1)), execute=execute)
 
@@ -144,7 +150,7 @@ def test_a_dismissed_thread_ends_and_takes_a_new_question(studio, cli, client, p
 def test_a_chat_message_names_its_sources_without_linking_to_the_chat_app(studio):
     _, values = studio.paused(context={"approve": False})
     message = values["messages"][-1]["content"]
-    assert "people/leave.md:" in message and "](" not in message
+    assert "leave.md:12" in message and "](" not in message
     assert "](people/leave.md" in values["answer"]["markdown"]
 
 

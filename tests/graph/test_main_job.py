@@ -3,7 +3,19 @@
 import threading
 
 import pytest
-from player import Player, claim, claims_of, exhibit_with, role, todo, todos_of, tool_replies, verdicts
+from player import (
+    OPENING,
+    Player,
+    claims_of,
+    copied_claim,
+    flagged,
+    mending,
+    role,
+    todo,
+    todos_of,
+    tool_replies,
+    verdicts,
+)
 from scripted import Message, call
 
 from chapterverse import Options, ask, resume
@@ -17,19 +29,19 @@ def roles(endpoint):
     return [role(request) for request in endpoint.requests]
 
 
-def five_days(owner, text="Up to 5 unused days may be carried over."):
-    return lambda request: {"claims": [claim(owner, text, exhibit_with(request, "5 unused days"))]}
+def five_days(text="Up to 5 unused days may be carried over."):
+    return f"{text} {{@5 unused days}}"
 
 
 def test_a_clean_review_passes_claims_whose_citations_code_wrote(endpoint, docs):
-    endpoint.script = Player(execute=five_days("t1"))
+    endpoint.script = Player(execute=five_days())
     result = ask(CARRY, docs, options=YES)
     assert (result.status, roles(endpoint)) == ("done", ["plan", "execute", "review"])
     [only] = result.claims
     [cited] = only.citations
     assert (only.support, only.review, cited.path) == ("stated", "passed", "people/leave.md")
     assert cited.quote == "\n".join((docs / cited.path).read_text().split("\n")[cited.start - 1 : cited.end])
-    assert "5 unused days" in cited.quote and cited.quote.split("\n")[-1] in endpoint.requests[-1].text
+    assert "5 unused days" in cited.quote and cited.highlights[0] in endpoint.requests[-1].text
     assert result.usage.tokens == sum(request.tokens for request in endpoint.requests)
     assert (result.usage.rounds, result.usage.by_node["reflect"].model_calls) == (3, 1)
 
@@ -64,9 +76,11 @@ def test_twelve_todos_run_once_each_after_their_dependencies_and_side_by_side(en
     ran = [name for request in contexts for name in todos_of(request)]
     assert sorted(ran) == sorted(f"t{n}" for n in range(1, 13)) and len(contexts) == 5
     assert all(ran.index(need) < ran.index(one["id"]) for one in then for need in one["depends_on"])
-    assert next(c.text for c in result.claims if c.todo == "t7") in contexts[-1].text
+    seventh = next(request for request in contexts if "t7" in todos_of(request))
+    assert f"- {copied_claim(seventh, topics[1]).partition(' {')[0]}" in contexts[-1].text
     assert {one["status"] for one in result.todos} == {"completed"}
-    assert [c.todo for c in result.claims] == ["", *(f"t{n}" for n in range(1, 13))]
+    written = {name: copied_claim(one, text) for one in contexts for name, text in todos_of(one).items()}
+    assert [c.text for c in result.claims[1:]] == [written[f"t{n}"].partition(" {")[0] for n in range(1, 13)]
     assert roles(endpoint)[-2:] == ["compose", "review"]
 
 
@@ -81,9 +95,9 @@ def test_a_plan_with_a_cycle_and_unknown_dependencies_is_repaired(endpoint, docs
 
 def test_an_issue_is_revised_and_the_revision_is_reviewed(endpoint, docs):
     endpoint.script = Player(
-        execute=five_days("t1", "All unused days may be carried over."),
+        execute=five_days("All unused days may be carried over."),
         review=lambda request: verdicts(request, overclaim="All unused"),
-        revise=five_days("c1"),
+        revise=mending(five_days()),
     )
     result = ask(CARRY, docs, options=YES)
     assert roles(endpoint) == ["plan", "execute", "review", "revise", "review"]
@@ -96,20 +110,15 @@ def test_an_issue_is_revised_and_the_revision_is_reviewed(endpoint, docs):
 
 
 def test_a_revision_that_overclaims_in_its_headline_is_caught(endpoint, docs):
-    def wrong_figure(request):
-        report = Player().execute(request)
-        report["claims"][0]["text"] = "You may carry up to 9 unused days into the next year."
-        return report
-
     endpoint.script = Player(
         *TWO,
-        execute=wrong_figure,
+        execute=f"{OPENING}\n\n{five_days('Up to 9 unused days are kept.')} Staff get €250 {{@€250}}.",
         review=lambda request: verdicts(request, overclaim="always"),
-        revise=[lambda request: five_days("c1")(request) | {"headline": "Leave is always kept."}],
+        revise=[f"c1: Leave is always kept.\nc2: {five_days()}"],
     )
     result = ask("Leave and on-call pay?", docs, options=YES)
     assert roles(endpoint)[2:] == ["review", "revise", "review", "revise", "review"]
-    assert len(claims_of(endpoint.requests[3])) == 1, "revision gets the flagged claims only"
+    assert [*flagged(endpoint.requests[3])] == ["c2"]
     assert len(claims_of(endpoint.requests[4])) == 2, "what changed is reviewed again, with the headline"
     assert (result.headline.text, result.headline.review) == ("The documents say the following.", "passed")
 
@@ -118,7 +127,7 @@ def test_what_fails_after_the_last_round_is_shown_as_failed(endpoint, docs, cli)
     endpoint.script = Player(
         *TWO,
         review=lambda request: verdicts(request, contradicted="unused"),
-        revise=[five_days("c1", "Some unused days stay."), five_days("c1", "A few unused days stay.")],
+        revise=[mending(five_days("Some unused days stay.")), mending(five_days("A few unused days stay."))],
     )
     ran = cli("ask", "Leave and on-call pay?", "--docs", docs, "--yes", "--json")
     assert (ran.status, ran.json["status"], roles(endpoint).count("revise")) == (1, "done", 2)
@@ -181,41 +190,21 @@ def test_the_plan_changes_while_it_runs_and_parallel_changes_merge(endpoint, doc
     assert "Dropped t6" in result.markdown and "Added t1.1" in result.markdown
 
 
-def test_a_report_that_leaves_a_todo_out_is_sent_back(endpoint, docs):
-    endpoint.script = Player(*TWO, execute=[five_days("t1")])
+def test_a_draft_with_no_mark_is_sent_back(endpoint, docs):
+    endpoint.script = Player(*TWO, execute=["Five days are kept, and a week pays well."])
     result = ask("Leave and pay?", docs, options=YES)
-    assert "no claim for t2" in endpoint.requests[2].text
+    assert "no sentence has a mark" in endpoint.requests[2].text
     assert [c.todo for c in result.claims[1:]] == ["t1", "t2"]
 
 
 def test_a_table_gets_every_cell_and_a_headline_no_stronger_than_them(endpoint, docs):
-    def cells(request):
-        pay = exhibit_with(request, "€250")
-        return {
-            "claims": [
-                claim("t1", "Staff get €250 a week.", pay, row="on call", column="`Staff`"),
-                claim("t1", "Staff get a day of leave.", pay, row="Staff", column="Extra leave"),
-                claim(
-                    "t1",
-                    "Visitors probably get the same.",
-                    pay,
-                    support="inferred",
-                    row="On call",
-                    column="Visitors",
-                ),
-            ],
-            "headline": "Staff are paid; visitors probably are.",
-        }
+    table = """Staff are paid; visitors probably are.
 
-    endpoint.script = Player(
-        plan={
-            "todos": [todo("t1", "on-call compensation")],
-            "rows": ["On call", "Extra leave"],
-            "columns": ["Staff", "Visitors"],
-        },
-        execute=cells,
-        revise={"claims": [claim("c1", "Nothing covers extra leave for visitors.", support="not_found")]},
-    )
+| | Staff | Visitors |
+|---|---|---|
+| On call | €250 a week {@€250} | Probably the same {~@€250} |
+| Extra leave | A day {@€250} | Not covered {?} |"""
+    endpoint.script = Player(todo("t1", "on-call compensation"), execute=table)
     result = ask("Compare staff and visitors on call, as a table.", docs, options=YES)
     assert {(c.row, c.column): c.support for c in result.claims[1:]} == {
         ("On call", "Staff"): "stated",
@@ -224,17 +213,18 @@ def test_a_table_gets_every_cell_and_a_headline_no_stronger_than_them(endpoint, 
         ("Extra leave", "Visitors"): "not_found",
     }
     assert (result.headline.support, {c.review for c in result.claims}) == ("inferred", {"passed"})
+    assert (result.layout.rows, result.layout.columns) == (["On call", "Extra leave"], ["Staff", "Visitors"])
 
 
 def test_a_model_cannot_write_a_citation(endpoint, docs):
-    endpoint.script = Player(execute={"claims": [claim("t1", "Days carry over (nope.md:999) [e1].", "e99")]})
+    endpoint.script = Player(execute="Days carry over (nope.md:999) [e1] {99}.")
     [only] = ask(CARRY, docs, options=Options(plan=False, review=False)).claims
     assert (only.text, only.citations, only.review) == ("Days carry over.", [], "failed")
     assert [issue.kind for issue in only.issues] == ["unknown_evidence", "no_evidence"]
 
 
 def test_with_no_evidence_code_decides_that_the_documents_do_not_say(endpoint, docs):
-    endpoint.script = Player(execute={"claims": [claim("t1", "Zebras weigh 300 kg.")]})
+    endpoint.script = Player(execute="Zebras weigh 300 kg {1}.")
     [only] = ask("Zebra weight?", docs, options=Options(plan=False, review=False)).claims
     assert (only.text, only.support) == ("The documents do not say.", "not_found")
     assert [search.query for search in only.searches] == ["Zebra weight?"]
@@ -243,11 +233,9 @@ def test_with_no_evidence_code_decides_that_the_documents_do_not_say(endpoint, d
 def test_the_reviewer_of_a_not_found_claim_gets_passages_that_it_did_not_cite(endpoint, docs):
     endpoint.script = Player(
         todo("t1", "days", queries=["sick note"]),
-        execute={
-            "claims": [claim("t1", "Nothing says whether unused days carry over.", support="not_found")]
-        },
+        execute="Nothing says whether unused days carry over {?}.",
         review=lambda request: verdicts(request, missed="Nothing says"),
-        revise=five_days("c1"),
+        revise=mending(five_days()),
     )
     result = ask(CARRY, docs, options=YES)
     assert "5 unused days" not in endpoint.requests[1].text and "5 unused days" in endpoint.requests[2].text
@@ -255,26 +243,21 @@ def test_the_reviewer_of_a_not_found_claim_gets_passages_that_it_did_not_cite(en
 
 
 def test_sources_that_disagree_are_both_cited(endpoint, docs):
-    def conflict(request):
-        both = exhibit_with(request, "within 30 days"), exhibit_with(request, "within 60 days")
-        return {
-            "claims": [claim("t1", "One page says 30 days, another 60 days.", *both, support="conflicting")]
-        }
-
-    endpoint.script = Player(execute=conflict)
+    endpoint.script = Player(execute="One page says 30 days, another 60 days {!@30 days|60 days}.")
     [only] = ask("When must I submit receipts?", docs, options=YES).claims
     assert (only.support, only.review, len(only.citations)) == ("conflicting", "passed", 2)
 
 
 def test_the_answer_is_in_the_questions_language_or_the_one_asked_for(endpoint, docs):
-    french = five_days("c1", "Vous pouvez reporter jusqu'à 5 jours sur l'année suivante.")
+    french = mending(five_days("Vous pouvez reporter jusqu'à 5 jours sur l'année suivante."))
     endpoint.script = Player(todo("t1", "report", queries=["unused days"]), revise=french)
     result = ask("Combien de jours de congé est-ce que je peux reporter ?", docs, options=YES)
     assert "Write in French" in endpoint.requests[1].text and "not in French" in endpoint.requests[2].text
-    assert "énoncé" in result.markdown and result.claims[0].review == "passed"
+    assert result.language == "fr" and result.claims[0].review == "passed"
 
-    endpoint.script = Player(execute=five_days("t1", "最多可以结转 5 天。"))
-    assert "stated" not in ask(CARRY, docs, options=Options(approve=False, language="zh")).markdown
+    endpoint.script = Player(execute=five_days("最多可以结转 5 天。"))
+    result = ask(CARRY, docs, options=Options(approve=False, language="zh"))
+    assert (result.language, result.claims[0].review) == ("zh", "passed") and "checked" not in result.markdown
 
 
 def test_a_follow_up_builds_on_the_answer_and_starts_with_fresh_todos(endpoint, docs):
@@ -311,7 +294,7 @@ def test_search_grep_read_and_list_show_more_evidence(endpoint, docs):
         ("search", {"query": "rollback"}),
         ("grep", {"pattern": r"\d+ weeks"}),
         ("read", {"source": "engineering/backups.txt"}),
-        ("read", {"source": "e1"}),
+        ("read", {"source": "1"}),
         ("list", {"path": "people"}),
     )
     endpoint.script = Player(todo("t1", "x", queries=["dome cooling alarm"]), execute=[Message(calls=calls)])

@@ -6,7 +6,16 @@ import re
 from uuid import uuid4
 
 import pytest
-from player import HANDBOOK, Player, copied_claim, role, todo, todos_of, tool_replies
+from player import (
+    HANDBOOK,
+    OPENING,
+    Player,
+    copied_claim,
+    role,
+    todo,
+    todos_of,
+    tool_replies,
+)
 from scripted import Message, Raw, Request, ScriptedEndpoint, call, refusal
 
 from chapterverse import Options, ask, resume
@@ -232,16 +241,11 @@ def test_the_reference_task_ends_in_a_reviewed_table(provider, endpoint, task):
             return call("search", query=f"{next(iter(todos_of(request).values()))} default")
         if "That reply is unusable" not in request.text:
             return "I have found it all."
-        return {
-            "claims": [
-                copied_claim(request, name, topic) | {"row": topic, "column": "Documented"}
-                for name, topic in todos_of(request).items()
-            ],
-            "headline": "The documents cover each of these.",
-        }
+        cells = [f"| {topic} | {copied_claim(request, topic).replace('|', '')} |" for topic in rows]
+        return "\n".join([OPENING, "", "| Topic | Documented |", "|---|---|", *cells])
 
     todos = [todo(f"t{number}", row) for number, row in enumerate(rows, 1)]
-    plan = {"todos": todos, "rows": rows, "columns": ["Documented"]}
+    plan = {"todos": todos}
     provider.script = Player(plan=["Let me think.", plan], execute=execute)
     result = ask(question, folder, options=Options(approve=False))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from chapterverse.review.answer_rules import check_language, check_support, headline_support
+from chapterverse.review.answer_rules import check_language, check_support, derived_support
 from chapterverse.state import Absence, Claim, Passage
 
 PASSAGE = Passage(path="a.md", start=1, end=1, quote="Text.")
@@ -33,8 +33,8 @@ def test_what_each_support_must_cite(support, evidence, holds):
         ("stated conflicting not_found", "conflicting"),
     ],
 )
-def test_a_headline_is_no_stronger_than_its_claims(supports, expected):
-    assert headline_support([Claim(id="c", text="", support=one) for one in supports.split()]) == expected
+def test_unmarked_text_is_no_stronger_than_its_claims(supports, expected):
+    assert derived_support([Claim(id="c", text="", support=one) for one in supports.split()]) == expected
 
 
 @pytest.mark.parametrize(

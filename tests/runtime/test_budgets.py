@@ -4,7 +4,15 @@ import threading
 import time
 
 import pytest
-from player import Player, role, todo, todos_of, tool_replies, verdicts
+from player import (
+    Player,
+    mending,
+    role,
+    todo,
+    todos_of,
+    tool_replies,
+    verdicts,
+)
 from scripted import Message, call, refusal
 
 from chapterverse import Options, ask, resume
@@ -60,14 +68,11 @@ def test_a_budget_that_ends_at_any_call_is_partial_and_nothing_is_paid_twice(end
     calls = ["plan", "execute", "execute", "compose", "review", "revise", "revise", "review"]
 
     def revise(request):
-        reply = search_first(request) or Player().revise(request)
-        if isinstance(reply, dict):
-            reply["claims"][0]["text"] = "Backups are made."
-        return reply
+        return search_first(request) or mending("Backups are made {@backed up}.")(request)
 
-    todos = todo("t1", "sick leave"), todo("t2", "backups", "t1")
+    todos = todo("t1", "sick leave"), todo("t2", "data backed up", "t1")
     endpoint.script = Player(
-        *todos, revise=revise, review=[lambda request: verdicts(request, overclaim="ackup")]
+        *todos, revise=revise, review=[lambda request: verdicts(request, overclaim="backed up")]
     )
     endpoint.surcharges = {spent_by + 1: 30_000}
     partial = run(docs, max_tokens=30_000)

@@ -42,9 +42,7 @@ def threads(home, tmp_path, cli, endpoint):
     def execute(request):
         if "t1" in todos_of(request):
             return None if tool_replies(request) else call("search", query="parents")
-        report = Player().execute(request)
-        report["claims"][0]["text"] = "Days always carry over."
-        return report
+        return "Days always carry over {@unused days}."
 
     endpoint.script = Player(
         todo("t1", "calibration data"),

@@ -32,9 +32,7 @@ def through_every_node():
     def execute(request):
         if "t1" in todos_of(request):
             return None if tool_replies(request) else call("search", query="sick leave")
-        report = Player().execute(request)
-        report["claims"][0]["text"] = "Days always carry over."
-        return report
+        return "Days always carry over {@unused days}."
 
     todos = todo("t1", "sick leave"), todo("t2", "unused days carried over", "t1")
     return Player(*todos, execute=execute, review=lambda request: verdicts(request, overclaim="always"))
