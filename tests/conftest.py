@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
-from player import HANDBOOK, Player
+from player import HANDBOOK, Player, role, todo
 from scripted import ScriptedEndpoint
 
+from chapterverse import Options, ask
 from chapterverse.cli.app import main
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -41,6 +42,39 @@ def endpoint(monkeypatch):
 def docs(tmp_path):
     """A copy of the sample handbook that a test may edit."""
     return shutil.copytree(HANDBOOK, tmp_path / "handbook")
+
+
+@pytest.fixture
+def folder_of(tmp_path):
+    """Write {path: text} as a folder of documents."""
+
+    def write(files):
+        for path, text in files.items():
+            (tmp_path / "files" / path).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / "files" / path).write_text(text, encoding="utf-8")
+        return tmp_path / "files"
+
+    return write
+
+
+@pytest.fixture
+def answered(endpoint, folder_of):
+    """The result when the model writes `draft`. Review passes all, and only a given `revise` revises."""
+
+    def run(question, draft, files=None, queries=None, options=None, **roles):
+        endpoint.script = Player(todo("t1", question, queries=queries), execute=draft, **roles)
+        options = {"approve": False, **({} if "revise" in roles else {"max_revisions": 0}), **(options or {})}
+        result = ask(question, folder_of(files) if files else HANDBOOK, options=Options(**options))
+        assert result.status == "done", result.stopped
+        return result
+
+    return run
+
+
+@pytest.fixture
+def shown(endpoint):
+    """The last request, or the nth, that a role got."""
+    return lambda name, nth=-1: [request for request in endpoint.requests if role(request) == name][nth]
 
 
 @pytest.fixture

@@ -80,7 +80,8 @@ def test_twelve_todos_run_once_each_after_their_dependencies_and_side_by_side(en
     assert f"- {copied_claim(seventh, topics[1]).partition(' {')[0]}" in contexts[-1].text
     assert {one["status"] for one in result.todos} == {"completed"}
     written = {name: copied_claim(one, text) for one in contexts for name, text in todos_of(one).items()}
-    assert [c.text for c in result.claims[1:]] == [written[f"t{n}"].partition(" {")[0] for n in range(1, 13)]
+    in_order = [written[f"t{n}"].partition(" {")[0].replace("`", "") for n in range(1, 13)]
+    assert [c.text for c in result.claims] == [OPENING, *in_order]
     assert roles(endpoint)[-2:] == ["compose", "review"]
 
 
