@@ -15,9 +15,13 @@ FILLER = "The committee met, talked at some length and then went home without an
 
 def test_every_role_is_told_the_date(answered, endpoint):
     before = date.today()
-    answered("What is the revenue?", "It is 9 million {@4 million}.", REVENUE, revise="c1: 4 million {@4 mil}.")
+    answered(
+        "What is the revenue?", "It is 9 million {@4 million}.", REVENUE, revise="c1: 4 million {@4 mil}."
+    )
     assert {role(request) for request in endpoint.requests} == {"plan", "execute", "revise", "review"}
-    assert all(any(f"Today: {day}" in one.text for day in (before, date.today())) for one in endpoint.requests)
+    assert all(
+        any(f"Today: {day}" in one.text for day in (before, date.today())) for one in endpoint.requests
+    )
 
 
 def test_an_archived_figure_comes_with_the_current_one_and_both_dates(answered, shown):
@@ -35,21 +39,27 @@ def test_an_archived_figure_comes_with_the_current_one_and_both_dates(answered, 
 
 
 def test_the_newest_edition_is_not_crowded_out_by_old_ones(answered, shown):
-    files = {f"report-{year}.md": f"Annual revenue: the revenue was {year} euros.\n" for year in range(2010, 2020)}
+    files = {
+        f"report-{year}.md": f"Annual revenue: the revenue was {year} euros.\n" for year in range(2010, 2020)
+    }
     files["report-2025.md"] = f"{FILLER}\nSales brought in 4 million of revenue.\n"
     answered("What is our annual revenue?", None, files, ["annual revenue"])
     assert "4 million" in shown("execute").text
 
 
 def test_a_question_about_the_past_finds_and_may_cite_the_old_file(answered):
-    [only] = answered("What was the revenue in 2023?", "In 2023 it was 3 million {@3 million}.", REVENUE).claims
+    [only] = answered(
+        "What was the revenue in 2023?", "In 2023 it was 3 million {@3 million}.", REVENUE
+    ).claims
     assert (only.review, only.citations[0].path) == ("passed", "archive/report-2023.md")
 
 
 def test_the_best_hit_comes_with_what_follows_in_its_section_only(answered, shown):
     text = f"# Dome\n\n{FILLER}The shutter jams in frost.\n\nThen warm the rail. {FILLER[:320]}\n\n# Pay\n\nIt is low.\n"
     answered("When does the shutter jam?", None, {"a.md": text}, ["shutter frost"])
-    assert "Then warm the rail." in lines(shown("execute")).values() and "It is low" not in shown("execute").text
+    assert (
+        "Then warm the rail." in lines(shown("execute")).values() and "It is low" not in shown("execute").text
+    )
 
 
 @pytest.mark.parametrize("source", ["1", "people/leave.md"])
@@ -58,4 +68,7 @@ def test_reading_on_adds_lines_under_new_numbers_and_repeats_none(answered, show
     result = answered("Unused days?", draft, queries=["unused"])
     before, after = lines(shown("execute", 0)), lines(shown("execute", 1))
     assert before.items() < after.items() and shown("execute").text.count("5 unused days") == 1
-    assert [(claim.review, claim.citations[0].start) for claim in result.claims] == [("passed", 12), ("passed", 22)]
+    assert [(claim.review, claim.citations[0].start) for claim in result.claims] == [
+        ("passed", 12),
+        ("passed", 22),
+    ]

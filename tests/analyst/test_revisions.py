@@ -85,7 +85,10 @@ def test_a_mended_row_name_renames_its_cells_and_a_mended_cell_keeps_its_place(a
     draft = f"| Rule | Detail |\n|-|-|\n| Keep 15 days | {FIVE} |\n| Expiry | On 30 March {{@31 March}} |"
     result = answered(CARRY, draft, revise=f"c3 [title]: Limit\nc6 [Expiry / Detail]: {MARCH}")
     assert passed(result) == MENDED
-    assert [(claim.row, claim.column) for claim in result.claims] == [("Limit", "Detail"), ("Expiry", "Detail")]
+    assert [(claim.row, claim.column) for claim in result.claims] == [
+        ("Limit", "Detail"),
+        ("Expiry", "Detail"),
+    ]
 
 
 def test_a_mended_snippet_keeps_its_lines(answered):

@@ -52,8 +52,12 @@ def test_a_list_is_cited_on_its_lead_in_and_each_item_gets_its_own_line(answered
     items = ["Install the package", "Copy your token", "Read the limits"]
     draft = "Do this {@Install|Copy|Read}:\n\n" + "\n".join(f"{marker} {item}" for item in items)
     result = answered(SETUP, draft, GUIDE)
-    assert [(c.text, c.spot.kind, c.review) for c in result.claims[1:]] == [(x, kind, "passed") for x in items]
-    assert [[(at.start, at.end) for at in c.citations] for c in result.claims[1:]] == [[(n, n)] for n in (5, 6, 7)]
+    assert [(c.text, c.spot.kind, c.review) for c in result.claims[1:]] == [
+        (x, kind, "passed") for x in items
+    ]
+    assert [[(at.start, at.end) for at in c.citations] for c in result.claims[1:]] == [
+        [(n, n)] for n in (5, 6, 7)
+    ]
     assert result.layout.form == form
 
 
@@ -99,7 +103,11 @@ def test_a_column_of_marks_backs_its_rows_and_is_not_shown(answered):
 def test_claims_name_their_sections(answered):
     result = answered(CARRY, f"# Brief\n\n## Limit\n\n{FIVE}\n\n## Expiry\n\nOn 31 March {{@31 March}}.")
     assert [claim.section for claim in result.claims] == ["Limit", "Expiry"]
-    assert [(one.text, one.spot.depth) for one in result.titles] == [("Brief", 1), ("Limit", 2), ("Expiry", 2)]
+    assert [(one.text, one.spot.depth) for one in result.titles] == [
+        ("Brief", 1),
+        ("Limit", 2),
+        ("Expiry", 2),
+    ]
 
 
 def test_not_found_carries_the_searches_the_number_of_files_and_the_unreadable_ones(answered):
@@ -133,11 +141,25 @@ def test_a_site_relative_link_is_not_shown_to_the_model(answered, shown):
 
 
 def test_no_html_image_or_script_reaches_an_output(endpoint, cli, docs):
-    markup = '<script>alert()</script> <img src=x onerror=y> ![cat](//cat.invalid/c.png) [go](javascript:z)'
+    markup = "<script>alert()</script> <img src=x onerror=y> ![cat](//cat.invalid/c.png) [go](javascript:z)"
     blocks = [f"## {markup}", f"{markup} {FIVE}", f"- {markup}", f"|{markup}|b|\n|-|-|\n|c|{markup} {{1}}|"]
     blocks += ["<div>\n<iframe src=x>\n</div>", '```"><script>\n</code><script>alert()</script>\n```']
     endpoint.script.roles["execute"] = "\n\n".join([*blocks, "[a]: //cat.invalid/\n\n![a] &lt;script&gt;"])
-    cli("ask", CARRY, "--docs", docs, "--yes", "--max-revisions", 0, "-o", "a.md", "-o", "a.html", "-o", "a.json")
+    cli(
+        "ask",
+        CARRY,
+        "--docs",
+        docs,
+        "--yes",
+        "--max-revisions",
+        0,
+        "-o",
+        "a.md",
+        "-o",
+        "a.html",
+        "-o",
+        "a.json",
+    )
     markdown = json.loads(Path("a.json").read_text())["markdown"]
     pages = [MarkdownIt().enable("table").render(text) for text in (markdown, Path("a.md").read_text())]
     for page in [*pages, Path("a.html").read_text()]:
@@ -171,7 +193,8 @@ def test_a_sloppy_draft_gives_a_clean_claim_with_no_second_call(answered, endpoi
 
 
 @pytest.mark.parametrize(
-    "draft", ["", "{1}", "## Leave", "Five days stay [1].", '{"claims": [{"text": "Five.", "evidence": [1]}]}']
+    "draft",
+    ["", "{1}", "## Leave", "Five days stay [1].", '{"claims": [{"text": "Five.", "evidence": [1]}]}'],
 )
 def test_a_draft_with_no_marked_words_is_asked_for_again(answered, shown, draft):
     [only] = answered(CARRY, [draft, FIVE]).claims

@@ -16,10 +16,14 @@ def mark_of(request, words):
     return next(line for line in request.text.split("\n") if words in line).rpartition(" ")[2]
 
 
-def test_a_brief_across_many_todos_has_the_composed_sections_and_the_findings_citations(endpoint, docs, shown):
+def test_a_brief_across_many_todos_has_the_composed_sections_and_the_findings_citations(
+    endpoint, docs, shown
+):
     def brief(request):
         days, data = mark_of(request, "5 unused"), mark_of(request, "90 days")
-        return f"Two rules matter.\n\n## Data\n\nIt is kept 90 days {data}.\n\n## Leave\n\n5 days stay {days}."
+        return (
+            f"Two rules matter.\n\n## Data\n\nIt is kept 90 days {data}.\n\n## Leave\n\n5 days stay {days}."
+        )
 
     endpoint.script = Player(*SIX, compose=brief)
     result = ask("Write a brief of 200 words.", docs, options=YES)
@@ -42,7 +46,9 @@ def test_what_compose_adds_is_checked_like_any_draft(endpoint, docs):
 
 def test_guesses_and_not_found_reach_compose_with_their_marks(endpoint, docs):
     def execute(request):
-        return "Visitors may too {~@5 unused}. Pets are not covered {?}." if "t1" in todos_of(request) else None
+        return (
+            "Visitors may too {~@5 unused}. Pets are not covered {?}." if "t1" in todos_of(request) else None
+        )
 
     endpoint.script = Player(*SIX, todo("t7", "pets on site"), execute=execute)
     result = ask("Sum up.", docs, options=YES)
@@ -74,12 +80,20 @@ def test_findings_too_long_to_compose_stand_in_the_plans_order(endpoint, docs):
 
 
 def test_the_draft_is_streamed_before_review_and_the_answer_takes_its_place(endpoint, docs):
-    endpoint.script = Player(execute="You keep 15 days {@5 unused}.", revise="c1: You keep 5 days {@5 unused}.")
-    stream = build_graph(docs=docs).stream(ASKED, context={"approve": False}, stream_mode=["custom", "values"])
+    endpoint.script = Player(
+        execute="You keep 15 days {@5 unused}.", revise="c1: You keep 5 days {@5 unused}."
+    )
+    stream = build_graph(docs=docs).stream(
+        ASKED, context={"approve": False}, stream_mode=["custom", "values"]
+    )
     chunks = [chunk for _, chunk in stream]
     [at] = [at for at, chunk in enumerate(chunks) if "draft" in chunk]
     [drafted] = Result.model_validate(chunks[at]["draft"]).claims
-    assert (drafted.text, drafted.review, drafted.citations[0].start) == ("You keep 15 days.", "rules_only", 12)
+    assert (drafted.text, drafted.review, drafted.citations[0].start) == (
+        "You keep 15 days.",
+        "rules_only",
+        12,
+    )
     assert not any(chunk.get("event", {}).get("kind") == "issue" for chunk in chunks[:at])
     chats = [[message.text for message in chunk["messages"]] for chunk in chunks if "messages" in chunk]
     assert any("15 days" in chat[-1] and "not yet checked" in chat[-1].lower() for chat in chats)

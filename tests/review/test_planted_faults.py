@@ -31,7 +31,10 @@ def faults(result):
         (f"You keep 15 days.\n\n{FIVE}\n\nVisitors are not covered {{?}}.", "You keep 15 days."),
         ("You keep 15 days.\n\nVisitors are not covered {?}.", "You keep 15 days."),
         (f"You keep 15 days.\n\n{FIVE}\n\nVisitors likely may too {{~@5 unused}}.", "You keep 15 days."),
-        ("You keep 15 days, but visitors are not covered {?}.", "You keep 15 days, but visitors are not covered."),
+        (
+            "You keep 15 days, but visitors are not covered {?}.",
+            "You keep 15 days, but visitors are not covered.",
+        ),
     ],
 )
 def test_a_wrong_figure_fails_wherever_it_stands(answered, draft, wrong):
@@ -48,7 +51,9 @@ def test_titles_and_unmarked_text_go_to_the_reviewer(answered, shown):
     draft = f"Leave is generous.\n\n## Never lost\n\n| Rule | Detail |\n|-|-|\n| Always kept | {FIVE} |"
     result = answered(CARRY, draft, review=lambda request: verdicts(request, overclaim="Never lost"))
     judged = "\n".join(claims_of(shown("review")).values())
-    assert all(words in judged for words in ("generous", "Never lost", "[title] Always kept", "[title] Detail"))
+    assert all(
+        words in judged for words in ("generous", "Never lost", "[title] Always kept", "[title] Detail")
+    )
     assert faults(result) == {"Never lost": ["overclaim"]}
 
 
@@ -108,7 +113,9 @@ def test_revision_gets_the_newer_file_that_the_reviewer_saw(answered):
 
 
 def test_the_reviewer_sees_the_item_that_a_list_lacks(answered, shown):
-    files = {"kit.md": "# Kit\n\nEach visitor must bring:\n\n- a warm coat\n- a red torch\n- two spare fuses\n"}
+    files = {
+        "kit.md": "# Kit\n\nEach visitor must bring:\n\n- a warm coat\n- a red torch\n- two spare fuses\n"
+    }
     answered("What must a visitor bring?", "- A warm coat {@coat}\n- A red torch {@torch}", files)
     assert {"Each visitor must bring:", "- two spare fuses"} <= set(lines(shown("review")).values())
     assert '"gaps"' in shown("review").text
