@@ -16,7 +16,7 @@ def test_the_readmes_keyless_commands_work(cli, docs, tmp_path):
     commands = re.findall(r"^uv run chapterverse (.*)", readme.replace("\\\n", ""), re.MULTILINE)
     runs = [cli(*shlex.split(command, comments=True)) for command in commands]
     assert {run.status for run in runs} == {0}
-    assert "5 unused days" in runs[0].out and "people/leave.md:" in runs[0].out
+    assert "5 unused days" in runs[0].out and "leave.md:12" in runs[0].out
 
 
 def test_generated_parts_are_fresh():

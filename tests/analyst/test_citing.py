@@ -18,7 +18,7 @@ from chapterverse.models.exhibits import Exhibits, lines_of
 RULES = """# Dome rules
 
 The dome opens at dusk. The dome closes at dawn.
-The dome holds 12 visitors.
+The dome holds 45 visitors.
 
 The dome is run by Vega Optics.
 The dome is white.
@@ -35,8 +35,8 @@ def places(claim):
     [
         ("dawn", [(3, 3, "The dome closes at dawn.")]),
         ("dawn|dusk|dawn", [(3, 3, "The dome opens at dusk.", "The dome closes at dawn.")]),
-        ("dusk|12", [(3, 4, "The dome opens at dusk.", "The dome holds 12 visitors.")]),
-        ("12|Vega", [(4, 6, "The dome holds 12 visitors.", "The dome is run by Vega Optics.")]),
+        ("dusk|45", [(3, 4, "The dome opens at dusk.", "The dome holds 45 visitors.")]),
+        ("45|Vega", [(4, 6, "The dome holds 45 visitors.", "The dome is run by Vega Optics.")]),
         ("white|dusk", [(3, 3, "The dome opens at dusk."), (7, 7, "The dome is white.")]),
     ],
 )
@@ -46,10 +46,10 @@ def test_only_the_marked_lines_are_cited_and_those_that_touch_are_merged(answere
 
 
 def test_a_figure_from_the_sentence_beside_the_marked_one_widens_the_citation(answered):
-    [only] = answered(DOME, "It opens at dusk for 12 visitors {@dusk}.", {"a.md": RULES}).claims
+    [only] = answered(DOME, "It opens at dusk for 45 visitors {@dusk}.", {"a.md": RULES}).claims
     assert (only.review, places(only)) == (
         "passed",
-        [(3, 4, "The dome opens at dusk.", "The dome holds 12 visitors.")],
+        [(3, 4, "The dome opens at dusk.", "The dome holds 45 visitors.")],
     )
 
 

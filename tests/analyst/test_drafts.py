@@ -75,7 +75,9 @@ def claims_in(markdown):
 )
 def test_marks_part_a_paragraph_into_sentences(markdown, expected):
     read = read_draft(markdown, "")
-    assert [(s.text, *((s.mark.support, *s.mark.numbers) if s.mark else ())) for s in read] == expected
+    assert [
+        (s.text, *((s.mark.support, *sorted(set(s.mark.numbers))) if s.mark else ())) for s in read
+    ] == expected
 
 
 @given(

@@ -55,10 +55,12 @@ def test_a_question_about_the_past_finds_and_may_cite_the_old_file(answered):
 
 
 def test_the_best_hit_comes_with_what_follows_in_its_section_only(answered, shown):
-    text = f"# Dome\n\n{FILLER}The shutter jams in frost.\n\nThen warm the rail. {FILLER[:320]}\n\n# Pay\n\nIt is low.\n"
+    section = f"{FILLER}The shutter jams in frost.\n\nThen warm the rail by hand. {FILLER[:320]}"
+    text = f"# Dome\n\n{section}\n\n# Pay\n\nIt is low.\n"
     answered("When does the shutter jam?", None, {"a.md": text}, ["shutter frost"])
     assert (
-        "Then warm the rail." in lines(shown("execute")).values() and "It is low" not in shown("execute").text
+        "Then warm the rail by hand." in lines(shown("execute")).values()
+        and "It is low" not in shown("execute").text
     )
 
 

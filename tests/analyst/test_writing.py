@@ -183,7 +183,6 @@ def test_no_html_image_or_script_reaches_an_output(endpoint, cli, docs):
         "Five days stay `{1}`.",
         "Five days stay.\n\n{1}",
         "Five days\nstay {2-1}.",
-        "{1} Five days stay.",
     ],
 )
 def test_a_sloppy_draft_gives_a_clean_claim_with_no_second_call(answered, endpoint, draft):

@@ -58,7 +58,7 @@ def test_it_shows_what_revision_changed_and_what_the_source_text_is_worth(endpoi
     written(CARRY)
     endpoint.script = Player(
         execute="All days carry over {@5 unused}.",
-        review=lambda r: verdicts(r, overclaim="All days") if "31 March" in r.text else None,
+        review=lambda r: verdicts(r, overclaim="All days") if "5 unused" in r.text else None,
     )
     ran = evaluate("--strategy", "direct,review", "--blind-review", "--json")
     assert means(ran, "facts_covered") == {"direct": 0, "review": 1, "review-blind": 0}

@@ -21,7 +21,7 @@ def cut(quote, *path, **more):
 @pytest.mark.parametrize(
     ("quote", "pieces"),
     [
-        ("Leave is paid. It expires in March.", ["Leave is paid.", "It expires in March."]),
+        ("Leave is paid in full. It expires in March.", ["Leave is paid in full.", "It expires in March."]),
         ("Note. Leave expires in March.", ["Note. Leave expires in March."]),
         (f"{WRAPPED} The next is short.", [WRAPPED, "The next is short."]),
         ("Bring:\n- a coat\n- a torch", ["Bring:", "- a coat", "- a torch"]),

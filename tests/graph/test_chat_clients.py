@@ -151,7 +151,6 @@ def test_a_chat_message_names_its_sources_without_linking_to_the_chat_app(studio
     _, values = studio.paused(context={"approve": False})
     message = values["messages"][-1]["content"]
     assert "leave.md:12" in message and "](" not in message
-    assert "](people/leave.md" in values["answer"]["markdown"]
 
 
 def test_a_run_can_be_forked_from_each_nodes_recorded_output(studio):

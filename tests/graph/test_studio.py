@@ -55,7 +55,7 @@ def test_pause_a_bad_answer_an_edit_and_resume(studio):
     assert [todos_of(r) for r in studio.endpoint.requests if role(r) == "execute"] == [
         {"t1": "sick leave note"}
     ]
-    assert "people/leave.md:" in values["messages"][-1]["content"] and values["answer"]["status"] == "done"
+    assert "leave.md:18" in values["messages"][-1]["content"] and values["answer"]["status"] == "done"
 
 
 def test_false_rejects(studio):

@@ -133,7 +133,8 @@ def test_an_overflow_in_any_node_shrinks_the_prompt_once(endpoint, docs, node, e
         "Sum up the handbook.", docs, options=Options(approve=False, max_parallel=1).but(**ending_there)
     )
     assert (result.status, len(refused)) == ("paused" if node == "plan" else "done", 1)
-    assert node == "plan" or (len(result.claims), any(claim.issues for claim in result.claims)) == (13, False)
+    claims = {"plan": 0, "compose": 12}.get(node, 13)  # findings that do not fit stand with no opening
+    assert (len(result.claims), any(claim.issues for claim in result.claims)) == (claims, False)
 
 
 def test_a_context_that_nothing_fits_in_fails_clearly(endpoint, docs):

@@ -163,7 +163,11 @@ def test_the_reviewer_sees_the_call_and_its_result(endpoint, shop):
         "review",
     )
     assert 'price({"item":"cap"})>\n1| One cap costs $400.' in endpoint.requests[-1].text
-    assert result.markdown.count("\\$400") == 2, "two bare dollar signs would be drawn as a formula"
+
+
+def test_two_bare_dollar_signs_are_not_drawn_as_a_formula(endpoint, shop):
+    endpoint.script = plan("price cap", execute=[obey, "It costs $400 {1}. So take $400 {1}."])
+    assert ask("A cap?", tools=shop.tools, options=YES).markdown.count("\\$400") == 2
 
 
 def test_allow_runs_the_named_action_and_no_other(endpoint, shop):

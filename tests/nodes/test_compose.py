@@ -71,7 +71,8 @@ def test_a_cut_off_composition_is_asked_for_again(endpoint, docs, shown):
 
 def test_findings_too_long_to_compose_stand_in_the_plans_order(endpoint, docs):
     def execute(request):
-        return "\n\n".join([f"On {[*todos_of(request).values()][0]}, there is a rule that holds {{1}}."] * 30)
+        [topic] = todos_of(request).values()
+        return f"On {topic}, there is a rule that holds {{1}}.\n\n" * 30
 
     endpoint.script = Player(*SIX, execute=execute)
     result = ask("Sum up.", docs, options=Options(approve=False, review=False, context_tokens=2_000))

@@ -7,7 +7,7 @@ CARRY = "How many unused days may I carry over?"
 FIVE = "You may carry over 5 unused days {@5 unused}."
 HOTEL = {
     "old.md": "# Travel policy\n\nThe hotel limit is 110 euros a night.\n",
-    "new.md": "# Travel policy\n\nThis replaces the earlier policy.\n\nThe hotel limit is 140 euros a night.\n",
+    "new.md": "# Travel policy\n\nThis replaces the old policy.\n\nThe hotel limit is 140 euros a night.\n",
 }
 
 
@@ -97,7 +97,8 @@ def test_the_reviewer_sees_the_uncited_file_that_replaces_the_cited_one(answered
         HOTEL,
         review=lambda request: verdicts(request, outdated="110"),
     )
-    assert all(words in shown("review").text for words in ("<new.md", "This replaces", "140 euros"))
+    for words in ("<new.md", "This replaces", "140 euros"):
+        assert words in shown("review").text
     assert [*faults(result).values()] == [["outdated"]]
 
 

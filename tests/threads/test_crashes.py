@@ -152,7 +152,7 @@ def test_a_failing_todo_keeps_its_siblings_work_and_holds_back_its_dependants(en
 
     endpoint.script = Player(*FIVE, todo("t6", "backups", "t3"), execute=second_fails)
     failed = ask("Many things.", docs, options=YES)
-    assert (failed.status, {claim.todo for claim in failed.claims}) == ("failed", {"", "t1", "t2"})
+    assert (failed.status, [claim.spot.draft for claim in failed.claims]) == ("failed", ["t1 t2"] * 2)
     assert [one["status"] for one in failed.todos] == ["completed"] * 2 + ["failed"] * 3 + ["pending"]
     assert failed.stopped_by == "model"
 
