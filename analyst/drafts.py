@@ -10,12 +10,16 @@ from markdown_it.tree import SyntaxTreeNode
 
 from ..answer.marks import MARK, Mark
 from ..corpus.pieces import leads_in
+from ..models.replies import BadReply
 from ..state import Run, Spot
 from .typed_citations import without_citations
 
 ITEMS = ("bullet", "step", "task")
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("reference")
-_WRAPPED = re.compile(r"\A(`{3,})(?:markdown|md)\n(.*)\n\1\Z", re.DOTALL)
+_WRAPPED = re.compile(r"(`{3,})(?:markdown|md)?\n((?:(?!\n\1\n).)*)\n\1", re.DOTALL)
+# "({1})", "{{1}}", "`{1}`" and "{1}, {2}"
+_ENCLOSED_MARK = re.compile(r"\((\{[-~!?\d, ]+\})\)|\{(\{[-~!?\d, ]+\})\}|`(\{[-~!?\d, ]+\})`(?=[.:]?$)")
+_BETWEEN_MARKS = re.compile(r"(?<=\d\})[,;] ?(?=\{[~!]?\d)")
 # CommonMark does not close "**注意：**这样", which is how Chinese is written.
 _UNCLOSED_BOLD = re.compile(r"(\*\*[^*\n]+)([：。，？！])\*\*(?=\w)")
 _CLOSING = re.compile(r"(?:[ \u00a0\u202f]?[.,;:!?]+(?![\w/])|[。，；：！？）)”»])+")
@@ -43,9 +47,18 @@ class Sentence:
 def read_draft(markdown: str, known: str, paths: Collection[str] = ()) -> list[Sentence]:
     """A link, or what looks like a citation, must come from `known`: the question and the evidence."""
     reader = _Reader(known, paths)
-    for node in SyntaxTreeNode(_PARSER.parse(_WRAPPED.sub(r"\2", markdown.strip()))).children:
-        reader.block(node, Spot())
+    try:
+        for node in SyntaxTreeNode(_PARSER.parse(unwrapped_reply(markdown))).children:
+            reader.block(node, Spot())
+    except RecursionError:
+        raise BadReply("its Markdown is nested too deeply") from None
     return _without_lone_marks(reader.found)
+
+
+def unwrapped_reply(markdown: str) -> str:
+    """Some models put all their Markdown in a fence. A fence with no mark in it is a snippet."""
+    whole = _WRAPPED.fullmatch(markdown.strip())
+    return whole[2] if whole and MARK.search(whole[2]) else markdown.strip()
 
 
 @dataclass
@@ -87,6 +100,7 @@ class _Reader:
         source = node.children[0].content
         if spot.kind in ("bullet", "step") and (box := _BOX.match(source)):
             source, spot = source[box.end() :], spot.but(kind="task")
+        source = _BETWEEN_MARKS.sub("", _ENCLOSED_MARK.sub(r"\1\2\3", source))
         source = _UNCLOSED_BOLD.sub(r"\1**\2", without_citations(source, self.known, self.paths))
         parts = self.parts(SyntaxTreeNode(_PARSER.parseInline(source)).children[0], Run(text=""))
         self.found += _sentences(list(parts), spot)

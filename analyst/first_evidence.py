@@ -38,9 +38,10 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
         passages, absent = look_up(corpus, queries, todo["content"], room, list(chain(*for_todos)))
         for_todos.append(passages)
         absences += absent
-    ranked = list(filter(None, chain(*zip_longest(*for_todos))))
+    ranked: list[Passage] = list(filter(None, chain(*zip_longest(*for_todos))))
     files = list(dict.fromkeys(passage.path for passage in ranked))
-    return [*absences, *sorted(ranked, key=lambda passage: (files.index(passage.path), passage.start))]
+    ranked.sort(key=lambda passage: (files.index(passage.path), passage.start))
+    return [*absences, *ranked]
 
 
 def look_up(

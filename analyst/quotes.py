@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..corpus.pieces import leads_in
+from ..corpus.pieces import is_item, leads_in
 from ..models.exhibits import lines_of
 from ..report.labels import labels
 from ..review.cases import Case
@@ -92,8 +92,8 @@ def _tightened(passages: list[Passage], todo: Todo, brief: Brief, step: Step) ->
         scores = [len(wanted & content_words(line.text)) for line in lines]
         best = [at for at, score in enumerate(scores) if score * 2 > max(scores) > 1]
         first, last = (best[0], best[-1]) if best else (0, len(lines) - 1)
-        if leads_in(lines[last].text) or not re.search(r"[.!?。]\W*$", lines[last].text):
-            last = len(lines) - 1
+        while last + 1 < len(lines) and (leads_in(lines[last].text) or is_item(lines[last + 1].text)):
+            last += 1
         tight.append(citer.span(lines[first], lines[last], [lines[at].text for at in best]))
     return tight
 

@@ -10,7 +10,7 @@ from ..corpus.corpus import Corpus
 from ..models.exhibits import Exhibits, Line, lines_of
 from ..models.replies import BadReply
 from ..review.content_words import content_words
-from ..review.rules import check_claim
+from ..review.rules import check_claim, source_text
 from ..state import Absence, Brief, Claim, Evidence, Issue, Passage, Todo, Work, merge_todos
 from .citing import Citer
 from .drafts import Sentence, basis_in, mark_above, read_draft
@@ -56,7 +56,7 @@ class ClaimMaker:
                 marked = [n for n, other in enumerate(marks) if other and n != at]
                 blank = blank.but(rests_on=[f"{prefix}-{n + 1}" for n in basis_in(sentences, at, marked)])
             claim = self.filled(blank, one, mark)
-            claims.append(claim.but(todo=_owner(claim, todos)))
+            claims.append(claim.but(todo=_owner(claim, [self.cited[name] for name in claim.evidence], todos)))
         return claims
 
     def filled(self, claim: Claim, sentence: Sentence, mark: Mark | None) -> Claim:
@@ -111,8 +111,10 @@ def _own_lines(text: str, lines: list[Line]) -> list[Line]:
     return [line for line, share in zip(lines, shares, strict=True) if share >= 1 / 3 or max(shares) < 3 / 4]
 
 
-def _owner(claim: Claim, todos: Sequence[Todo]) -> str:
-    words = content_words(claim.text)
+def _owner(claim: Claim, cited: Sequence[Evidence], todos: Sequence[Todo]) -> str:
+    if claim.rests_on:
+        return ""
+    words = content_words(" ".join([claim.text, *map(source_text, cited)]))
 
     def shared(todo: Todo) -> int:
         return len(words & content_words(" ".join([todo["content"], *todo.get("queries", [])])))

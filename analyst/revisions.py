@@ -5,16 +5,20 @@ from collections.abc import Sequence
 
 from ..models.replies import BadReply
 from ..state import Claim, Spot
-from .drafts import ITEMS, Sentence, mark_above
+from .drafts import ITEMS, Sentence, mark_above, unwrapped_reply
 from .reports import ClaimMaker
+
+_NAME = re.compile(r"(?m)^(?:[-*] )?\**([cC]\d+)\**(?: \[[^\[\]\n]*\])?(?:[:：]\**[ \t]*| (?![=+.]))")
+_PROBLEM = re.compile(r"(?m)^ *problem: .*")  # copied from the prompt
 
 
 def revised(
     markdown: str, claims: dict[str, Claim], flagged: Sequence[Claim], maker: ClaimMaker
 ) -> list[Claim]:
     """The claims that a revision's reply replaces, adds or, by leaving their text empty, removes."""
-    _, *parts = re.split(r"(?m)^[ \t*]*(c\d+)\**(?: \[[^\[\]\n]*\])?[:：]\**[ \t]*", markdown)
-    replies = {name: text for name, text in zip(parts[::2], parts[1::2], strict=True) if name in claims}
+    _, *parts = _NAME.split(_PROBLEM.sub("", unwrapped_reply(markdown)))
+    named = zip(map(str.lower, parts[::2]), parts[1::2], strict=True)
+    replies = {name: text for name, text in named if name in claims}
     if not replies:
         raise BadReply(
             f"it mends no claim; start a line with {next(n for n, c in claims.items() if c in flagged)}:"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..state import Support
 
-MARK = re.compile(r"\s*\{ ?(?=[~!?\d])((?:[~!?] ?)?(?:\d{1,6}(?: ?[-–,，;] ?[~!]?\d{1,6})*)?) ?\}")
+MARK = re.compile(r"\s*\{ ?(?=[~!?\d])((?:[~!?] ?)?(?:\d{1,6}(?: ?[-–,，;] ?[~!]?\d{1,6})*)?),? ?\}")
 _SIGNS: dict[Support, str] = {"not_found": "?", "conflicting": "!", "inferred": "~"}  # the weakest first
 _LONGEST_RANGE = 500
 

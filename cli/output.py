@@ -117,9 +117,9 @@ def _formatted(result: "Result", suffix: str, folder: Path | None = None) -> str
         from ..report.html import render_html
 
         return render_html(result)
-    from ..report.markdown import render_markdown
+    from ..report.markdown import render_markdown, render_raw
 
-    return render_markdown(result, folder)
+    return render_markdown(result, folder) if folder else render_raw(result)
 
 
 def pipe(text: str) -> None:

@@ -11,7 +11,7 @@ from ..text.sentences import split_sentences
 from .formats import reader_of
 
 SNIPPET_LINES = 8  # A longer snippet is parted at its blank lines.
-_SHORTEST = 20  # characters; "1." or "Note." joins the sentence after it
+_SHORTEST = 20  # bytes; "1." or "Note." joins the sentence after it
 _LINE = re.compile(r".*\n?")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\(?(?:\d+(?:\.\d+)*|[a-z]|[ivx]+)[.)])\s")
@@ -22,7 +22,7 @@ _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*?\n---\n", re.DOTALL)
 _FIELD = re.compile(r"(?!title:)[\w-]+: +\S")  # Its lists are redirects and the like.
 _LEAD_IN = re.compile(r"(?:[:：]|\w\.\.\.|…)[*_\s]*\Z")
 _SENTENCE_END = re.compile(r"[\w)`*_\"”][.:!?]+[)\"”*_]*\Z")
-_CODE = re.compile(r"[:;{(]\n|\A\s*(?:>>>|[$#] )")
+_CODE = re.compile(r"[:;{(]\n|\w\([^()]*\):\Z|\A\s*(?:>>>|[$#] )")
 _MARKUP_ONLY = re.compile(r"\s*(?:<[^<>]*>\s*)+|\s*\.\. code(?:-block)?::.*")
 _RECORD_READERS = ("csv", "ini", "yaml", "source")
 
@@ -122,7 +122,7 @@ def _sentences(quote: str, whole: Piece) -> Iterator[Piece]:
     for sentence in [text.strip()] if _ROW.search(text) else split_sentences(text):
         at = quote.index(sentence, end or whole.start)
         start, end = at if start is None else start, at + len(sentence)
-        if end - start >= _SHORTEST or end == whole.end:
+        if len(quote[start:end].encode()) >= _SHORTEST or end == whole.end:
             yield Piece(start, end)
             start = None
 

@@ -13,7 +13,7 @@ _DATE = (
     rf"|(?:\d\d?\p{{L}}{{0,2}}\.? (?:of |de )?)?\p{{L}}{{3,10}}\.? (?:\d\d?\p{{L}}{{0,2}},? |de )?{_YEAR})"
 )
 _LABEL = (
-    r"\b(?:last[ _]?)?(?:date[d]?|updated?|modified|revised|reviewed|effective|published|issued"
+    r"\b(?:last[ _]?)?(?:date[d]?|updated|last update|modified|revised|reviewed|effective|published|issued"
     r"|valid from|as of|mise? à jour|en vigueur|stand|datum|fecha)\b|(?:更新|生效|发布)?日期|更新于"
 )
 _OWN_DATE = regex.compile(

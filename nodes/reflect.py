@@ -4,7 +4,7 @@ from math import ceil
 
 from langgraph.types import Overwrite
 
-from ..answer.claims import basis_of, in_reading_order, under_titles
+from ..answer.claims import basis_of, in_reading_order, is_title, under_titles
 from ..corpus.corpus import Corpus
 from ..models.exhibits import Exhibits
 from ..models.meter import REPLY_TOKENS, text_tokens
@@ -57,6 +57,9 @@ def reflect(state: State, step: Step) -> Update:
 def _without_removed(claims: list[Claim]) -> list[Claim]:
     """Revision removes a claim by leaving it empty. Another is then judged again, and with it the whole."""
     kept = [claim for claim in claims if claim.text]
+    kept = [
+        one for one in kept if not (is_title(one) and one.spot and not one.spot.cell) or basis_of(one, kept)
+    ]
     if not kept:  # something must stand for the answer, so the removal is refused
         return [claim.but(text="…", review="failed", issues=[REMOVED]) for claim in claims[:1]]
     removed = {claim.id for claim in claims if not claim.text}

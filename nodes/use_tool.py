@@ -11,6 +11,7 @@ from ..models.exhibits import call_text
 from ..runtime.step import Step
 from ..state import ToolResult, Work
 from ..tools import user_tools
+from ..tools.documents import Search
 from ..tools.todos import WriteTodos, as_line
 from ..tools.tool import Outcome
 
@@ -73,8 +74,10 @@ def _begin(work: Work, step: Step) -> Work | BaseTool:
             outcome = arguments.run(work)
         else:
             assert corpus, "document tools are offered only with documents"
-            asked = " ".join(str(value) for value in call.args.values())
-            step.log("search", asked if call.name.startswith("search") else f"{call.name} {asked}")
+            if isinstance(arguments, Search):
+                step.log("search", arguments.query)
+            else:
+                step.log("tool", call_text(call.name, call.args))
             outcome = arguments.run(corpus, work.shown)
     except InputError as error:
         outcome = Outcome(note=f"Error: {error}")

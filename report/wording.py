@@ -1,7 +1,5 @@
 """What every format says about a result, as plain lines. Each format does its own escaping."""
 
-import re
-
 from ..answer.claims import is_gap
 from ..answer.result import CitedClaim, Result
 from ..corpus.own_output import SAVED_ANSWER
@@ -14,7 +12,6 @@ SUPPORT_MARKS = {"stated": "●", "inferred": "◐", "conflicting": "≠", "not_
 TODO_MARKS = {"pending": "·", "in_progress": "▸", "completed": "✓", "failed": "✗", "dropped": "-"}
 FAILED_MARK = "✗"
 CALLS_SHOWN = QUERIES_SHOWN = SKIPPED_SHOWN = 3
-_OTHER_TOOLS = re.compile(r"(?:read|grep|list)(?:_documents)? ")  # their calls are logged as searches too
 
 
 def status(result: Result, words: Labels) -> tuple[str, str] | None:
@@ -95,8 +92,7 @@ def not_covered(result: Result, words: Labels) -> list[str]:
 
 
 def _searched(result: Result, words: Labels) -> str:
-    logged = [event.text for event in result.history if event.kind == "search"]
-    asked = [text for text in logged if not _OTHER_TOOLS.match(text)]
+    asked = [event.text for event in result.history if event.kind == "search"]
     asked = asked or [search.query for claim in result.claims for search in claim.searches]
     distinct = {query.casefold(): query for query in (one_line(text, 60) for text in asked) if query}
     queries = _bounded([words.quoted.format(text=query) for query in distinct.values()], QUERIES_SHOWN, words)

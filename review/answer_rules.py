@@ -1,16 +1,16 @@
 """Rules for our own answers, beyond those that hold for anyone's citations."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ..answer.claims import basis_of, is_code, is_title
-from ..state import Absence, Brief, Claim, Evidence, Issue, Support, ToolResult
+from ..state import Absence, Brief, Claim, Evidence, Issue, Passage, Support, ToolResult
 from ..text.language import code_of, detect, name_of
-from .figures import figures_only_asked
+from .figures import figures_only_asked, open_alike, without_figures_of
 from .rules import check_claim, check_terms, source_text
 
 FEW_WORDS = 5
-_ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'，。；）]*[^\s<>\"'，。；）.,;:!?)\]]")
+_ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\])，。；）]*[^\s<>\"'`\])，。；）.,;:!?*]")
 _SUM = re.compile(r"\d\D{0,12}[×*+−÷/x-] ?\D?\d[^=]{0,40}= ?\D?\d")
 _STAND_IN = re.compile(r"//(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
 
@@ -22,49 +22,53 @@ def broken_rules(
     if claim.support == "quoted":
         return []
     basis = basis_of(claim, claims)
-    cited = [evidence[name] for one in [claim, *basis] for name in one.evidence]
+    cited = _distinct(evidence[name] for one in [claim, *basis] for name in one.evidence)
     if not basis and (unsupported := check_support("stated" if claim.rests_on else claim.support, cited)):
         return unsupported
     if is_code(claim):  # A snippet is fitted to the asker's case, so only a model can judge it.
         return []
-    asked = " ".join([brief.today, *(question for question, _ in brief.earlier), brief.question])
+    today = brief.today * (brief.today[:4] in claim.text)  # Its day and month must excuse no other figure.
+    asked = " ".join([today, *(question for question, _ in brief.earlier), brief.question])
     # The model judges a snippet's names and a sum's result where they stand. Other claims may repeat them.
     worked = [one.text for one in claims if one is not claim and (is_code(one) or _SUM.search(one.text))]
+    prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
     issues = _wrong_terms(claim, basis, cited, " ".join([asked, *worked]))
-    if claim.support != "not_found" and not is_title(claim):
-        prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
+    if claim.support != "not_found":
         reasons = figures_only_asked(prose, [source_text(item) for item in cited], brief.question)
         issues += [Issue(kind="number", reason=reason) for reason in reasons]
-    known = " ".join([asked, *map(source_text, evidence.values())]) if _ADDRESS.search(claim.text) else ""
-    issues += [
-        Issue(kind="link", reason=f"The evidence does not have the address {address}")
-        for address in _ADDRESS.findall(claim.text)
-        if address not in known and not _STAND_IN.search(address)
-    ]
-    prose = " ".join(run.text for run in claim.runs if not run.code) if claim.runs else claim.text
-    is_a_label = is_title(claim) or (
-        claim.spot and claim.spot.kind != "paragraph" and len(prose.split()) <= FEW_WORDS
-    )
-    return issues + ([] if is_a_label else check_language(prose, brief.language))
-
-
-def _wrong_terms(claim: Claim, basis: Sequence[Claim], cited: Sequence[Evidence], asked: str) -> list[Issue]:
-    if basis or claim.support == "not_found":
-        # Whatever its support, it may hold no figure that its claims, their evidence and the question lack.
-        said = [ToolResult(tool="", args={}, quote=one.text) for one in basis]
-        issues = [one for one in check_terms(claim.text, [*cited, *said], asked) if one.kind == "number"]
-        issues = (
-            check_claim(claim.text, "stated", [*cited, *said], asked)
-            if basis and not is_title(claim)
-            else issues
-        )
-    else:
-        issues = check_claim(claim.text, claim.support, cited, asked)
-    if claim.refuted and claim.support == "inferred":  # calling a wrong figure a guess does not mend it
-        refuted = {reason.partition(";")[0].rstrip(".") for reason in claim.refuted}
-        again = check_terms(claim.text, cited, asked)
-        issues += [one for one in again if one.reason.partition(";")[0].rstrip(".") in refuted]
+    if _ADDRESS.search(claim.text):
+        issues += _invented_addresses(claim.text, " ".join([asked, *map(source_text, evidence.values())]))
+    is_a_label = claim.spot and claim.spot.kind != "paragraph" and len(prose.split()) <= FEW_WORDS
+    issues += [] if is_title(claim) or is_a_label else check_language(prose, brief.language)
     return list(dict.fromkeys(issues))
+
+
+def _distinct(evidence: Iterable[Evidence]) -> list[Evidence]:
+    """Each place once, or its figure might be added to itself."""
+    places = {(one.but(highlights=()) if isinstance(one, Passage) else one).digest(): one for one in evidence}
+    return list(places.values())
+
+
+def _wrong_terms(claim: Claim, basis: Sequence[Claim], cited: list[Evidence], asked: str) -> list[Issue]:
+    if basis:  # It may repeat what its claims worked out, too.
+        said = without_figures_of(" ".join(one.text for one in basis), " ".join(map(source_text, cited)))
+        cited = [*cited, ToolResult(tool="", args={}, quote=said)]
+    figures = [issue for issue in check_terms(claim.text, cited, asked) if issue.kind == "number"]
+    if is_title(claim) or (claim.support == "not_found" and not basis):
+        return figures
+    issues = check_claim(claim.text, "stated" if basis else claim.support, cited, asked)
+    # Calling a wrong figure a guess does not mend it.
+    return issues + [one for one in figures if any(open_alike(one.reason, old) for old in claim.refuted)]
+
+
+def _invented_addresses(text: str, known: str) -> list[Issue]:
+    held = {address.partition("#")[0].rstrip("/") for address in _ADDRESS.findall(known)}
+    held |= {re.sub(r"^https?://", "", address) for address in held}
+    return [
+        Issue(kind="link", reason=f"The evidence does not have the address {address}")
+        for address in _ADDRESS.findall(text)
+        if address.partition("#")[0].rstrip("/") not in held and not _STAND_IN.search(address)
+    ]
 
 
 def check_support(support: Support, evidence: Sequence[Evidence]) -> list[Issue]:

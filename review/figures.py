@@ -90,10 +90,39 @@ def figures_only_asked(claim: str, sources: Sequence[str], question: str) -> Ite
         figure = next((each for each in claimed if _same(each, asked) and not _is_label(each, claim)), None)
         if figure is None or _is_word(figure) or _is_label(asked, question) or _among(figure, given):
             continue
-        rivals = [other for other in given if _same_role(asked, question, other, source)]
+        counted = _counted(asked, question, 2)
+        rivals = [
+            other
+            for other in given
+            if _same_role(asked, question, other, source)
+            or (other.digits and counted & _counted(other, source, 3))
+        ]
         if rivals and not any(_among(other, claimed) for other in rivals):
             instead = " ".join(rivals[0].text.split())
             yield f"The cited text does not have {figure.text}; it has {instead}."
+
+
+def _counted(figure: Figure, text: str, reach: int) -> set[str]:
+    """Its unit or, if it has none, the next few words: "5 unused days" counts days."""
+    after = re.match(rf"(?:[ -][^\W\d]+){{0,{reach}}}", text[figure.end : figure.end + 60])
+    return content_words(re.sub(r"\d", "", figure.text) if figure.dimension or not after else after[0])
+
+
+def without_figures_of(text: str, source: str) -> str:
+    """`text` with each figure once, and with none that `source` has."""
+    known, kept, end = list(figures(source)), [], 0
+    for figure in figures(text):
+        if _among(figure, known):
+            kept.append(text[end : figure.start])
+            end = figure.end
+        known.append(figure)
+    return " ".join([*kept, text[end:]])
+
+
+def open_alike(one: str, other: str) -> bool:
+    """Whether the first figure of each text is the same."""
+    first, second = (next(iter(figures(text)), None) for text in (one, other))
+    return bool(first and second and _same(first, second))
 
 
 def borrowed_figure(claim: str, own: str, cited: str) -> Figure | None:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise, zip_longest
 from math import log
 
-from ..answer.claims import is_title
 from ..corpus.corpus import Corpus
 from ..corpus.pieces import is_item, leads_in
 from ..models.exhibits import Line, lines_of
@@ -51,9 +50,7 @@ def leads_for_answer(claims: Sequence[Claim], state: State) -> list[Evidence]:
     cited = {line.place for claim in claims for name in claim.evidence for line in lines_of(evidence[name])}
     passages = [one for one in evidence.values() if isinstance(one, Passage) and not one.highlights]
     uncited = [line for passage in passages for line in lines_of(passage) if line.place not in cited]
-    stated = [
-        claim for claim in claims if claim.support == "stated" and claim.evidence and not is_title(claim)
-    ]
+    stated = [claim for claim in claims if claim.support in ("stated", "inferred") and claim.evidence]
     rivals = dict.fromkeys(filter(None, (_rival(claim, passages, cited, evidence) for claim in stated)))
     asked = [
         state["brief"].question,

@@ -29,9 +29,7 @@ ASK_FOR_GAPS = (
 WHOLE = ""  # the id under which the verdict on the whole answer comes
 CLAIMS_IN_A_BATCH = 30  # a longer list is read less carefully
 MOST_GAPS = 4
-_NUMBERS = re.compile(
-    r"\{\d[-\d, ]*\}|\b(?:[Ll]ines?|[Ll]ignes?) \d+(?:(?:[-–]|, | and )\d+(?= ?[^\w%]|$| (?:say|show|give|list|state)))*"
-)
+_NUMBERS = re.compile(r"\{\d[-\d, ]*\}|\b[Ll]i(?:g?ne) \d+|\b[Ll]ig?nes \d+(?:(?:[-–]|, | and | et )\d+)*")
 TOO_LONG = Issue(kind="too_long", reason="It cites more text than the model can read at once; cite less.")
 
 
@@ -188,7 +186,7 @@ def _exhibits(cases: Sequence[Case], setting: Setting, spare: float) -> Exhibits
 
 
 def _with_places(reason: str, exhibits: Exhibits) -> str:
-    """The reviewer's numbers mean nothing outside its prompt, so each becomes the place that it stands for."""
+    """The reviewer's numbers mean nothing outside its prompt, so each becomes a file and a line."""
 
     def places(found: re.Match[str]) -> str:
         lines = [exhibits.lines.get(number) for number in Mark.read(found[0]).numbers]
@@ -227,5 +225,6 @@ def _read(
     gaps: list[Issue] = [
         Gap(kind=GAP, reason=_with_places(gap.what, exhibits), search=gap.search)
         for gap in verdicts.gaps[:MOST_GAPS]
+        if any(map(str.isalpha, gap.what))
     ]
     return [*found, (WHOLE, gaps)] if setting.answer else found
