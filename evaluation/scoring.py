@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..answer.result import CitedClaim
 from ..review.content_words import content_words
-from ..state import HEADLINE, Passage
+from ..state import Passage
 from .questions import Fact, Question
 
 
@@ -22,8 +22,8 @@ def score(
 ) -> dict[str, Share]:
     """The measures that apply. `prose` is the text of an answer that marks neither support nor failures."""
     standing = [claim for claim in claims if prose is not None or claim.review != "failed"]
-    # The headline only repeats the evidence of the others, but its words count.
-    body = [claim for claim in standing if claim.id != HEADLINE]
+    # A claim that rests on others only repeats their evidence, but its words count.
+    body = [claim for claim in standing if not claim.rests_on]
     text = prose or "\n".join(_wording(claim) for claim in standing if claim.support != "not_found")
     facts = question.facts
     findable = [fact for fact in facts if fact.support != "not_found" and (fact.sources or fact.must_contain)]

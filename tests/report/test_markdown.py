@@ -143,9 +143,15 @@ def test_chinese_has_no_spaces_and_its_bold_closes():
     ("lead_in", "cited"),
     [({}, False), ({"support": "inferred"}, True), ({"rests_on": ["c"]}, True), ({"review": "failed"}, True)],
 )
-@pytest.mark.parametrize("spot", [{"kind": "bullet", "depth": 1}, {"kind": "code"}, {"kind": "cell"}])
+@pytest.mark.parametrize("spot", [{"kind": "bullet", "depth": 1}, {"kind": "code"}])
 def test_only_a_lead_in_that_shows_the_same_support_speaks_for_what_follows(lead_in, cited, spot):
     assert ("(a.md:3)" in body([say("So:", cite("a.md", 1, 5), **lead_in)], [say("x", A, **spot)])) == cited
+
+
+def test_a_cell_is_always_cited_and_so_is_an_item_under_a_sentence_that_leads_into_nothing():
+    wide = cite("a.md", 1, 5)
+    assert "x (a.md:3)" in body([say("So:", wide)], [say("x", A, kind="cell")])
+    assert "x (a.md:3)" in body([say("So.", wide)], [say("x", A, kind="bullet", depth=1)])
 
 
 def test_steps_keep_their_numbers_around_a_snippet():
@@ -166,10 +172,10 @@ def test_a_failed_title_shows_in_its_place():
 
 
 def test_only_searches_are_named_as_searched():
-    texts = ["pay", "Pay", "read e3", "list ", "grep fee", "list of days"]
-    history = [Event(kind="search", text=text) for text in texts]
+    history = [Event(kind="search", text=text) for text in ["pay", "Pay", "list of days"]]
+    history.append(Event(kind="tool", text='grep({"pattern":"fee"})'))
     text = body([say("No.", support="not_found")], history=history, files=1)
-    assert text == "No.\n\nSearched 1 file for “Pay”, “fee”, “list of days”."
+    assert text == "No.\n\nSearched 1 file for “Pay”, “list of days”."
 
 
 def test_only_a_web_address_in_a_sound_claim_is_a_link():
