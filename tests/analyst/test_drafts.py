@@ -128,7 +128,7 @@ def test_the_work_of_reading_a_draft_grows_with_its_length(start, repeated):
             claims_in(start + repeated * count)
         return pstats.Stats(profile).total_calls
 
-    assert calls(400) < 8 * calls(100)
+    assert calls(400) < 5 * calls(100)
 
 
 def test_a_vast_range_is_unknown_evidence():
