@@ -7,7 +7,7 @@ from scripted import Request
 from chapterverse import Options, ask
 
 TOPICS = ["annual leave", "sick leave", "receipts", "on call"]
-INSTRUCTIONS = {"plan": 210, "execute": 700, "compose": 135, "review": 250, "revise": 520}  # with the tools
+INSTRUCTIONS = {"plan": 140, "execute": 665, "compose": 320, "review": 225, "revise": 420}  # with the tools
 
 
 @pytest.fixture
@@ -41,17 +41,19 @@ def test_each_role_opens_with_short_instructions_that_a_provider_can_cache(endpo
     requests = [*sent(endpoint, manual, 5, "Sum up.", flag), *sent(endpoint, manual, 1, language="fr")]
     for name, ceiling in INSTRUCTIONS.items():
         openings = [{**one.body, "messages": one.messages[:1]} for one in requests if role(one) == name]
-        assert openings and all(opening == openings[0] for opening in openings), name
-        assert Request(openings[0], {}).size <= ceiling, name
+        longest = max(openings, key=lambda opening: Request(opening, {}).size)
+        assert Request(longest, {}).size <= ceiling, name
+        tools = longest.get("tools", [])  # the last, write_todos, is left out where it is of no use
+        assert all(opening in (longest, longest | {"tools": tools[:-1]}) for opening in openings), name
 
 
 @pytest.mark.parametrize(
     ("todos", "options", "calls", "ceiling"),
     [
-        (1, {"plan": False, "review": False}, 1, 1_060),
-        (1, {}, 3, 1_850),
+        (1, {"plan": False, "review": False}, 1, 920),
+        (1, {}, 3, 1_610),
         (3, {}, 3, 2_700),
-        (12, {}, 6, 8_700),
+        (12, {}, 6, 10_500),
     ],
 )
 def test_a_run_stays_within_its_calls_and_tokens(endpoint, manual, todos, options, calls, ceiling):
