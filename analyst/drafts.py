@@ -3,13 +3,12 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from itertools import count, groupby
+from itertools import count, groupby, takewhile
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from ..answer.marks import MARK, Mark
-from ..corpus.pieces import leads_in
 from ..models.replies import BadReply
 from ..state import Run, Spot
 from .typed_citations import without_citations
@@ -38,6 +37,11 @@ class Sentence:
     @property
     def text(self) -> str:
         return "".join(run.text for run in self.runs)
+
+    @property
+    def row(self) -> tuple[str, int]:
+        """Its block, and its row if that is a table."""
+        return self.spot.block, (self.spot.cell or (0, 0))[0]
 
     @property
     def is_title(self) -> bool:
@@ -170,10 +174,7 @@ def _without_lone_marks(sentences: list[Sentence]) -> list[Sentence]:
             kept.append(one)
         elif one.spot.cell:
             sources.add((one.spot.block, one.spot.cell[1]))
-            row = [other for other in kept if other.spot.block == one.spot.block and other.spot.cell]
-            for other in [
-                other for other in row if other.spot.cell and other.spot.cell[0] == one.spot.cell[0]
-            ]:
+            for other in takewhile(lambda other, row=one.row: other.row == row, reversed(kept)):
                 other.mark = other.mark or one.mark
         elif kept:
             kept[-1].mark = kept[-1].mark.joined(one.mark) if kept[-1].mark else one.mark
@@ -181,39 +182,3 @@ def _without_lone_marks(sentences: list[Sentence]) -> list[Sentence]:
     return [
         one for one in kept if not one.spot.cell or (one.spot.block, one.spot.cell[1]) not in sources - filled
     ]
-
-
-def mark_above(sentences: list[Sentence], at: int) -> Mark | None:
-    """A list, a table or a snippet is cited once, on the sentence that leads into it."""
-    spot = sentences[at].spot
-    if spot.kind not in (*ITEMS, "code", "cell", "quote"):
-        return None
-    if spot.cell and any(one.mark for one in sentences if _same_row(one.spot, spot)):
-        return None
-    if spot.kind in ITEMS and any(one.mark for one in sentences if one.spot.block == spot.block):
-        return None
-    for above in reversed(sentences[:at]):
-        is_sibling = above.spot.kind == spot.kind and above.spot.depth == spot.depth
-        if above.spot.kind == "heading":
-            return None
-        if above.spot.depth > spot.depth or (is_sibling and spot.kind != "code"):
-            continue
-        if above.mark or (above.spot.kind == "paragraph" and not above.spot.depth and spot.kind != "code"):
-            return above.mark if above.mark and above.mark.numbers else None
-    return None
-
-
-def _same_row(one: Spot, other: Spot) -> bool:
-    return one.block == other.block and (one.cell or (0, 0))[0] == (other.cell or (0, 0))[0]
-
-
-def basis_in(sentences: list[Sentence], at: int, marked: list[int]) -> list[int]:
-    """The nearest marked sentences: of its row or paragraph, else of what it leads into, else all."""
-    spot = sentences[at].spot
-    own = [n for n in marked if _same_row(sentences[n].spot, spot)]
-    if spot.cell and not (own and spot.cell[0]):
-        own = [n for n in marked if sentences[n].spot.block == spot.block]
-    ends = ("heading",) if spot.kind == "heading" else ("heading", "paragraph")
-    stop = next((n for n in range(at + 1, len(sentences)) if sentences[n].spot.kind in ends), len(sentences))
-    introduces = spot.kind == "heading" or leads_in(sentences[at].text)
-    return sorted({*own, *(n for n in marked if at < n < stop and introduces)}) or marked

@@ -14,9 +14,10 @@ from ..state import Evidence, Passage, Work
 from ..tools.documents import absence
 from ..tools.todos import queries_of
 
-# Sizes are in UTF-8 bytes, for each todo.
-ROOM_OF_A_LONE_TODO = 2_600
-ROOM_OF_A_TODO = 1_900
+# Sizes are in UTF-8 bytes.
+ROOM_OF_A_LONE_TODO = 2_800
+ROOM_OF_A_TODO = 1_800
+ROOM_OF_A_FURTHER_QUERY = 1_000  # The planner gives more than three for a full list or a brief.
 SURROUNDINGS = 900  # added round each of the two best hits, from its own section
 DEPTH = 6
 WEAK = 0.5  # of the best hit's score
@@ -35,6 +36,7 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
             step.log("search", query, todos=[todo["id"]])
             step.meter.add(tool_calls=1)
         room = ROOM_OF_A_LONE_TODO if len(work.todos) == 1 else ROOM_OF_A_TODO
+        room += ROOM_OF_A_FURTHER_QUERY * len(queries[3:])
         passages, absent = look_up(corpus, queries, todo["content"], room, list(chain(*for_todos)))
         for_todos.append(passages)
         absences += absent

@@ -22,7 +22,7 @@ from .prompt_parts import claim_line, instructions, language_rule
 from .reports import ClaimMaker
 
 OUTLINE_CHARACTERS = 400
-QUERIES = 3
+QUERIES = 5
 
 
 class PlannedTodo(Reply):

@@ -12,8 +12,9 @@ from ..models.replies import BadReply
 from ..review.content_words import content_words
 from ..review.rules import check_claim, source_text
 from ..state import Absence, Brief, Claim, Evidence, Issue, Passage, Todo, Work, merge_todos
+from .backing import bases_of, marks_of
 from .citing import Citer
-from .drafts import Sentence, basis_in, mark_above, read_draft
+from .drafts import Sentence, read_draft
 
 UNKNOWN_EVIDENCE = Issue(kind="unknown_evidence", reason="It cites evidence that was never shown.")
 LINES_ADDED = 3  # to a citation that lacks a name or a figure which its passage has
@@ -42,19 +43,14 @@ class ClaimMaker:
         sentences = self.read(markdown)
         if not any(one.mark for one in sentences):
             raise BadReply("no sentence has a mark such as {3} or {?}" if sentences else "it is empty")
-        marks = [
-            None if one.is_title else one.mark or mark_above(sentences, at)
-            for at, one in enumerate(sentences)
-        ]
-        claims = []
+        marks = marks_of(sentences)
+        bases, claims = bases_of(sentences, marks), []
         for at, (one, mark) in enumerate(zip(sentences, marks, strict=True)):
             spot = one.spot.but(
                 draft=name, block=f"{prefix}-{one.spot.block}", order=[at], title=one.is_title
             )
-            blank = Claim(id=f"{prefix}-{at + 1}", text="", support="stated", spot=spot)
-            if not mark:
-                marked = [n for n, other in enumerate(marks) if other and n != at]
-                blank = blank.but(rests_on=[f"{prefix}-{n + 1}" for n in basis_in(sentences, at, marked)])
+            rests_on = [f"{prefix}-{other + 1}" for other in bases.get(at, [])]
+            blank = Claim(id=f"{prefix}-{at + 1}", text="", support="stated", spot=spot, rests_on=rests_on)
             claim = self.filled(blank, one, mark)
             claims.append(claim.but(todo=_owner(claim, [self.cited[name] for name in claim.evidence], todos)))
         return claims

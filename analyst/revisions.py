@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from ..models.replies import BadReply
 from ..state import Claim, Spot
-from .drafts import ITEMS, Sentence, mark_above, unwrapped_reply
+from .backing import marks_of
+from .drafts import ITEMS, Sentence, unwrapped_reply
 from .reports import ClaimMaker
 
 _NAME = re.compile(r"(?m)^(?:[-*] )?\**([cC]\d+)\**(?: \[[^\[\]\n]*\])?(?:[:：]\**[ \t]*| (?![=+.]))")
@@ -33,8 +34,7 @@ def _replacing(old: Claim, markdown: str, maker: ClaimMaker) -> list[Claim]:
     sentences = maker.read(markdown)
     refuted = [*old.refuted, *(issue.reason for issue in old.issues if issue.kind == "number")]
     claims = []
-    for at, one in enumerate(sentences):
-        mark = one.mark or mark_above(sentences, at)
+    for at, (one, mark) in enumerate(zip(sentences, marks_of(sentences), strict=True)):
         spot = _spot_in_place(old, one, sentences[0].spot.block, at)
         claim = maker.filled(old.but(spot=spot, refuted=refuted), one, mark)
         claims.append(claim.but(id=f"{old.id}+{claim.digest()[:4]}") if at else claim)

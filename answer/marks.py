@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..state import Support
 
-MARK = re.compile(r"\s*\{ ?(?=[~!?\d])((?:[~!?] ?)?(?:\d{1,6}(?: ?[-–,，;] ?[~!]?\d{1,6})*)?),? ?\}")
+MARK = re.compile(r"\s?\{ ?(?=[~!?\d])((?:[~!?] ?)?(?:\d{1,6}(?: ?[-–,，;] ?[~!]?\d{1,6})*)?),? ?\}")
 _SIGNS: dict[Support, str] = {"not_found": "?", "conflicting": "!", "inferred": "~"}  # the weakest first
 _LONGEST_RANGE = 500
 
@@ -26,7 +26,7 @@ class Mark(NamedTuple):
 
     def joined(self, other: "Mark") -> "Mark":
         signs = _SIGNS.get(self.support, "") + _SIGNS.get(other.support, "")
-        return Mark(_weakest(signs), self.numbers + other.numbers)
+        return Mark(_weakest(signs), tuple(dict.fromkeys(self.numbers + other.numbers)))
 
 
 def _weakest(signs: str) -> Support:

@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Literal
 
 from ..answer.result import CitedClaim, Result
-from ..corpus.pieces import leads_in
 from ..state import Spot
 from ..text.safe import plain
 from . import wording
@@ -64,7 +63,7 @@ def arrange(result: Result) -> list[Block]:
             level.blocks.append(
                 Block(spot.kind, phrasing.sentences(claims), number=min(max(spot.depth, 1), 6))
             )
-            level.lead_in = claims[-1] if spot.kind == "paragraph" and leads_in(claims[-1].text) else None
+            level.lead_in = claims[-1] if spot.kind == "paragraph" else None
     return levels[0].blocks
 
 

@@ -7,6 +7,7 @@ import regex
 
 from ..answer.claims import is_title
 from ..answer.result import CitedClaim
+from ..corpus.pieces import leads_in
 from ..state import Passage, Run
 from ..text.safe import one_line, plain
 from . import wording
@@ -122,6 +123,11 @@ def _covers(other: CitedClaim | None, claim: CitedClaim) -> bool:
     if other is None or not cites(other) or not cites(claim) or claim.review == "failed":
         return False
     if (other.support, other.review) != (claim.support, claim.review):
+        return False
+    # A sentence that leads into nothing speaks only for the very same lines.
+    if not leads_in(other.text) and {one.but(highlights=()) for one in other.citations} != {
+        one.but(highlights=()) for one in claim.citations
+    }:
         return False
     return all(call in other.calls for call in claim.calls) and all(
         any(

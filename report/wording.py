@@ -92,7 +92,9 @@ def not_covered(result: Result, words: Labels) -> list[str]:
 
 
 def _searched(result: Result, words: Labels) -> str:
-    asked = [event.text for event in result.history if event.kind == "search"]
+    todos = {claim.todo for claim in result.claims if claim.support == "not_found"}
+    searches = [event for event in result.history if event.kind == "search"]
+    asked = [event.text for event in [one for one in searches if todos.intersection(one.todos)] or searches]
     asked = asked or [search.query for claim in result.claims for search in claim.searches]
     distinct = {query.casefold(): query for query in (one_line(text, 60) for text in asked) if query}
     queries = _bounded([words.quoted.format(text=query) for query in distinct.values()], QUERIES_SHOWN, words)

@@ -39,6 +39,13 @@ _LABEL = regex.compile(
 _NUMBERED = regex.compile(r"(?r)\b(code|status|version|level|port|age|(?<=\S ?)[A-Z]\w+) (?:of )?[*_`]*")
 _STANDARD = regex.compile(r"(?r)\b(?:RFC|PEP|ISO) ")  # a name that a writer may know from elsewhere
 _SUFFIX = regex.compile(r"[\p{Latin}_]|\s?[行月日号]")
+_PERIODS = {
+    "hourly": "1 hour",
+    "daily": "1 day",
+    "weekly": "1 week",
+    "monthly": "1 month",
+    "annual": "1 year",
+}
 _IMPLIED = {
     1: r"\b(?:an?|single|once|first|per|each|every|\w+ly)\b|[每半]",
     2: r"\b(?:both|twice|double|pair|second|couple)\b",
@@ -198,7 +205,8 @@ def _is_implied(figure: Figure, source: str) -> bool:
         for other in figures(spoken)
     ):
         return True
-    if figure.dimension == "time" and re.search(r"(?i)\b(?:hourly|daily|weekly|monthly|annual)", source):
+    periods = " ".join(period for word, period in _PERIODS.items() if re.search(rf"(?i)\b{word}", source))
+    if figure.dimension == "time" and any(_same(figure, other) for other in figures(periods)):
         return True
     return any(value in figure.values and re.search(words, source) for value, words in _IMPLIED.items())
 

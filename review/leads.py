@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise, zip_longest
 from math import log
 
+from ..answer.claims import is_code
 from ..corpus.corpus import Corpus
-from ..corpus.pieces import is_item, leads_in
+from ..corpus.pieces import is_item, leads_in, unwrapped
 from ..models.exhibits import Line, lines_of
 from ..state import Claim, Evidence, Passage, State
 from ..tools.todos import queries_of
@@ -50,7 +51,11 @@ def leads_for_answer(claims: Sequence[Claim], state: State) -> list[Evidence]:
     cited = {line.place for claim in claims for name in claim.evidence for line in lines_of(evidence[name])}
     passages = [one for one in evidence.values() if isinstance(one, Passage) and not one.highlights]
     uncited = [line for passage in passages for line in lines_of(passage) if line.place not in cited]
-    stated = [claim for claim in claims if claim.support in ("stated", "inferred") and claim.evidence]
+    stated = [
+        claim
+        for claim in claims
+        if claim.support in ("stated", "inferred") and claim.evidence and not is_code(claim)
+    ]
     rivals = dict.fromkeys(filter(None, (_rival(claim, passages, cited, evidence) for claim in stated)))
     asked = [
         state["brief"].question,
@@ -75,8 +80,11 @@ def _rival(
     wordings = [content_words(claim.text), *(content_words(" ".join(item.highlights)) for item in own)]
 
     def share(passage: Passage) -> float:
-        lines = [content_words(line.text) for line in lines_of(passage)]
-        return max(len(words & line) / max(len(words), 3) for words in wordings for line in lines)
+        # Snippets are left out, as any two of a manual share their names.
+        lines = [content_words(line.text) for line in lines_of(passage) if "\n" not in unwrapped(line.text)]
+        return max(
+            (len(words & line) / max(len(words), 4) for words in wordings for line in lines), default=0
+        )
 
     best = max(others, key=share, default=None)
     return best if best and share(best) >= RIVAL_SHARE else None

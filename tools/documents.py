@@ -17,7 +17,7 @@ HITS = 4
 MATCHES = 4
 MATCHES_COUNTED = 200
 FILES_COUNTED = 10
-READ_CHARACTERS = 4_000
+READ_CHARACTERS = 6_000
 SECTIONS_NAMED = 12
 LISTED = 60
 # A longer query is a sentence. Passages seldom hold all its words, so that is no evidence of absence.

@@ -1,0 +1,56 @@
+"""What backs a sentence of a draft that has no mark of its own."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..answer.marks import Mark
+from ..corpus.pieces import leads_in
+from .drafts import ITEMS, Sentence
+
+
+def marks_of(sentences: list[Sentence]) -> list[Mark | None]:
+    """Each sentence's mark. A list, a table or a snippet is cited once, on the sentence that leads into it."""
+    marked = {one.row for one in sentences if one.mark}
+    lead_ins: dict[int, Mark | None] = {}  # by the depth of what each would lead into
+    marks: list[Mark | None] = []
+    for one in sentences:
+        kind = one.spot.kind
+        depth = 0 if kind == "heading" else one.spot.depth - (kind in ITEMS)
+        may_borrow = kind not in ("paragraph", "heading") and one.row not in marked and not one.is_title
+        mark = one.mark or (lead_ins.get(depth) if may_borrow else None)
+        marks.append(mark)
+        if kind in (*ITEMS, "paragraph", "heading"):
+            inside = depth + (kind in ITEMS)
+            lead_ins = {at: above for at, above in lead_ins.items() if at < inside}
+            lead_ins[inside] = mark if mark and mark.numbers and kind != "heading" else None
+    return marks
+
+
+def bases_of(sentences: list[Sentence], marks: list[Mark | None]) -> dict[int, list[int]]:
+    """What each unmarked sentence rests on: its row or paragraph, and what it leads into; or else all."""
+    marked = [at for at, mark in enumerate(marks) if mark]
+    near: defaultdict[object, list[int]] = defaultdict(list)
+    for at in marked:
+        near[sentences[at].row].append(at)
+        near[sentences[at].spot.block].append(at)
+    bases = {}
+    for at, one in enumerate(sentences):
+        if marks[at]:
+            continue
+        own = (near[one.row] if one.row[1] else []) or near[one.spot.block]
+        if not one.spot.cell and (one.spot.kind == "heading" or leads_in(one.text)):
+            own = sorted({*own, *(below for below in _introduced(sentences, at) if marks[below])})
+        bases[at] = own or marked
+    return bases
+
+
+def _introduced(sentences: list[Sentence], at: int) -> Iterator[int]:
+    """A heading's section with its subsections, or the blocks up to the next paragraph."""
+    spot = sentences[at].spot
+    for below in range(at + 1, len(sentences)):
+        other = sentences[below].spot
+        if other.kind == "heading" and (spot.kind != "heading" or other.depth <= spot.depth):
+            return
+        if spot.kind != "heading" and other.kind in ("paragraph", spot.kind) and other.depth <= spot.depth:
+            return
+        yield below
