@@ -9,7 +9,7 @@ from .drafts import ITEMS, Sentence
 
 
 def marks_of(sentences: list[Sentence]) -> list[Mark | None]:
-    """Each sentence's mark. A list, a table or a snippet is cited once, on the sentence that leads into it."""
+    """Each sentence's mark. A list, a table or a snippet is cited once, on its lead-in."""
     marked = {one.row for one in sentences if one.mark}
     lead_ins: dict[int, Mark | None] = {}  # by the depth of what each would lead into
     marks: list[Mark | None] = []

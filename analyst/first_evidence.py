@@ -55,9 +55,10 @@ def look_up(
     seen = {line.place for passage in taken for line in lines_of(passage)}
     chosen: list[Passage] = []
     gists = 0
-    for passage in _ranked(corpus, found):
+    firsts, others = _ranked(corpus, found)
+    for passage in [*firsts, *others]:
         size = sum(len(line.text.encode()) for line in lines_of(passage) if line.place not in seen)
-        if size > room and chosen:
+        if size > max(room, 0) and passage not in firsts:
             passage, gists = gist(passage, " ".join([topic, *queries]), 1), gists + 1
         else:
             room -= size
@@ -69,8 +70,8 @@ def look_up(
     return chosen, absences
 
 
-def _ranked(corpus: Corpus, found: dict[str, Found]) -> Iterator[Passage]:
-    """By their ranks over all queries. A hit in an old edition of a file brings the newest one's too."""
+def _ranked(corpus: Corpus, found: dict[str, Found]) -> tuple[list[Passage], list[Passage]]:
+    """Each query's first hit, which is always shown whole; and the rest, by their ranks over all queries."""
     merits: dict[Passage, float] = {}
     any_complete = any(one.complete for one in found.values())
     for one in found.values():
@@ -80,15 +81,19 @@ def _ranked(corpus: Corpus, found: dict[str, Found]) -> Iterator[Passage]:
             if not rank or (hit.close and hit.score >= WEAK * one.hits[0].score):
                 merits[hit.passage] = merits.get(hit.passage, 0) + weight / (rank + 1)
     ranked = [one for one in sorted(merits, key=lambda one: -merits[one]) if merits[one] >= LEAST_MERIT]
-    if ranked and is_retired(ranked[0].path):
-        ranked[1:1] = [passage for passage in merits if not is_retired(passage.path)][:1]
-    for rank, passage in enumerate(ranked):
-        yield passage
-        if (newest := newest_edition(passage.path, corpus.folder.paths)) != passage.path:
+    firsts = [
+        passage
+        for passage in ranked
+        if any(one.hits[0].passage == passage for one in found.values() if one.hits)
+    ]
+    if firsts and is_retired(firsts[0].path):
+        firsts += [passage for passage in merits if not is_retired(passage.path)][:1]
+    for path in dict.fromkeys(passage.path for passage in firsts):
+        if (newest := newest_edition(path, corpus.folder.paths)) != path:
             with suppress(InputError):  # it is unreadable, and listed as that
-                yield from (hit.passage for hit in corpus.search(" ".join(found), 1, newest).hits)
-        if rank == min(1, len(ranked) - 1):
-            yield from (other for best in ranked[:2] for other in _surroundings(corpus, best))
+                firsts += [hit.passage for hit in corpus.search(" ".join(found), 1, newest).hits]
+    around = [other for best in ranked[:2] for other in _surroundings(corpus, best)]
+    return firsts, [*ranked[:2], *around, *ranked[2:]]
 
 
 def _surroundings(corpus: Corpus, passage: Passage) -> Iterator[Passage]:

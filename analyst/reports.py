@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..answer.claims import with_backticks
 from ..answer.marks import Mark
 from ..corpus.corpus import Corpus
 from ..models.exhibits import Exhibits, Line, lines_of
@@ -82,7 +81,9 @@ class ClaimMaker:
         """A model often cites the sentence, and takes a name or a figure from the one beside it."""
 
         def faults(chosen: list[Line]) -> int:
-            return len(check_claim(with_backticks(claim), "stated", [line.alone for line in chosen]))
+            return len(
+                check_claim(claim.text, "stated", [line.alone for line in chosen], self.brief.question)
+            )
 
         for _ in range(LINES_ADDED):
             if not lines or not (before := faults(lines)):

@@ -29,6 +29,7 @@ from langchain_core.messages import HumanMessage, SystemMessage
 
 from chapterverse.check.audit import audit
 from chapterverse.corpus.folder import Folder
+from chapterverse.corpus.names import short_name
 from chapterverse.evaluation.questions import Question
 from chapterverse.evaluation.runs import Job
 from chapterverse.models.chat import Chat
@@ -92,18 +93,21 @@ def answer(question: Json, given: argparse.Namespace, endpoint: Endpoint) -> Jso
 
 
 def cited_lines(markdown: str, folder: Folder) -> dict[str, str]:
-    """As a reader would find them, from the answer's text alone."""
+    """As a reader would find them, from the answer's text alone, and under the names that it uses."""
     cited = [one for claim in audit(markdown, folder).claims for one in claim.citations]
-    return {f"{one.path}:{one.start}-{one.end}": one.quote for one in cited}
+    names = {
+        one.path: one.path if one.path in markdown else short_name(one.path, folder.paths()) for one in cited
+    }
+    return {f"{names[one.path]}:{one.start}-{one.end}": one.quote for one in cited}
 
 
 def judge(question: Json, answers: list[Json], docs: Path, chat: Chat) -> Json:
     sides = random.Random(question["question"]).sample("ab", 2)
-    shown = {}
-    lines: dict[str, str] = {}
+    shown, lines = {}, {}
     for side, one in zip(sides, answers, strict=True):
         shown[side] = f"=== Answer {side}\n{one['markdown'].strip()}"
-        lines |= cited_lines(one["markdown"], Folder(docs))
+        cited = cited_lines(one["markdown"], Folder(docs))
+        lines[side] = [f"=== The lines that {side} cites", *(f"[{at}]\n{text}" for at, text in cited.items())]
     facts = [f"- ({fact['support']}) {fact['fact']}" for fact in question["facts"]]
     parts = [
         f"Question: {question['question']}",
@@ -111,7 +115,7 @@ def judge(question: Json, answers: list[Json], docs: Path, chat: Chat) -> Json:
         shown["a"],
         shown["b"],
     ]
-    parts += ["=== The cited lines", *(f"[{place}]\n{lines[place]}" for place in sorted(lines))]
+    parts += [*lines["a"], *lines["b"]]
     prompt = [SystemMessage(JUDGE), HumanMessage("\n\n".join(parts))]
     verdict = chat.ask(lambda _: prompt, lambda reply: parse_reply(reply, Verdict), Meter(), 100_000)
     names = dict(zip(sides, ("first", "second"), strict=True))

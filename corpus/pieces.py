@@ -23,7 +23,7 @@ _FIELD = re.compile(r"(?!title:)[\w-]+: +\S")  # Its lists are redirects and the
 _LEAD_IN = re.compile(r"(?:[:：]|\w\.\.\.|…)[*_\s]*\Z")
 _SENTENCE_END = re.compile(r"[\w)`*_\"”][.:!?]+[)\"”*_]*\Z")
 _CODE = re.compile(r"[:;{(]\n|\w\([^()]*\):\Z|\A\s*(?:>>>|[$#] )")
-_MARKUP_ONLY = re.compile(r"\s*(?:<[^<>]*>\s*)+|\s*\.\. code(?:-block)?::.*")
+_MARKUP_ONLY = re.compile(r"\s*(?:<(?!\w+:|\S+@)[^<>]*>\s*)+|\s*\.\. code(?:-block)?::.*")
 _RECORD_READERS = ("csv", "ini", "yaml", "source")
 
 
@@ -119,7 +119,7 @@ def _rejoined(quote: str, lines: list[Piece]) -> list[Piece]:
 def _sentences(quote: str, whole: Piece) -> Iterator[Piece]:
     text = quote[whole.start : whole.end]
     start = end = None
-    for sentence in [text.strip()] if _ROW.search(text) else split_sentences(text):
+    for sentence in [text.strip()] if _ROW.search(text) or text.startswith("#") else split_sentences(text):
         at = quote.index(sentence, end or whole.start)
         start, end = at if start is None else start, at + len(sentence)
         if len(quote[start:end].encode()) >= _SHORTEST or end == whole.end:

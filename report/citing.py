@@ -11,6 +11,7 @@ from ..text.safe import one_line
 from .labels import Labels
 
 LONGEST_TITLE = 60
+NEAR = 3  # lines
 CLAUSE = r"[^\W_]+(?:[.-][^\W_]+)*(?:\([^\W_]+\))*"  # such as 8.1(a); any other is quoted, to show its end
 
 
@@ -58,11 +59,15 @@ def short_title(title: str) -> str:
 
 
 def merged(passages: list[Passage]) -> list[Passage]:
-    """The passages of one file in order, with those whose lines touch or overlap made one."""
+    """The passages of one file in order, with those whose lines overlap or nearly touch made one."""
     found: list[Passage] = []
     for passage in sorted(passages, key=lambda each: (each.start, each.end)):
         last = found[-1] if found else None
-        if last is None or passage.start > last.end + 1 or _surface(last) != _surface(passage):
+        if (
+            last is None
+            or passage.start > last.end + _reach(last, passage)
+            or _surface(last) != _surface(passage)
+        ):
             found.append(passage)
             continue
         lowest = max(last, passage, key=lambda each: each.end)
@@ -74,6 +79,11 @@ def merged(passages: list[Passage]) -> list[Passage]:
             columns=last.columns if last.columns == passage.columns else None,
         )
     return found
+
+
+def _reach(above: Passage, below: Passage) -> int:
+    """Several ranges are harder to look up than one that has a few lines too many."""
+    return 1 + (NEAR if above.heading == below.heading and not above.cells and not above.columns else 0)
 
 
 def _surface(passage: Passage) -> object:

@@ -125,9 +125,7 @@ def _covers(other: CitedClaim | None, claim: CitedClaim) -> bool:
     if (other.support, other.review) != (claim.support, claim.review):
         return False
     # A sentence that leads into nothing speaks only for the very same lines.
-    if not leads_in(other.text) and {one.but(highlights=()) for one in other.citations} != {
-        one.but(highlights=()) for one in claim.citations
-    }:
+    if not leads_in(other.text) and _lines(other) != _lines(claim):
         return False
     return all(call in other.calls for call in claim.calls) and all(
         any(
@@ -136,6 +134,10 @@ def _covers(other: CitedClaim | None, claim: CitedClaim) -> bool:
         )
         for cited in claim.citations
     )
+
+
+def _lines(claim: CitedClaim) -> set[tuple[str, int, int]]:
+    return {(one.path, one.start, one.end) for one in claim.citations}
 
 
 def _styled(claim: CitedClaim) -> list[Span]:

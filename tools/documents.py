@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, groupby, zip_longest
 
+from pydantic.json_schema import SkipJsonSchema
+
 from ..corpus.corpus import Corpus, Found
 from ..corpus.names import composed
 from ..errors import InputError
@@ -79,17 +81,19 @@ class Grep(Reply):
 
 
 class Read(Reply):
-    """Read around a numbered line, or a file or folder by path."""
+    """Read around a line's number, or a file or folder by path."""
 
     source: str
-    line: int = 1
+    line: SkipJsonSchema[int] = 1  # A model would take this for one of the numbers that it was shown.
 
     def run(self, corpus: Corpus, shown: Shown) -> Outcome:
         around = self._named_passage(shown)
         if not around and (self.source.endswith("/") or self.source in ("", ".")):
             return List(path=self.source).run(corpus, shown)
-        passages = corpus.folder.document(around.path if around else self.source).passages
-        line = around.start if around else self.line
+        place = re.fullmatch(r"(.+):(\d{1,9})", self.source)
+        path, line = (place[1], int(place[2])) if place else (self.source, self.line)
+        path, line = (around.path, around.start) if around else (path, line)
+        passages = corpus.folder.document(path).passages
         first = next((index for index, passage in enumerate(passages) if passage.end >= line), len(passages))
         if around:
             first = max(0, (passages.index(around) if around in passages else first) - 1)
@@ -97,7 +101,7 @@ class Read(Reply):
         room = READ_CHARACTERS
         for index, passage in enumerate(passages[first:], first):
             if room <= 0:
-                return Outcome(read, f"The file goes on, from line {_sections(passages[index:])}.")
+                return Outcome(read, f"To go on, read {path}{_sections(passages[index:])}.")
             read.append(passage)
             room -= 0 if _is_shown(passage, shown) else len(passage.quote)
         return Outcome(read, "End of file.")
@@ -115,7 +119,7 @@ class Read(Reply):
 
 def _sections(passages: Sequence[Passage]) -> str:
     starts = [next(group) for _, group in groupby(passages, lambda passage: passage.heading)]
-    named = [f"{one.start} {one.heading.rpartition(' > ')[2]}".strip() for one in starts[:SECTIONS_NAMED]]
+    named = [f":{one.start} {one.heading.rpartition(' > ')[2]}".strip() for one in starts[:SECTIONS_NAMED]]
     return "; ".join([*named, *["…"] * (len(starts) > SECTIONS_NAMED)])
 
 
