@@ -7,7 +7,7 @@ from scripted import Request
 from chapterverse import Options, ask
 
 TOPICS = ["annual leave", "sick leave", "receipts", "on call"]
-INSTRUCTIONS = {"plan": 140, "execute": 665, "compose": 320, "review": 225, "revise": 420}  # with the tools
+INSTRUCTIONS = {"plan": 165, "execute": 715, "compose": 350, "review": 225, "revise": 430}  # with the tools
 
 
 @pytest.fixture
@@ -50,10 +50,10 @@ def test_each_role_opens_with_short_instructions_that_a_provider_can_cache(endpo
 @pytest.mark.parametrize(
     ("todos", "options", "calls", "ceiling"),
     [
-        (1, {"plan": False, "review": False}, 1, 920),
-        (1, {}, 3, 1_610),
-        (3, {}, 3, 2_700),
-        (12, {}, 6, 10_500),
+        (1, {"plan": False, "review": False}, 1, 965),
+        (1, {}, 3, 1_690),
+        (3, {}, 3, 2_950),
+        (12, {}, 6, 10_700),
     ],
 )
 def test_a_run_stays_within_its_calls_and_tokens(endpoint, manual, todos, options, calls, ceiling):

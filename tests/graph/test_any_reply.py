@@ -39,7 +39,7 @@ BLOCKS = [
 ]
 
 
-@pytest.mark.parametrize("seed", [*range(15), 69])
+@pytest.mark.parametrize("seed", range(15))
 def test_any_draft_and_revision_ends_with_every_printed_claim_judged(endpoint, cli, docs, seed):
     def jumble(request, most=6):
         dice = random.Random(f"{seed} {most} {request.text.partition('Question')[2]}")

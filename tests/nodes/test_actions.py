@@ -21,6 +21,7 @@ from player import (
 from scripted import Message, call
 
 from chapterverse import InputError, Options, ask, resume
+from chapterverse.report.markdown import render_markdown
 
 YES = Options(approve=False)
 SERVER = Path(__file__).parent.parent / "tools" / "shop_server.py"
@@ -167,7 +168,7 @@ def test_the_reviewer_sees_the_call_and_its_result(endpoint, shop):
 
 def test_two_bare_dollar_signs_are_not_drawn_as_a_formula(endpoint, shop):
     endpoint.script = plan("price cap", execute=[obey, "It costs $400 {1}. So take $400 {1}."])
-    assert ask("A cap?", tools=shop.tools, options=YES).markdown.count("\\$400") == 2
+    assert render_markdown(ask("A cap?", tools=shop.tools, options=YES)).count("\\$400") == 2
 
 
 def test_allow_runs_the_named_action_and_no_other(endpoint, shop):
