@@ -19,6 +19,9 @@ from .names import Globs, composed
 _Ignores = tuple[tuple[int, str, GitIgnoreSpec], ...]
 _NEVER_DOCUMENTS = ("node_modules", "__pycache__")
 _OUTSIDE = "it is outside the folder"
+_IN_ICLOUD = "it is only in iCloud; download it in Finder first"
+# Newer systems keep such a file's name, and mark it. Opening it would download it.
+_DATALESS, _RECALLED_ON_ACCESS = 0x4000_0000, 0x40_0000  # on macOS, and on Windows
 
 
 class Access:
@@ -47,6 +50,8 @@ class Access:
             for entry in entries:
                 path = folder + entry.name
                 is_folder = entry.is_dir(follow_symlinks=False)
+                if evicted := self._evicted(folder, entry.name, ignores):
+                    refused[printable(evicted)] = _IN_ICLOUD
                 if self._rule_against(path, entry.name, is_folder, ignores):
                     continue
                 if is_folder:
@@ -71,10 +76,22 @@ class Access:
             raise Unreadable("there is no such file")
         self._check(path)
         location = self._follow(path)
+        folder, name = os.path.split(location)
+        if not os.path.lexists(location) and os.path.lexists(f"{folder}/.{name}.icloud"):
+            raise Unreadable(_IN_ICLOUD)
         status = _regular(os.lstat(location))
         if not self._included(path):
             raise Unreadable("it is not among the included files")
         return location, status
+
+    def _evicted(self, folder: str, name: str, ignores: _Ignores) -> str | None:
+        """The path of the document that this name stands for, if it is iCloud's placeholder of one."""
+        if not (name.endswith(".icloud") and name.startswith(".")):
+            return None
+        name = name[1:].removesuffix(".icloud")
+        path = folder + name
+        is_wanted = self._included(path) and not self._rule_against(path, name, False, ignores)
+        return path if is_wanted and not os.path.lexists(self._prefix + path) else None
 
     def _follow(self, path: str) -> str:
         """Resolve links. What they lead to must be readable under its own name too."""
@@ -137,6 +154,11 @@ def _regular(status: os.stat_result) -> os.stat_result:
         raise Unreadable("it is a link that loops")
     if not stat.S_ISREG(status.st_mode):
         raise Unreadable("it is a folder" if stat.S_ISDIR(status.st_mode) else "it is not a regular file")
+    if (
+        getattr(status, "st_flags", 0) & _DATALESS
+        or getattr(status, "st_file_attributes", 0) & _RECALLED_ON_ACCESS
+    ):
+        raise Unreadable("it is only in the cloud; download it first")
     return status
 
 

@@ -6,17 +6,20 @@ from importlib import import_module
 from ...errors import Unreadable
 from ...text.decoding import BINARY, decode
 from ...text.lines import split_lines
-from . import code, markdown, markup, rst
+from . import code, delimited, encoded, markdown, markup, rst
 from .structure import Reader, Structure
 
 MAX_TEXT_BYTES = 100_000_000
 MAX_EXTRACTED_BYTES = 500_000_000
 
 
-def _text_reader(name: str, read_lines: Callable[[list[str]], Structure]) -> Reader:
+def _text_reader(
+    name: str, read_lines: Callable[[list[str]], Structure], split: Callable[[str], list[str]] = split_lines
+) -> Reader:
     def read(data: bytes) -> Structure:
         decoded = decode(data)
-        found = read_lines(split_lines(decoded.text))
+        found = read_lines(split(decoded.text))
+        encoded.mask(found, data)
         found.guessed_encoding = decoded.guess
         return found
 
@@ -35,18 +38,23 @@ READERS: dict[str, Reader] = {
         _text_reader("markdown", markdown.read): "md mdx markdown mdown mkd qmd rmd",
         _text_reader("html", markup.read_html): "html htm xhtml",
         _text_reader("notebook", markup.read_notebook): "ipynb",
-        _text_reader("csv", code.read_csv): "csv tsv",
+        _text_reader("csv", delimited.read, delimited.lines_of): "csv tsv",
         _text_reader("ini", code.read_ini): "ini toml cfg conf",
         _text_reader("yaml", code.read_yaml): "yaml yml",
         _text_reader("source", code.read_source): (
             "py pyi js jsx mjs ts tsx go rs java kt scala swift cs rb php c h cc cpp hpp lua"
         ),
         _extracting_reader("pdf", version=1): "pdf",
-        _extracting_reader("word", version=1): "docx",
+        _extracting_reader("word", version=2): "docx docm dotx doc",
+        _extracting_reader("sheets", version=1): "xlsx xlsm xltx xls ods",
+        _extracting_reader("slides", version=1): "pptx pptm ppsx",
+        _extracting_reader("opendocument", version=1): "odt odp",
+        _extracting_reader("epub", version=1): "epub",
+        _extracting_reader("mail", version=1): "eml",
     }.items()
     for extension in extensions.split()
 }
-_UNSUPPORTED = ("doc", "xls", "xlsx", "ppt", "pptx", "odt", "ods", "odp", "epub", "pages", "msg")
+_UNSUPPORTED = {"ppt": "PPTX", "xlsb": "XLSX", "pages": "DOCX", "numbers": "XLSX", "msg": "EML"}
 _MEDIA = ("png", "jpg", "jpeg", "gif", "webp", "ico", "mp3", "mp4", "mov", "zip", "gz", "iso")
 _RENDERED = "md markdown mdown mkd mkdn mdx rmd qmd rst adoc asciidoc org textile csv tsv"
 
@@ -73,7 +81,7 @@ def refuse_unread(path: str, size: int) -> None:
     if extension == "svg":
         raise Unreadable("it is a drawing")
     if extension in _UNSUPPORTED:
-        raise Unreadable(f".{extension} files are not supported; save it as PDF, DOCX or CSV")
+        raise Unreadable(f".{extension} files are not supported; save it as {_UNSUPPORTED[extension]}")
     if size > limit:
         raise Unreadable(f"it is too large: {size / 1e6:,.0f} MB, over the limit of {limit / 1e6:.0f} MB")
 

@@ -1,8 +1,8 @@
-"""Source, config and CSV files. Definitions and sections serve as headings."""
+"""Source and config files. Definitions and sections serve as headings."""
 
 import re
 
-from .structure import Heading, Structure, Table
+from .structure import Heading, Structure
 
 _DEFINITION = re.compile(
     r"([ \t]{0,8})(?:(?:export|default|public|private|protected|static|abstract|final|async|pub)[ \t]+)*"
@@ -43,15 +43,3 @@ def read_yaml(lines: list[str]) -> Structure:
         elif key and found.headings and found.headings[-1].title:
             found.headings.append(Heading(number, 1, ""))
     return found
-
-
-def read_csv(lines: list[str]) -> Structure:
-    """The header is the first row that fills most columns: spreadsheets often put a title above it."""
-    top = lines[:20]
-    if not top:
-        return Structure(lines)
-    separator = max(",;\t|", key=lambda mark: sorted(line.count(mark) for line in top)[len(top) // 2])
-    cells = [sum(bool(cell.strip(' "')) for cell in line.split(separator)) for line in top]
-    usual = sorted(cells)[len(cells) // 2]
-    first = next(number for number, count in enumerate(cells) if count > usual / 2 or not usual)
-    return Structure(lines, tables=[Table(first, len(lines) - 1, lines[first])])

@@ -8,7 +8,8 @@ from ...errors import Unreadable
 from ...text.lines import split_lines
 from ...text.safe import printable
 from . import markdown
-from .structure import Heading, Structure, Table
+from .html_tables import Tables
+from .structure import OMITTED, SEAM, Heading, Structure
 
 _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b(?:[^<>]*/>|.*?(?:</\1\s*>|\Z))|<(/?[a-z!?][a-z0-9]*+)[^<>]*+>",
@@ -22,36 +23,29 @@ _CELL_TEXT = {"source", "input", "text", "text/plain", "text/markdown", "evalue"
 
 def read_html(lines: list[str]) -> Structure:
     text = "\n".join(lines)
-    masked = _MARKUP.sub(lambda tag: _blank(tag[0]), text)
+    masked = _MARKUP.sub(_blank_tag, text)
     found = Structure(lines, masked=masked.split("\n"), unescape=html.unescape)
-    opened: dict[str, tuple[int, int]] = {}  # the line and offset of each element's latest start tag
-    cells: list[str] = []
-    header = ""
-    number = position = 0
+    opened: dict[str, tuple[int, int]] = {}  # the line and offset of each heading's latest start tag
+    tables = Tables()
+    number = line_start = position = 0
 
-    def inner_text(name: str, end: int) -> str:
-        start = opened[name][1]
+    def shown(start: int, end: int) -> str:
         return " ".join(html.unescape(masked[start : min(end, start + 2000)]).split()).rstrip("¶ ")
 
     for tag in _MARKUP.finditer(text):
-        number += text.count("\n", position, tag.start())
+        if tables.wants_text:
+            tables.add_text(shown(position, tag.start()))
+        if breaks := text.count("\n", position, tag.start()):
+            number, line_start = number + breaks, text.rfind("\n", position, tag.start()) + 1
         position = tag.start()
         name = (tag[2] or "").lower()
-        if not name.startswith("/"):
+        tables.add_tag(name, tag[0], (number, position - line_start))
+        if name in _LEVELS:
             opened[name] = (number, tag.end())
-            if name == "table":
-                cells, header = [], ""
-        elif (name := name[1:]) in opened:
-            first = opened[name][0]
-            if name in _LEVELS:
-                found.headings.append(Heading(first, _LEVELS[name], inner_text(name, position)))
-            elif name == "th":
-                cells.append(inner_text(name, position))
-            elif name == "tr":
-                header, cells = header or (" | ".join(cells) if len(cells) > 1 else ""), []
-            elif name == "table" and header and first < number:
-                found.tables.append(Table(first, number, header))
-            del opened[name]
+        elif name[1:] in opened and name.startswith("/"):
+            first, start = opened.pop(name[1:])
+            found.headings.append(Heading(first, _LEVELS[name[1:]], shown(start, position)))
+    found.tables = tables.finish((len(lines), 0))
     found.headings.sort(key=lambda heading: heading.line)
     return found
 
@@ -96,8 +90,14 @@ def _cell_headings(source: list[tuple[int, str]]) -> list[Heading]:
     return [heading._replace(line=source[heading.line][0]) for heading in headings]
 
 
-def _blank(text: str) -> str:
-    return "\n".join(" " * len(line) for line in text.split("\n"))
+def _blank_tag(tag: re.Match[str]) -> str:
+    if ";base64," in tag[0]:
+        return _blank(tag[0], OMITTED)
+    return SEAM + _blank(tag[0][1:]) if (tag[2] or "").lower() == "tr" else _blank(tag[0])
+
+
+def _blank(text: str, space: str = " ") -> str:
+    return "\n".join(space * len(line) for line in text.split("\n"))
 
 
 def _unescape_json(text: str) -> str:

@@ -1,8 +1,13 @@
 """The contract between a format's reader and the rest. Line numbers here are indexes, counted from 0."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+# Two kinds of white space in masked text guide the cutting of a very long line.
+SEAM = "\f"  # A table's row starts here.
+OMITTED = "\v"  # No passage should quote this.
 
 
 class Heading(NamedTuple):
@@ -15,6 +20,9 @@ class Table(NamedTuple):
     first: int  # the header row
     last: int
     header: str
+    columns: tuple[int, int] | None = (
+        None  # where it starts and ends, if it shares those lines with other text
+    )
 
 
 class Position(NamedTuple):
@@ -49,10 +57,26 @@ class Structure:
     unescape: Callable[[str], str] = str  # turns masked text into what a reader would see
     gap: str = ""  # why part of the file could not be read
     guessed_encoding: str = ""
+    # The line, start and end of what the author did not type there: automatic numbers, notes, repeated cells.
+    added: list[tuple[int, int, int]] = field(default_factory=list)
 
     @property
     def visible(self) -> list[str]:
         return self.lines if self.masked is None else self.masked
+
+    def header_above(self, line: int, column: int) -> str:
+        """The header of the table that this place is in, if the header starts before it."""
+        above = bisect_left(
+            self.tables, (line, column), key=lambda table: (table.first, (table.columns or (0,))[0])
+        )
+        for table in self.tables[max(above - 1, 0) : above]:
+            if (
+                (line, column) < (table.last, table.columns[1])
+                if table.columns
+                else table.first < line <= table.last
+            ):
+                return table.header
+        return ""
 
 
 class Reader(NamedTuple):

@@ -38,11 +38,18 @@ _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _CODE = re.compile(r"`[^`]*`|(?<!\w)(?:--|[a-z]-)[\w-]+", re.ASCII)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_PUNCTUATION_TO_SPACE = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
+_PUNCTUATION_TO_SPACE = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "_.-" else 32 for b in range(256))
+_DOTTED = re.compile(
+    r"(?<![0-9])[0-9]++(?:\.[0-9]++)++"
+)  # 4.3.2, and the same within v4.3.2 or lib-4.3.2.zip
+_SHORT_PARTS = re.compile(r"(?<![\w.-])\w{1,4}+(?:[.-]\w{1,4}+)++(?![.-]?\w)", re.ASCII)  # A.7.b, 12-4-B
+_DIGIT = re.compile(b"[0-9]")
+_RAISED_AFTER_DIGIT = re.compile("[²³¹⁰-₉](?<=[0-9].)")
 # In unspaced text, a two-character word gives about four terms (characters and pairs). They share one weight.
 _UNSPACED_WEIGHT = 0.25
 FEW_WORDS = 3  # a query of no more content words is taken as keywords, not as a sentence
 _PARTS_WEIGHT = 0.5  # In such a query an identifier's parts share this, or they would outvote other words.
+_DIGITS_WEIGHT = 0.1  # for each part of a dotted number
 _MAX_WORD = 80
 _MAX_REMEMBERED = 400_000
 _MAX_QUERY = 10_000
@@ -67,7 +74,7 @@ class Terms(dict[bytes, bytes]):
         if "\x1b" in text:  # a log's colour codes end in a letter, which would stick to the next word
             text = _COLOUR.sub(" ", text)
         if not text.isascii():
-            pieces = _UNSPACED_RUN.split(unicodedata.normalize("NFKC", text))
+            pieces = _UNSPACED_RUN.split(_normalized(text))
             text = " ".join(pieces[::2])
             if runs := pieces[1::2]:
                 unspaced = b"".join(terms.tobytes() for terms in _characters_and_pairs(runs))
@@ -76,7 +83,14 @@ class Terms(dict[bytes, bytes]):
         return b"".join(itemgetter(b"", b"", *chunks)(self)) + unspaced
 
     def __missing__(self, chunk: bytes) -> bytes:
-        if not chunk.isascii():  # it may hold punctuation still
+        if b"." in chunk or b"-" in chunk:
+            parts = chunk.replace(b"-", b".").strip(b".").split(b".")
+            terms = b"".join(map(self.__getitem__, parts))
+            if len(parts) > 1 and _DIGIT.search(chunk):
+                terms += b"".join(
+                    crc32(code.encode()).to_bytes(4, "little") for code in _indexed_codes(chunk.decode())
+                )
+        elif not chunk.isascii():  # it may hold punctuation still
             terms = b"".join([self._of_word(word) for _, word in _RUN.findall(chunk.decode())])
         elif chunk.isalpha() and chunk.islower() and len(chunk) <= _MAX_WORD:  # This is the commonest case.
             terms = crc32(self._stemmer.analyze(chunk.decode())[0].encode()).to_bytes(4, "little")
@@ -118,8 +132,10 @@ class Query(NamedTuple):
 
 def parse(query: str, languages: list[str]) -> Query:
     """The content words of any text, as each of the folder's languages (commonest first) would index them."""
-    query = unicodedata.normalize("NFKC", query[:_MAX_QUERY])
+    query = _normalized(query[:_MAX_QUERY])
     runs = _RUN.findall(query)
+    numbers = _DOTTED.findall(query)
+    whole = {word for _, word in _RUN.findall(_DOTTED.sub(" ", query))}  # the words that are no part of those
     spaced = [word for _, word in runs if word]
     language = identify(" ".join(run for run, _ in runs if run) or query) or languages[0]
     in_code = {word for name in _CODE.findall(query) for _, word in _RUN.findall(name)}
@@ -140,7 +156,14 @@ def parse(query: str, languages: list[str]) -> Query:
         for each in (word, *parts):
             terms = (crc32(stem.encode()) for stemmer in stemmers for stem in stemmer.stems(each))
             is_shared = each is not word and len(content) <= FEW_WORDS
-            add(terms, each is word, _PARTS_WEIGHT / len(parts) if is_shared else 1.0)
+            if word in whole:
+                add(terms, each is word, _PARTS_WEIGHT / len(parts) if is_shared else 1.0)
+            else:
+                add(terms, False, _DIGITS_WEIGHT)
+    for number in numbers:  # 3.11.2 answers for 3.11, but 3.11 itself answers better.
+        add([crc32(number.encode()), crc32(f"{number}.".encode())], True)
+    for code in (*numbers, *_lettered_codes(query)):
+        add([crc32(code.encode())], False)
     if pieces:
         # Unspaced text does not show where words end, so a pair is required only when it stands alone.
         alone = [run for run, _ in runs if len(run) == 2 and run in pieces]
@@ -150,6 +173,25 @@ def parse(query: str, languages: list[str]) -> Query:
         for term in _characters_and_pairs([run for run, _ in runs if run])[1].tolist():
             add([term], term in required, _UNSPACED_WEIGHT)
     return Query(list(words.values()), language)
+
+
+def _normalized(text: str) -> str:
+    """Normalising lowers a raised digit, so it is first parted from the number before it: 250¹ is not 2501."""
+    if unicodedata.is_normalized("NFKC", text):
+        return text
+    return unicodedata.normalize("NFKC", _RAISED_AFTER_DIGIT.sub(r" \g<0>", text))
+
+
+def _indexed_codes(text: str) -> list[str]:
+    """Codes as wholes, since their parts are everywhere. 4.3.2 is also filed under "4.3."."""
+    numbers = [number for number in _DOTTED.findall(text) if len(number) <= _MAX_WORD]
+    starts = [number[: dot.end()] for number in numbers for dot in re.finditer(r"\.", number)][1:]
+    return [*numbers, *starts, *_lettered_codes(text)]
+
+
+def _lettered_codes(text: str) -> list[str]:
+    codes = (code.lower() for code in _SHORT_PARTS.findall(text) if any(map(str.isdigit, code)))
+    return [code for code in codes if not _DOTTED.fullmatch(code.removeprefix("v"))]
 
 
 def _is_filler(word: str, language: str) -> bool:
