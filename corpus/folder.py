@@ -37,6 +37,7 @@ class Folder:
         self.extracts: Extracts | None = None  # A folder has this cache once it has an index.
         self._cache: OrderedDict[str, _Cached] = OrderedDict()
         self._cached_lines = 0
+        self._last_layer: tuple[str, list[list[str]]] = "", []
         self._lock = threading.Lock()
 
     def paths(self) -> list[str]:
@@ -68,12 +69,22 @@ class Folder:
             location, status = self.access.locate(path)
         return self._load(path, location, status)
 
+    def text_layer(self, document: Document) -> list[list[str]]:
+        """A PDF's pages, each with the lines that it draws. Other files have none."""
+        digest, pages = self._last_layer
+        if digest != document.digest:
+            try:
+                pages = formats.text_layer_of(document.path, _bytes_of(self.access.locate(document.path)[0]))
+            except (Unreadable, OSError):  # It went away a moment ago.
+                return []
+            self._last_layer = document.digest, pages
+        return pages
+
     def _load(
         self, path: str, location: str, status: os.stat_result, known: Document | None = None
     ) -> Document:
         formats.refuse_unread(path, status.st_size)
-        with open(location, "rb", buffering=0, opener=_open_plain_file) as file:
-            data = file.read() or b""
+        data = _bytes_of(location)
         if is_saved_answer(data):
             raise Unreadable(SAVED_ANSWER)
         digest = hashlib.sha256(data).hexdigest()[:32]
@@ -103,6 +114,11 @@ def stamp_of(status: os.stat_result) -> str:
 
 def _weight(entry: _Cached) -> int:
     return len(entry.document.lines) + 100
+
+
+def _bytes_of(location: str) -> bytes:
+    with open(location, "rb", buffering=0, opener=_open_plain_file) as file:
+        return file.read() or b""
 
 
 def _open_plain_file(location: str, flags: int) -> int:

@@ -9,9 +9,11 @@ from rapidfuzz import fuzz
 
 from ..corpus.document import Document, still_holds
 from ..corpus.folder import Folder
+from ..corpus.formats import reader_of
 from ..errors import Unreadable
 from ..state import Passage
 from .quotes import words
+from .relaid import same_drawing, same_words
 
 _DISTINCTIVE = 30  # characters; shorter text that turns up in another file may be there by chance
 _SIMILAR = 55  # percent of words in common, in order, for text to be an edit of the passage
@@ -28,12 +30,16 @@ class Relocation:
 
 
 def relocate(passage: Passage, folder: Folder) -> Relocation:
-    """Look at its own lines, then in its file, then in other files. Only identical text counts as moved."""
+    """Look at its own lines, then in its file, then in other files. Only the same text counts as moved."""
     document = _readable(folder, passage.path)
     if document:
         if still_holds(document.lines, passage):
             return Relocation("unchanged", _at(document, passage.start, passage.end, passage))
-        if found := _moved(passage, [document]) or _changed(passage, document):
+        if (
+            found := _moved(passage, [document])
+            or _relaid(passage, document, folder)
+            or _changed(passage, document)
+        ):
             return found
     others = [path for path in folder.paths() if path != passage.path]
     name = PurePosixPath(passage.path).name
@@ -76,9 +82,30 @@ def _moved(passage: Passage, documents: list[Document]) -> Relocation | None:
                     column = line.find(passage.quote, column + len(passage.quote))
             elif line == wanted[0] and list(document.lines[index : index + len(wanted)]) == wanted:
                 places.append(_at(document, index + 1, index + len(wanted), passage))
+    return _likeliest(passage, places)
+
+
+def _relaid(passage: Passage, document: Document, folder: Folder) -> Relocation | None:
+    """An extracted document's lines are our own making, and another version of its reader makes others."""
+    if not reader_of(passage.path).extracts or not passage.quote.strip():
+        return None
+    ranges = same_words(passage, document) or same_drawing(passage, document, folder.text_layer(document))
+    if (passage.start, passage.end) in ranges:
+        return Relocation("unchanged", document.passage(passage.start, passage.end))
+    return _likeliest(passage, [document.passage(*lines) for lines in ranges])
+
+
+def _likeliest(passage: Passage, places: list[Passage]) -> Relocation | None:
     if not places:
         return None
-    best = min(places, key=lambda place: (place.heading != passage.heading, abs(place.start - passage.start)))
+    best = min(
+        places,
+        key=lambda place: (
+            place.page != passage.page,
+            place.heading != passage.heading,
+            abs(place.start - passage.start),
+        ),
+    )
     return Relocation("moved", best, places=len(places))
 
 

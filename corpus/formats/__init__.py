@@ -67,6 +67,10 @@ def read(path: str, data: bytes) -> Structure:
     return reader_of(path).read(data)
 
 
+def text_layer_of(path: str, data: bytes) -> list[list[str]]:
+    return import_module(".text_layer", __package__).read(data) if reader_of(path).name == "pdf" else []
+
+
 def is_rendered_by_code_hosts(path: str) -> bool:
     """Whether GitHub and its like show the file as a page, on which a link to a line leads nowhere."""
     return _extension(path) in _RENDERED.split()

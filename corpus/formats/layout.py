@@ -81,7 +81,7 @@ class Layout:
     def finish(self, empty: str) -> Structure:
         """`empty` is the reason to give if there is no text."""
         if any(UNKNOWN in line for line in self.found.lines):
-            self.miss(f"characters shown as {UNKNOWN}")
+            self.miss(f"what is marked {UNKNOWN}")
         gaps = list(self._gaps)
         named = "; ".join(gaps[:_GAPS_NAMED]) + f"; and {len(gaps) - _GAPS_NAMED} more" * (
             len(gaps) > _GAPS_NAMED

@@ -8,7 +8,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-# Excel shows 14 and 22 in the order of the reader's country. Here the year comes first, which is never unclear.
+# Excel shows 14 and 22 in the order of the reader's country. Here the year is first, which leaves no doubt.
 BUILT_IN = {
     **dict(enumerate(["General", "0", "0.00", "#,##0", "#,##0.00"])),
     **dict(enumerate(["0%", "0.00%", "0.00E+00", "# ?/?", "# ??/??", "yyyy-mm-dd", "d-mmm-yy", "d-mmm"], 9)),
@@ -91,7 +91,7 @@ def _literal(token: str) -> str:
         return token[2:-1].partition("-")[0] if token.startswith("[$") else ""
     if token.startswith('"'):
         return token.strip('"')
-    return {"\\": token[1:], "_": " ", "*": " "}.get(token[0], token)
+    return {"\\": token[1:], "_": " ", "*": ""}.get(token[0], token)
 
 
 def _number(value: float, tokens: Tokens) -> str:
@@ -105,7 +105,11 @@ def _number(value: float, tokens: Tokens) -> str:
         return _fixed(number, tokens)
     mantissa = tokens[:mark]
     width = max(1, sum(token in _DIGITS for token in mantissa[: (*mantissa, ".").index(".")]))
-    power = number.adjusted() // width * width if number else 0
+    decimals = sum(token in _DIGITS for token in mantissa) - width
+    rounded = (
+        Context(max(decimals + 1, 1), ROUND_HALF_UP).plus(number) if width == 1 else number
+    )  # 9.999 is 1E+1.
+    power = rounded.adjusted() // width * width if number else 0
     sign = "-" if power < 0 else "+" * tokens[mark].endswith("+")
     return (
         _fixed(number.scaleb(-power), mantissa)
@@ -174,6 +178,8 @@ def _time(value: float, tokens: Tokens, from_1904: bool) -> str:
     kinds = " " + "".join(lower[at].lstrip("[")[0] for at in parts) + " "
     if value < 0 and ("y" in kinds or "d" in kinds):
         raise ValueError
+    if "e" in lower or "g" in lower:  # The years of an era are given as those of the common one.
+        return shown(value, BUILT_IN[14], from_1904)
     # Excel counts a 29 February 1900, which never was.
     epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 + (value < 60))
     moment = epoch + timedelta(seconds=seconds)

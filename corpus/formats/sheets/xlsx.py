@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from functools import cache
 from typing import NamedTuple
 
@@ -107,12 +108,19 @@ class _Workbook:
     def _value(self, stored: str, kind: str, style: str) -> str:
         if kind == "s":
             return self._text(self._strings[int(stored)], style)
+        if kind == "d" and "-" in stored:  # Strict files write a date out.
+            epoch = datetime(1904, 1, 1) if self._from_1904 else datetime(1899, 12, 30)
+            if self._styles.get(style, ("General",))[0] != "General":
+                kind, stored = (
+                    "n",
+                    str((datetime.fromisoformat(stored).replace(tzinfo=None) - epoch) / timedelta(1)),
+                )
         if kind == "b":
             stored = "TRUE" if stored in _ON else "FALSE"
         elif kind == "n" and stored.strip():
             code, font = self._styles.get(style, ("General", _Font()))
             return written([Run(shown(float(stored), code, self._from_1904), 0, font.struck)])
-        return self._text([(stored.removesuffix("T00:00:00") if kind == "d" else stored, None)], style)
+        return self._text([(stored, None)], style)
 
     def _text(self, pieces: _Text, style: str) -> str:
         code, font = self._styles.get(style, ("General", _Font()))
