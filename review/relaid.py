@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -18,7 +18,7 @@ _NOTATION = re.compile(r"[\^_]\(((?:[^()]|\([^()]*\))*)\)|(?<=\d);(?= \d)|\\(?=\
 _SHIFTED = re.compile(r"(?<![\d²³¹⁰-₎])[²³¹⁰-₎]+")  # After a digit, it would make another number.
 _RAISED_FIGURE = re.compile(r"\d+[²³¹⁰⁴-⁹]+")
 _NOTE = re.compile(r"\[\^[^\]]*\]: ")
-_STRAY_WORD = 0.1  # what a word that is not the quote's costs a range, where one that is earns 1
+_STRAY = 0.2  # what a word that is not the quote's costs a range, where one that is earns 1
 
 Lines = tuple[int, int]  # the first and the last, from 1
 
@@ -117,28 +117,31 @@ def _tokens(text: str) -> list[str]:
 
 
 def _likest(quote: str, document: Document, page: int) -> Lines | None:
-    """The page's run of lines that has the most of the quote. A word at its edge may be on the next line."""
-    quoted = words(quote)
-    known, pairs = set(quoted), set(pairwise(quoted))
+    """The run of the page's lines that has the most of the quote, and the least besides."""
+    everywhere = document.positions(Block(1, len(document.lines)))
+    # A word that is broken over two pages is kept on one of them.
+    near = {at + step for at, each in enumerate(everywhere) if each.page == page for step in (-1, 0, 1)}
+    numbers = [each.line + 1 for at, each in enumerate(everywhere) if at in near]
+    terms, wanted = [_terms(document.lines[number - 1]) for number in numbers], _terms(quote)
     best, found = 0.0, None
-    score, first, previous = 0.0, 0, 0
-    lines = _words_by_line(document)
-    on_page = {at + step for at, line in enumerate(lines) if line[1] == page for step in (-1, 0, 1)}
-    for number, _, own in (line for at, line in enumerate(lines) if at in on_page):
-        paired = {at + step for at, pair in enumerate(pairwise(own)) if pair in pairs for step in (0, 1)}
-        shared = len(own) if known.issuperset(own) else len(paired)
-        if score <= 0 or number > previous + 2:
-            score, first = 0.0, number
-        score, previous = score + shared - _STRAY_WORD * (len(own) - shared), number
-        if score > best:
-            best, found = score, (first, number)
+    for start, first in enumerate(numbers):
+        left, score, previous = wanted.copy(), 0.0, first
+        for number, own in zip(numbers[start:], terms[start:], strict=True):
+            shared = own & left
+            left.subtract(shared)
+            score += shared.total() - _STRAY * (own.total() - shared.total())
+            if score <= 0 or number > previous + 2:  # The page's running lines are kept far from it.
+                break
+            if score > best:
+                best, found = score, (first, number)
+            previous = number
     return found
 
 
-@lru_cache(maxsize=4)
-def _words_by_line(document: Document) -> list[tuple[int, int, list[str]]]:
-    positions = document.positions(Block(1, len(document.lines)))
-    return [(each.line + 1, each.page or 0, words(document.lines[each.line])) for each in positions]
+def _terms(text: str) -> Counter[str | tuple[str, str]]:
+    """Its words, and each pair of neighbours, which tells one row of a table from the next."""
+    found = words(text)
+    return Counter([*found, *pairwise(found)])
 
 
 def _glued_a_figure(old: str, new: str) -> bool:

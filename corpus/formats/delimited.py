@@ -33,21 +33,20 @@ def read(lines: list[str]) -> Structure:
     first, stop, _ = next(record for record, count in zip(top, filled, strict=True) if count > usual / 2)
     found = Structure(lines, tables=[Table(first, len(lines) - 1, " ".join(lines[first:stop]))])
     if any(line.count('"') % 2 or len(line) > _LONG for line in lines):
-        found.headings = list(_keys(lines, separator, stop))
+        _mark_long_records(found, separator, stop)
     return found
 
 
-def _keys(lines: list[str], separator: str, body: int) -> Iterator[Heading]:
-    """As a heading, the key starts a passage, and is searched and shown with each later part of its record."""
-    yield Heading(0, 1, "")  # No key is the file's title.
-    is_open = False
-    for first, stop, cells in _records(lines, separator):
-        if first >= body and (stop - first > 1 or len(lines[first]) > _LONG):
-            yield Heading(first, 1, next(filter(str.strip, cells), "").strip().partition("\n")[0])
-            is_open = True
-        elif is_open:
-            yield Heading(first, 1, "")
-            is_open = False
+def _mark_long_records(found: Structure, separator: str, body: int) -> None:
+    """As a heading, the key starts a passage, and is searched and shown with the rest of its record."""
+    found.headings.append(Heading(0, 1, ""))  # No key is the file's title.
+    for first, stop, cells in _records(found.lines, separator):
+        if first >= body and (stop - first > 1 or len(found.lines[first]) > _LONG):
+            key = next(filter(str.strip, cells), "").strip().partition("\n")[0]
+            if found.headings[-1].line == first:
+                found.headings.pop()
+            found.headings += Heading(first, 1, key), Heading(stop, 1, "")
+            found.records.append((first, stop - 1))
 
 
 def _top(lines: list[str], separator: str) -> list[_Record]:

@@ -88,7 +88,7 @@ def _fraction(above: str, bar: str, below: str, element: Element) -> str:
 
 def _scripts(base: str, below: str, above: str) -> str:
     raised = shifted(above, 1)
-    if raised == above and above.isalpha():  # Here "e" is an exponent, and not an ordinal's ending.
+    if raised == above and above.strip("′″'°*"):  # Here "e" is an exponent, and not an ordinal's ending.
         raised = f"^({above})"
     return _grouped(base) + shifted(below, -1) + raised
 

@@ -23,7 +23,7 @@ class _Open:
 
 
 class Tables:
-    """Give it each tag in turn, with the text since the last one. End tags of cells and rows may be missing."""
+    """Give it each tag in turn, after the text since the last one. End tags may be missing."""
 
     def __init__(self) -> None:
         self._open: list[_Open] = []

@@ -103,7 +103,8 @@ class _Page:
         name = name_of(element)
         if name in ("ol", "ul"):
             kind = style.get("list-style-type", style.get("list-style", ""))
-            self._styles.append(_LIST_STYLES.get(kind, element.get("type", "1")) if name == "ol" else BULLET)
+            kind = _LIST_STYLES.get(kind, str(element.get("type", "1")))
+            self._styles.append(kind if name == "ol" else BULLET)
             self._counts.append(_whole(element.get("start"), 1) - 1)
             look = look._replace(indent=len(self._counts))
         elif name == "li" and self._counts:

@@ -28,6 +28,7 @@ _ADDED = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 _NOTE_MARK = re.compile(rf"{OPEN}\[\^[^\]]*\]{CLOSE}")
 _ONLY_PAGING = re.compile(r"(?:page|of|\W)*+", re.IGNORECASE)
 _GAPS_NAMED = 5
+_LONGEST_TITLE = 160
 _LONGEST_NAME = 120  # characters, of a column
 
 
@@ -95,7 +96,8 @@ class Layout:
     def _add_paragraph(self, paragraph: Paragraph) -> None:
         self.place = self.place._replace(clause=self._clauses.of(paragraph))
         if paragraph.level is not None and paragraph.text:
-            self.head(paragraph.text, paragraph.level)
+            # Contracts number whole clauses with heading styles. Such a one starts a section, but is no title.
+            self.head(paragraph.text if len(paragraph.text) <= _LONGEST_TITLE else "", paragraph.level)
         for line in (*paragraph.text.splitlines(), *paragraph.notes, ""):
             self.write(line)
 

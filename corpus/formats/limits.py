@@ -1,4 +1,4 @@
-"""How far a file may unfold. A small file can hold a great deal, so each is checked before the work is done."""
+"""How far a file may unfold, since a small one can hold a great deal."""
 
 MAX_XML_BYTES = 200_000_000  # A part counts each time it is read, and so do the parts of a file within.
 MAX_UNPACKED_BYTES = 1_000_000_000

@@ -57,12 +57,26 @@ class Structure:
     unescape: Callable[[str], str] = str  # turns masked text into what a reader would see
     gap: str = ""  # why part of the file could not be read
     guessed_encoding: str = ""
+    records: list[tuple[int, int]] = field(
+        default_factory=list
+    )  # Cut within these, a row would lose its key.
     # The line, start and end of what the author did not type there: automatic numbers, notes, repeated cells.
     added: list[tuple[int, int, int]] = field(default_factory=list)
 
     @property
     def visible(self) -> list[str]:
         return self.lines if self.masked is None else self.masked
+
+    def clause_of(self, positions: list[Position]) -> str | None:
+        """The clause of a passage that has these positions, or its range of clauses, such as "2.1–2.3"."""
+        numbered = [each for each in positions if each.clause]
+        if not numbered:
+            return None
+        titles = {heading.line for heading in self.headings if heading.title}
+        while numbered[1:] and numbered[0].line in titles and numbered[1].line <= numbered[0].line + 2:
+            del numbered[0]  # A title with no text of its own names less than the clause beneath it.
+        first, last = numbered[0].clause or "", numbered[-1].clause or ""
+        return first if f"{last}.".startswith((f"{first}.", f"{first}(")) else f"{first}–{last}"
 
     def header_above(self, line: int, column: int) -> str:
         """The header of the table that this place is in, if the header starts before it."""

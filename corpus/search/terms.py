@@ -176,7 +176,7 @@ def parse(query: str, languages: list[str]) -> Query:
 
 
 def _normalized(text: str) -> str:
-    """Normalising lowers a raised digit, so it is first parted from the number before it: 250¹ is not 2501."""
+    """A raised digit is first parted from the number before it, or 250¹ would become 2501."""
     if unicodedata.is_normalized("NFKC", text):
         return text
     return unicodedata.normalize("NFKC", _RAISED_AFTER_DIGIT.sub(r" \g<0>", text))

@@ -44,6 +44,9 @@ class _Place(NamedTuple):
     label: str = ""
 
 
+_OUTSIDE_LISTS = _Place()
+
+
 class Text:
     def __init__(self, package: Package, layout: Layout) -> None:
         if _MANIFEST in package and package.xml(_MANIFEST).find(".//{*}encryption-data") is not None:
@@ -63,7 +66,7 @@ class Text:
         layout.tracked = self.content.find("{*}body/*/{*}tracked-changes/*") is not None
 
     def items(
-        self, elements: Iterable[Element], place: _Place = _Place(), look: Properties | None = None
+        self, elements: Iterable[Element], place: _Place = _OUTSIDE_LISTS, look: Properties | None = None
     ) -> list[Item]:
         items: list[Item] = []
         for element in elements:
@@ -122,6 +125,8 @@ class Text:
                 count(element, "start-value") if attribute(element, "restart-numbering") == "true" else None
             )
             place = _Place(self._outline, level - 1, self._outline.next(level - 1, start))
+        if look.get("enable-numbering") == "false":  # Slides keep plain paragraphs in lists too.
+            place = _OUTSIDE_LISTS
         draft = Draft()
         self._gather(element, look, draft)
         text = written(draft.runs)

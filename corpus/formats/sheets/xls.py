@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import xlrd
+from xlrd.biffh import XLRDError
 
 from ....errors import Unreadable
 from ..container import ENCRYPTED, OLE, open_compound
@@ -22,7 +23,7 @@ def sheets(data: bytes) -> Iterator[Sheet]:
         book = xlrd.open_workbook(
             file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
         )
-    except xlrd.XLRDError as error:
+    except XLRDError as error:
         if "encrypted" in str(error):
             raise Unreadable(ENCRYPTED) from None
         raise

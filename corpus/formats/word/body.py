@@ -130,7 +130,8 @@ class Body:
             if name == "r":
                 self._run(child, self._styles.of_run(child.find(f"{W}rPr"), properties), draft)
             elif name in ("oMath", "oMathPara"):
-                self._show(from_office(child), properties, draft)
+                follows = child.getprevious() is not None and child.getprevious().tag == child.tag
+                self._show("; " * follows + from_office(child), properties, draft)
             elif name == "fldSimple":
                 self._fields.append(Field(code=child.get(f"{W}instr", ""), in_result=True))
                 self._gather(child, properties, draft)
