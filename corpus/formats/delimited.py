@@ -3,11 +3,12 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ...text.lines import split_lines
 from .structure import Heading, Structure, Table
+from .tables import TOP_ROWS, header_row
 
-_TOP = 20  # records among which the separator and the header are looked for
 _LONG = 1000  # characters
 _QUOTED = re.compile(r'"[^"]*"')
 
@@ -23,14 +24,11 @@ def lines_of(text: str) -> list[str]:
 
 
 def read(lines: list[str]) -> Structure:
-    """The header is the first record that fills most columns: spreadsheets often put a title above it."""
     tops = {mark: _top(lines, mark) for mark in ",;\t|"}
     separator = max(tops, key=lambda mark: _regularity(tops[mark]))
     if not (top := tops[separator]):
         return Structure(lines)
-    filled = [sum(bool(cell.strip()) for cell in cells) for _, _, cells in top]
-    usual = sorted(filled)[len(filled) // 2]
-    first, stop, _ = next(record for record, count in zip(top, filled, strict=True) if count > usual / 2)
+    first, stop, _ = top[header_row([[cell.strip() for cell in cells] for _, _, cells in top])]
     found = Structure(lines, tables=[Table(first, len(lines) - 1, " ".join(lines[first:stop]))])
     if any(line.count('"') % 2 or len(line) > _LONG for line in lines):
         _mark_long_records(found, separator, stop)
@@ -51,13 +49,13 @@ def _mark_long_records(found: Structure, separator: str, body: int) -> None:
 
 def _top(lines: list[str], separator: str) -> list[_Record]:
     records = (record for record in _records(lines, separator) if any(map(str.strip, record[2])))
-    return [record for record, _ in zip(records, range(_TOP), strict=False)]
+    return list(islice(records, TOP_ROWS))
 
 
-def _regularity(records: list[_Record]) -> tuple[int, int]:
-    """How many records have the commonest number of cells, if that is several, and that number."""
+def _regularity(records: list[_Record]) -> tuple[float, int]:
+    """The share of records that have the commonest number of cells, if that is several, and that number."""
     widths = [len(cells) for _, _, cells in records]
-    return max(((widths.count(width), width) for width in widths if width > 1), default=(0, 1))
+    return max(((widths.count(width) / len(widths), width) for width in widths if width > 1), default=(0, 1))
 
 
 def _records(lines: list[str], separator: str) -> Iterator[_Record]:

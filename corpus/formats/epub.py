@@ -1,6 +1,7 @@
 """EPUB: the chapters in their reading order."""
 
 from functools import cache
+from urllib.parse import unquote
 
 from ...errors import Unreadable
 from ...text.decoding import decode
@@ -32,7 +33,7 @@ def read(data: bytes) -> Structure:
             layout.head(title, 0)
         for chapter in chapters:
             if chapter not in package:
-                layout.miss(f"the missing chapter {chapter}")
+                layout.miss(f"the missing chapter {unquote(chapter)}")
             elif not chapter.lower().endswith((".jpg", ".jpeg", ".png", ".gif")):
                 page = hypertext.parse(text_of(chapter))
                 links = (each for each in page.iter("link") if each.get("rel", "").lower() == "stylesheet")

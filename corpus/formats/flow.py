@@ -10,6 +10,7 @@ UNKNOWN = "\ufffd"  # stands where something is shown that could not be read
 BULLET = "•"
 # These two enclose text that the author did not type there. XML cannot hold them, and laying out drops them.
 OPEN, CLOSE = "\x02", "\x03"
+_LONGEST_LABEL = 255
 _PLAIN = "0123456789+-−–=()"
 _RAISED = str.maketrans(_PLAIN, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
 _LOWERED = str.maketrans(_PLAIN, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
@@ -74,8 +75,10 @@ class Draft:
 
 def written(runs: Iterable[Run]) -> str:
     """The text, with struck words between `~~`, and raised or lowered ones kept apart from the rest."""
+    if len(runs := [run for run in runs if run.text]) == 1 and not (runs[0].shift or runs[0].struck):
+        return tidy(runs[0].text)  # Most cells of a large sheet are this simple.
     pieces = []
-    for struck, same in groupby((run for run in runs if run.text), lambda run: run.struck):
+    for struck, same in groupby(runs, lambda run: run.struck):
         shifts = groupby(same, lambda run: run.shift)
         text = "".join(shifted("".join(run.text for run in group), shift) for shift, group in shifts)
         core = text.strip()
@@ -98,6 +101,8 @@ def shifted(text: str, shift: int) -> str:
 
 
 def tidy(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     lines = _SPACES.sub(" ", _UNSEEN.sub("", text)).split("\n")
     return "\n".join(filter(None, map(str.strip, lines)))
 
@@ -111,7 +116,7 @@ def bare(text: str) -> str:
 
 
 def labelled(label: str, text: str) -> str:
-    return f"{added(label)} {text}".strip()
+    return f"{added(label[:_LONGEST_LABEL])} {text}".strip()
 
 
 def note(mark: str, items: Iterable[Item]) -> tuple[Run, str]:

@@ -91,6 +91,11 @@ class _Page:
             self._runs.append(Run("\n"))
         elif name == "input" and element.get("type") in ("checkbox", "radio"):
             self._runs.append(Run("☑ " if "checked" in element.attrib else "☐ "))
+        elif name == "input" and element.get("type") not in ("hidden", "password"):
+            self._runs.append(Run(f" {element.get('value', '')} "))
+        elif name == "select":
+            chosen = element.xpath(".//option[@selected]") or element.xpath("(.//option)[1]")
+            self._runs.append(Run(f" {', '.join(each.text or '' for each in chosen)} "))
         elif name == "rt":
             self._runs.append(Run(f"({''.join(element.itertext())})"))
         elif name in _BLOCKS or style.get("display") == "block":

@@ -96,7 +96,7 @@ class Layout:
     def _add_paragraph(self, paragraph: Paragraph) -> None:
         self.place = self.place._replace(clause=self._clauses.of(paragraph))
         if paragraph.level is not None and paragraph.text:
-            # Contracts number whole clauses with heading styles. Such a one starts a section, but is no title.
+            # A whole clause in a heading style starts a section, but is no title.
             self.head(paragraph.text if len(paragraph.text) <= _LONGEST_TITLE else "", paragraph.level)
         for line in (*paragraph.text.splitlines(), *paragraph.notes, ""):
             self.write(line)
@@ -111,23 +111,23 @@ class Layout:
         ):
             header = ""  # It is a table of terms, each beside its text.
         is_frame = all(len(set(map(id, row))) == 1 for row in rows)
-        seen: set[int] = set()
+        seen: dict[int, str] = {}  # the cells written, each as its other places show it
         for number, row in enumerate(rows):
             # A table of one column only frames its text, and so does a cell across the whole of a wider one.
             if is_frame or (len(set(map(id, row))) == 1 and id(row[0]) not in seen and len(row[0].items) > 1):
                 self._end_rows()
                 self.add(row[0].items if id(row[0]) not in seen else ())
-                seen.add(id(row[0]))
+                seen[id(row[0])] = ""
             else:
                 self._add_row(row, seen, header if number >= top.start else "", number == top.start)
         self._end_rows()
 
-    def _add_row(self, row: list[Cell], seen: set[int], header: str, is_header: bool) -> None:
+    def _add_row(self, row: list[Cell], seen: dict[int, str], header: str, is_header: bool) -> None:
         """A table within a cell gets its own lines. The row then goes on below it, in the same columns."""
         cells: list[str] = []
         own: list[Paragraph] = []
         for column, cell in enumerate(row[:1] if len(set(map(id, row))) == 1 else row):
-            cells.append(repeated(_own_text(cell)) if id(cell) in seen else "")
+            cells.append(seen.get(id(cell), ""))
             for is_grid, items in groupby(() if id(cell) in seen else cell.items, _is_grid):
                 if is_grid:
                     self._write_row(cells, own, header, is_header)
@@ -138,7 +138,8 @@ class Layout:
                     paragraphs = list(paragraphs_in(items))
                     cells[-1] = in_one_line(paragraphs)
                     own += paragraphs
-            seen.add(id(cell))
+            if id(cell) not in seen:
+                seen[id(cell)] = repeated(_own_text(cell))
         self._write_row(cells, own, header, is_header)
 
     def _write_row(self, cells: list[str], own: list[Paragraph], header: str, is_header: bool) -> None:

@@ -4,10 +4,13 @@ import email
 import email.policy
 import mimetypes
 from collections.abc import Iterator
+from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import Message
+from functools import cache
+from typing import Any, cast
 
 from ...errors import Unreadable
-from ...text.decoding import decode
+from ...text.decoding import Decoded, decode
 from ...text.safe import one_line
 from .. import formats
 from . import hypertext
@@ -30,7 +33,16 @@ def read(data: bytes) -> Structure:
 
 
 def parse(data: bytes) -> Message:
-    return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
+    return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_policy())
+
+
+@cache
+def _policy() -> email.policy.EmailPolicy:
+    """Addresses and dates are taken as they are written, since the library raises on some odd ones."""
+    kinds = HeaderRegistry()
+    for name in _HEADERS:
+        kinds.map_to_type(name, cast(Any, UnstructuredHeader))
+    return email.policy.EmailPolicy(header_factory=kinds)
 
 
 def body_of(message: Message) -> list[Item]:
@@ -51,9 +63,11 @@ class _Mail:
         layout.add([Paragraph("\n".join(headers)), *body_of(message)])
         for part in _leaves(message):
             kind = part.get_content_type()
-            if kind in _ENCRYPTED:
+            if _is_body(part):
+                layout.found.guessed_encoding = layout.found.guessed_encoding or _decoded(part).guess
+            elif kind in _ENCRYPTED:
                 layout.miss("a part that is encrypted or sealed")
-            elif not _is_body(part) and not _is_decoration(part):
+            elif not _is_decoration(part):
                 name = (
                     one_line(part.get_filename() or "") or f"unnamed{mimetypes.guess_extension(kind) or ''}"
                 )
@@ -82,11 +96,11 @@ class _Mail:
             case "mail":
                 self.add(parse(data), depth + 1)
             case "html":
-                page = hypertext.items_of(hypertext.parse(_text(part)))
+                page = hypertext.items_of(hypertext.parse(_decoded(part).text))
                 self._include(_laid_out(page), name, level)
             case _:
                 if part.get_content_charset() and not formats.reader_of(name).extracts:
-                    data = _text(part).encode("utf-8-sig")
+                    data = _decoded(part).text.encode("utf-8-sig")
                 self._include(formats.read(name, data), name, level)
 
     def _include(self, found: Structure, name: str, level: int) -> None:
@@ -155,7 +169,7 @@ def _has_text(part: Message) -> bool:
 
 
 def _items(part: Message) -> list[Item]:
-    text = _text(part).replace("\r\n", "\n")
+    text = _decoded(part).text.replace("\r\n", "\n")
     if part.get_content_subtype() == "html":
         return hypertext.items_of(hypertext.parse(text))
     if str(part.get_param("format")).lower() == "flowed":  # A line that ends in a space goes on in the next.
@@ -163,13 +177,13 @@ def _items(part: Message) -> list[Item]:
     return [Paragraph(tidy(each)) for each in text.split("\n\n")]
 
 
-def _text(part: Message) -> str:
+def _decoded(part: Message) -> Decoded:
     """In the character set that the part states. Many state none, or a wrong one."""
     charset = part.get_content_charset("ascii")
     try:
-        return _bytes(part).decode("cp1252" if charset == "iso-8859-1" else charset)  # as mail programs do
+        return Decoded(_bytes(part).decode("cp1252" if charset == "iso-8859-1" else charset), charset)
     except (LookupError, ValueError):
-        return decode(_bytes(part)).text
+        return decode(_bytes(part))
 
 
 def _bytes(part: Message) -> bytes:

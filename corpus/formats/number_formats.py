@@ -34,6 +34,7 @@ _LONGEST = 255  # Excel takes no longer code
 Tokens = tuple[str, ...]
 
 
+@lru_cache(maxsize=4096)
 def shown(value: float, code: str, from_1904: bool = False) -> str:
     if code == "General" or not math.isfinite(value):
         return _general(value)
@@ -78,7 +79,8 @@ def _section(value: float, sections: list[tuple[Tokens, bool]]) -> tuple[Tokens,
             (stated[1], float(stated[2])) if stated else ((">" if numeric[2:] else ">=", "<", "=")[number], 0)
         )
         if _COMPARE.get(sign, operator.ne)(value, bound) or (number == len(numeric) - 1 and not stated):
-            return tokens, is_time, sign in ("<", "<=") and bound <= 0
+            follows_condition = not stated and any(map(_CONDITION.fullmatch, numeric[0][0]))
+            return tokens, is_time, sign in ("<", "<=") and bound <= 0 and not follows_condition
     return ("General",), False, False
 
 

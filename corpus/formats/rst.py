@@ -1,7 +1,7 @@
 """reStructuredText, and plain text, whose authors underline headings the same way."""
 
 import re
-from itertools import compress, count
+from collections.abc import Iterator
 
 from .structure import Heading, Structure, Table
 
@@ -13,16 +13,19 @@ _ENTRY = re.compile(
     r"\.\. (?:\w+:)?(?:auto)?(?:data|class|function|method|attribute|exception"
     r"|option|envvar|confval|setting|macro)::\s+\S"
 )
+_MAY_BE_MARKED = re.compile(
+    rf"\n(?:{_MARKS}{{2}}|[ \t]*+[=+])"
+)  # One quick pass rules out most lines for both.
 _ENTRY_LEVEL = 99  # below any section
 
 
 def read(lines: list[str]) -> Structure:
     found = Structure(lines)
     styles: list[tuple[str, bool]] = []  # a style's level is the order in which it first appears
-    for number in compress(count(), map(_RULE.match, lines)):
+    marked = list(_marked_lines(lines))
+    for number in marked:
         rule = _RULE.match(lines[number])
-        assert rule
-        if found.tables and number <= found.tables[-1].last:
+        if not rule or (found.tables and number <= found.tables[-1].last):
             continue
         if not rule[1]:
             found.tables += _table(lines, number, grid=bool(rule[3]))
@@ -34,10 +37,18 @@ def read(lines: list[str]) -> Structure:
                 if style not in styles:
                     styles.append(style)
                 found.headings.append(Heading(number - 1 - overlined, styles.index(style) + 1, title))
-    entries = compress(count(), map(_ENTRY.match, lines))
+    entries = (at for at in marked if _ENTRY.match(lines[at]))
     found.headings += [Heading(at, _ENTRY_LEVEL, lines[at].partition("::")[2].strip()) for at in entries]
     found.headings.sort(key=lambda heading: heading.line)
     return found
+
+
+def _marked_lines(lines: list[str]) -> Iterator[int]:
+    text = "\n" + "\n".join(lines)
+    number = counted = 0
+    for start in map(re.Match.start, _MAY_BE_MARKED.finditer(text)):
+        number, counted = number + text.count("\n", counted, start), start
+        yield number
 
 
 def _table(lines: list[str], top: int, grid: bool) -> list[Table]:

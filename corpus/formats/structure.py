@@ -80,6 +80,8 @@ class Structure:
 
     def header_above(self, line: int, column: int) -> str:
         """The header of the table that this place is in, if the header starts before it."""
+        if not self.tables:
+            return ""
         above = bisect_left(
             self.tables, (line, column), key=lambda table: (table.first, (table.columns or (0,))[0])
         )

@@ -56,18 +56,25 @@ def is_year(text: str) -> bool:
     return bool(re.fullmatch(r"(?:19|20)\d\d", text))
 
 
-def header_rows(rows: Sequence[Sequence[str]], marked: int = 0) -> range:
-    """The first row that fills most columns, since a title may stand above it.
-
-    A name that spans columns makes a header of two rows, with the narrower names beneath.
-    """
-    top = [[bare(cell).strip() for cell in row] for row in rows[:TOP_ROWS]]
-    filled = [
-        sum(map(bool, row)) if len(set(filter(None, row))) > 1 else min(sum(map(bool, row)), 1) for row in top
-    ]
+def header_row(top: Sequence[Sequence[str]]) -> int:
+    """The first row that fills most columns, since a title or "Author, Ann" may stand above it."""
+    filled = [sum(map(bool, row)) if len(set(filter(None, row))) > 1 else int(any(row)) for row in top]
     several = sorted(count for count in filled if count > 1)
     usual = several[len(several) // 2] if several else 0
     first = next((at for at, count in enumerate(filled) if count > usual / 2), 0)
+    if usual > 2 and filled[first] == 2 and top[first][0]:
+        wider = next((at for at in range(first, len(top)) if filled[at] > 2), first)
+        if not any(is_figure(text) and not is_year(text) for text in top[wider]) and filled[wider] == max(
+            filled
+        ):
+            return wider
+    return first
+
+
+def header_rows(rows: Sequence[Sequence[str]], marked: int = 0) -> range:
+    """A name that spans columns makes a header of two rows, with the narrower names beneath."""
+    top = [[bare(cell).strip() for cell in row] for row in rows[:TOP_ROWS]]
+    first = header_row(top)
     if marked > first:
         return range(first, marked)
     if first + 1 < len(top) and _divides(top[first + 1], top[first]):

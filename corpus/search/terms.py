@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from operator import itemgetter
+from string import ascii_letters, digits
 from typing import NamedTuple
 from zlib import crc32
 
@@ -34,16 +35,19 @@ _UNSPACED = (
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
 _RUN = regex.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+)")  # unlike `re`, it keeps vowel signs in words
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_PART_OF_BYTES = re.compile(_PART.pattern.encode())
 # A word that is written as code, as in `for`, --with or v-if, is never dropped as a stop word.
 _CODE = re.compile(r"`[^`]*`|(?<!\w)(?:--|[a-z]-)[\w-]+", re.ASCII)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_PUNCTUATION_TO_SPACE = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "_.-" else 32 for b in range(256))
-_DOTTED = re.compile(
-    r"(?<![0-9])[0-9]++(?:\.[0-9]++)++"
-)  # 4.3.2, and the same within v4.3.2 or lib-4.3.2.zip
+_PUNCTUATION_TO_SPACE = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
+_DOTTED = re.compile(r"(?<![0-9])[0-9]++(?:\.[0-9]++)++")  # 4.3.2, also within v4.3.2 or lib-4.3.2.zip
 _SHORT_PARTS = re.compile(r"(?<![\w.-])\w{1,4}+(?:[.-]\w{1,4}+)++(?![.-]?\w)", re.ASCII)  # A.7.b, 12-4-B
-_DIGIT = re.compile(b"[0-9]")
+# In a text's outline a digit is 0, a letter is a, and a hyphen is a dot. So a code's pattern can start with
+# one fixed byte, which is much quicker to look for.
+_SHAPES = dict.fromkeys(digits, "0") | dict.fromkeys(ascii_letters, "a") | dict.fromkeys(".-", ".")
+_OUTLINE = "".join(_SHAPES.get(chr(b), " ") for b in range(256)).encode()
+_END_OF_CODE = re.compile(rb"\.(?:0|a(?<=0\.a))[^ ]*")
 _RAISED_AFTER_DIGIT = re.compile("[²³¹⁰-₉](?<=[0-9].)")
 # In unspaced text, a two-character word gives about four terms (characters and pairs). They share one weight.
 _UNSPACED_WEIGHT = 0.25
@@ -78,24 +82,26 @@ class Terms(dict[bytes, bytes]):
             text = " ".join(pieces[::2])
             if runs := pieces[1::2]:
                 unspaced = b"".join(terms.tobytes() for terms in _characters_and_pairs(runs))
-        chunks = text.encode().translate(_PUNCTUATION_TO_SPACE).split()
+        data = text.encode()
+        chunks, outline = data.translate(_PUNCTUATION_TO_SPACE).split(), data.translate(_OUTLINE)
+        for code in _END_OF_CODE.finditer(outline):
+            chunks.append(data[outline.rfind(b" ", 0, code.start()) + 1 : code.end()])
         # Indexing's inner loop. itemgetter is much quicker than map, and the padding makes it give a tuple.
         return b"".join(itemgetter(b"", b"", *chunks)(self)) + unspaced
 
     def __missing__(self, chunk: bytes) -> bytes:
-        if b"." in chunk or b"-" in chunk:
-            parts = chunk.replace(b"-", b".").strip(b".").split(b".")
-            terms = b"".join(map(self.__getitem__, parts))
-            if len(parts) > 1 and _DIGIT.search(chunk):
-                terms += b"".join(
-                    crc32(code.encode()).to_bytes(4, "little") for code in _indexed_codes(chunk.decode())
-                )
-        elif not chunk.isascii():  # it may hold punctuation still
-            terms = b"".join([self._of_word(word) for _, word in _RUN.findall(chunk.decode())])
-        elif chunk.isalpha() and chunk.islower() and len(chunk) <= _MAX_WORD:  # This is the commonest case.
-            terms = crc32(self._stemmer.analyze(chunk.decode())[0].encode()).to_bytes(4, "little")
+        if chunk.isalpha() and chunk.islower() and len(chunk) <= _MAX_WORD:  # This is the commonest case.
+            terms = _term(self._stemmer.analyze(chunk.decode())[0])
         elif chunk.isalpha() and (chunk.isupper() or chunk.istitle()):
             terms = self[chunk.lower()]
+        elif b"." in chunk or b"-" in chunk:
+            terms = b"".join(map(_term, _indexed_codes(chunk.decode())))
+        elif not chunk.isascii():  # it may hold punctuation still
+            terms = b"".join([self._of_word(word) for _, word in _RUN.findall(chunk.decode())])
+        elif (name := chunk.strip(b"_")) and not name.isalpha() and len(chunk) <= _MAX_WORD:
+            terms = crc32(name.lower()).to_bytes(4, "little")  # As below, but quicker: it has no stem.
+            if not chunk.startswith(b"0x") and len(parts := _PART_OF_BYTES.findall(name)) > 1:
+                terms += b"".join(itemgetter(*parts)(self))
         else:
             terms = self._of_word(chunk.decode())
         if len(self) > _MAX_REMEMBERED:
@@ -105,9 +111,7 @@ class Terms(dict[bytes, bytes]):
         return terms
 
     def _of_word(self, word: str) -> bytes:
-        terms = b""
-        for stem in self.stems(word):
-            terms += crc32(stem.encode()).to_bytes(4, "little")
+        terms = b"".join(map(_term, self.stems(word)))
         if parts := _parts(word):
             terms += b"".join(map(self.__getitem__, map(str.encode, parts)))
         return terms
@@ -175,6 +179,10 @@ def parse(query: str, languages: list[str]) -> Query:
     return Query(list(words.values()), language)
 
 
+def _term(text: str) -> bytes:
+    return crc32(text.encode()).to_bytes(4, "little")
+
+
 def _normalized(text: str) -> str:
     """A raised digit is first parted from the number before it, or 250¹ would become 2501."""
     if unicodedata.is_normalized("NFKC", text):
@@ -185,7 +193,12 @@ def _normalized(text: str) -> str:
 def _indexed_codes(text: str) -> list[str]:
     """Codes as wholes, since their parts are everywhere. 4.3.2 is also filed under "4.3."."""
     numbers = [number for number in _DOTTED.findall(text) if len(number) <= _MAX_WORD]
-    starts = [number[: dot.end()] for number in numbers for dot in re.finditer(r"\.", number)][1:]
+    starts = [
+        number[: at + 1]
+        for number in numbers
+        for at in range(number.index(".") + 1, len(number))
+        if number[at] == "."
+    ]
     return [*numbers, *starts, *_lettered_codes(text)]
 
 

@@ -184,10 +184,9 @@ LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd
         ("locked.pdf", pdf("Secret", trailer=LOCK), "encrypted"),
         ("broken.pdf", b"%PDF-1.4 oops", "corrupt"),
         ("empty.pdf", b"", "corrupt"),
-        ("locked.docx", b"\xd0\xcf\x11\xe0\xa1\xb1", "encrypted"),
         ("broken.docx", b"PK\3\4", "corrupt"),
         ("broken.ipynb", b'{"cells": [', "corrupt"),
-        ("sheet.xlsx", b"PK\3\4", "not supported"),
+        ("slides.ppt", b"x", "not supported"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

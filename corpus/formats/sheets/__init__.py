@@ -22,6 +22,8 @@ def read(data: bytes) -> Structure:
             sheets = ods.sheets(package, layout) if "content.xml" in package else xlsx.sheets(package, layout)
         elif data.startswith((OLE, b"\x09")):  # The oldest workbooks have no container.
             sheets = xls.sheets(data)
+        elif not data:
+            sheets = ()
         else:
             raise Unreadable("the workbook is corrupt, or is a text file that should be named .csv")
         for sheet in sheets:

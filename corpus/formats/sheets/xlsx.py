@@ -16,6 +16,7 @@ from ..symbols import in_font
 from .sheet import Sheet
 
 _S = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
+_VALUE, _INLINE = f"{_S}v", f"{_S}is"
 _ON = ("1", "true")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _WIDEST = 16_384
@@ -94,12 +95,12 @@ class _Workbook:
             column = _column(name.rstrip("0123456789$")) if (name := cell.get("r")) else column + 1
             kind, style = cell.get("t", "n"), cell.get("s", "0")
             parts = {child.tag: child for child in cell}
-            stored = parts[f"{_S}v"].text if f"{_S}v" in parts else None
-            if f"{_S}is" in parts:
-                sheet.put(row, column, self._text(_pieces(parts[f"{_S}is"]), style))
+            stored = parts[_VALUE].text if _VALUE in parts else None
+            if _INLINE in parts:
+                sheet.put(row, column, self._text(_pieces(parts[_INLINE]), style))
             elif stored:
                 sheet.put(row, column, self._shown(stored, kind, style))
-            elif f"{_S}f" in parts and (kind != "str" or f"{_S}v" not in parts):
+            elif f"{_S}f" in parts and (kind != "str" or _VALUE not in parts):
                 self._layout.miss(
                     f"formulas with no saved result on the sheet {sheet.name} (open it, and save it again)"
                 )
@@ -119,7 +120,8 @@ class _Workbook:
             stored = "TRUE" if stored in _ON else "FALSE"
         elif kind == "n" and stored.strip():
             code, font = self._styles.get(style, ("General", _Font()))
-            return written([Run(shown(float(stored), code, self._from_1904), 0, font.struck)])
+            text = shown(float(stored), code, self._from_1904)
+            return written([Run(text, struck=True)]) if font.struck else text
         return self._text([(stored, None)], style)
 
     def _text(self, pieces: _Text, style: str) -> str:
@@ -158,6 +160,7 @@ def _place(name: str) -> tuple[int, int]:
     return int(name[len(letters) :] or 1) - 1, _column(letters)
 
 
+@cache
 def _column(letters: str) -> int:
     number = 0
     for letter in letters.strip("$").upper()[:3]:

@@ -53,7 +53,7 @@ class Numbering:
             return Label()
         counts = self._count(found, depth)
         look = flattened(find(level, "rPr"))
-        pattern, indent = value(level, "lvlText"), flattened(find(level, "pPr")).get("indent", "")
+        pattern, indent = value(level, "lvlText")[:255], flattened(find(level, "pPr")).get("indent", "")
         if has(look, "vanish"):
             return Label(indent=indent)
         if _style(level) == "bullet":
