@@ -121,8 +121,14 @@ def _likest(quote: str, document: Document, page: int) -> Lines | None:
     everywhere = document.positions(Block(1, len(document.lines)))
     # A word that is broken over two pages is kept on one of them.
     near = {at + step for at, each in enumerate(everywhere) if each.page == page for step in (-1, 0, 1)}
-    numbers = [each.line + 1 for at, each in enumerate(everywhere) if at in near]
-    terms, wanted = [_terms(document.lines[number - 1]) for number in numbers], _terms(quote)
+    lines = {each.line + 1: each.page for at, each in enumerate(everywhere) if at in near}
+    on_page = _terms("\n".join(document.lines[number - 1] for number in lines if lines[number] == page))
+    numbers, terms, wanted = list(lines), [], _terms(quote)
+    for (
+        number
+    ) in numbers:  # Pages repeat each other's words, so another page's line can only add to this one.
+        own = _terms(document.lines[number - 1])
+        terms.append(own if lines[number] == page else Counter(term for term in own if term not in on_page))
     best, found = 0.0, None
     for start, first in enumerate(numbers):
         left, score, previous = wanted.copy(), 0.0, first

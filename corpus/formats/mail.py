@@ -37,7 +37,7 @@ def parse(data: bytes) -> Message:
 
 
 @cache
-def _policy() -> email.policy.EmailPolicy:
+def _policy() -> Any:
     """Addresses and dates are taken as they are written, since the library raises on some odd ones."""
     kinds = HeaderRegistry()
     for name in _HEADERS:

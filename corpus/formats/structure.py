@@ -72,7 +72,8 @@ class Structure:
         numbered = [each for each in positions if each.clause]
         if not numbered:
             return None
-        titles = {heading.line for heading in self.headings if heading.title}
+        top = bisect_left(self.headings, numbered[0].line, key=lambda heading: heading.line)
+        titles = {heading.line for heading in self.headings[top : top + len(numbered)] if heading.title}
         while numbered[1:] and numbered[0].line in titles and numbered[1].line <= numbered[0].line + 2:
             del numbered[0]  # A title with no text of its own names less than the clause beneath it.
         first, last = numbered[0].clause or "", numbered[-1].clause or ""

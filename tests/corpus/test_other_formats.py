@@ -35,7 +35,7 @@ def book(*chapters, **others):
         {
             "META-INF/container.xml": '<container><rootfile full-path="book/all.opf"/></container>',
             "book/all.opf": "<package><title>Ponds</title><manifest>"
-            "{items}</manifest><spine>{order}</spine></package>",
+            f"{items}</manifest><spine>{order}</spine></package>",
             **{f"book/c {n}.xhtml": text for n, text in enumerate(chapters) if text},
             **others,
         }
