@@ -44,10 +44,10 @@ _PUNCTUATION_TO_SPACE = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" 
 _DOTTED = re.compile(r"(?<![0-9])[0-9]++(?:\.[0-9]++)++")  # 4.3.2, also within v4.3.2 or lib-4.3.2.zip
 _SHORT_PARTS = re.compile(r"(?<![\w.-])\w{1,4}+(?:[.-]\w{1,4}+)++(?![.-]?\w)", re.ASCII)  # A.7.b, 12-4-B
 # In a text's outline a digit is 0, a letter is a, and a hyphen is a dot. So a code's pattern can start with
-# one fixed byte, which is much quicker to look for.
+# fixed bytes, which are much quicker to look for.
 _SHAPES = dict.fromkeys(digits, "0") | dict.fromkeys(ascii_letters, "a") | dict.fromkeys(".-", ".")
 _OUTLINE = "".join(_SHAPES.get(chr(b), " ") for b in range(256)).encode()
-_END_OF_CODE = re.compile(rb"\.(?:0|a(?<=0\.a))[^ ]*")
+_END_OF_CODE = re.compile(rb"\.0[^ ]*")
 _RAISED_AFTER_DIGIT = re.compile("[²³¹⁰-₉](?<=[0-9].)")
 # In unspaced text, a two-character word gives about four terms (characters and pairs). They share one weight.
 _UNSPACED_WEIGHT = 0.25
@@ -84,7 +84,7 @@ class Terms(dict[bytes, bytes]):
                 unspaced = b"".join(terms.tobytes() for terms in _characters_and_pairs(runs))
         data = text.encode()
         chunks, outline = data.translate(_PUNCTUATION_TO_SPACE).split(), data.translate(_OUTLINE)
-        for code in _END_OF_CODE.finditer(outline):
+        for code in _END_OF_CODE.finditer(outline.replace(b"0.a", b"0.0")) if b"0" in outline else ():
             chunks.append(data[outline.rfind(b" ", 0, code.start()) + 1 : code.end()])
         # Indexing's inner loop. itemgetter is much quicker than map, and the padding makes it give a tuple.
         return b"".join(itemgetter(b"", b"", *chunks)(self)) + unspaced

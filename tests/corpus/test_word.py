@@ -157,6 +157,11 @@ def test_what_cannot_be_read_is_marked_and_named(read):
     assert document.gap == "only partly read: left out the embedded file old.rtf; what is marked \ufffd"
 
 
+def test_a_field_that_swallows_the_rest_is_named(read):
+    body = paragraph("Start", '<w:r><w:fldChar w:fldCharType="begin"/></w:r>') + paragraph("Rest")
+    assert "a field that is never closed" in read("a.docx", word(body)).gap
+
+
 def test_a_note_follows_the_paragraph_that_marks_it():
     body = paragraph("Tea is free.", '<w:r><w:footnoteReference w:id="9"/></w:r>')
     body += paragraph(

@@ -68,17 +68,19 @@ class Body:
         self._layout.tracked |= any(next(root.iter(*_CHANGES), None) is not None for root in roots)
         if self._parts.document.root.tag != f"{W}document":
             raise Unreadable("it is not a Word file, though it has the name of one")
-        return self._blocks(self._parts.document.root)
+        return self._apart(self._parts.document.root, self._parts.document)
 
     def margins(self) -> list[Item]:
         self._in_margin = True
         return [item for part in self._parts.margins for item in self._apart(part.root, part)]
 
     def _apart(self, element: Element, part: Part) -> list[Item]:
-        """A note or a text box, which the fields around its anchor do not reach."""
+        """The main text, a note or a text box. Each has its own open fields."""
         outer = self._part, self._fields
         self._part, self._fields = part, []
         items = self._blocks(element)
+        if not all(each.in_result for each in self._fields):
+            self._layout.miss("the text after a field that is never closed")
         self._part, self._fields = outer
         return items
 
