@@ -7,11 +7,12 @@ from itertools import accumulate, count, pairwise
 from operator import add
 from typing import NamedTuple
 
-from .formats.structure import Structure
+from .formats.structure import OMITTED, SEAM, Structure
 
 # Sizes are in UTF-8 bytes, which follow a model's tokens across scripts better than characters do.
 TARGET = 700  # paragraphs are joined up to this
 LIMIT = 1200  # a paragraph is cut beyond this
+RECORD = 4000  # a CSV record of several lines is cut beyond this
 LONG_LINE = 2000  # characters; a longer line is cited by columns
 
 _LEAD_IN = re.compile(r"(?:[:：]|:: [\w-]+)[*_ ]*$")  # reStructuredText's "code-block:: python" too
@@ -20,7 +21,10 @@ _FIELD = re.compile(r"[\w-]+\s*[:=]")
 _SENTENCE_END = (".", "!", "?", "。", "！", "？")
 _RULES = ("---", "***", "___", "----")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
-_BREAKS = [re.compile(pattern, re.DOTALL) for pattern in (r".*(?:[.!?] |[。！？])", r".*\s", r".*\W")]
+_BREAKS = [
+    re.compile(pattern, re.DOTALL)
+    for pattern in (f".*(?={SEAM})", r".*(?:[.!?] |[。！？])", r".*\s", r".*\W")
+]
 
 
 class Block(NamedTuple):
@@ -103,7 +107,8 @@ def _pieces(structure: Structure, walls: set[int], offsets: list[int]) -> Iterat
     """Runs of non-blank lines, as slice bounds. They are cut at `walls` (headings, pages) and if too long."""
     lines = structure.lines
     filled = bytearray(map(bool, map(str.strip, structure.visible)))
-    for first, last in structure.fences:
+    records = set(structure.records)
+    for first, last in (*structure.fences, *records):
         filled[first : last + 1] = b"\1" * (last + 1 - first)
     for first, stop in map(re.Match.span, re.finditer(b"\1+", filled)):
         inside = range(first + 1, stop)
@@ -111,14 +116,17 @@ def _pieces(structure: Structure, walls: set[int], offsets: list[int]) -> Iterat
             yield first, stop
             continue
         for section in pairwise([first, *sorted(walls.intersection(inside)), stop]):
-            for start, end in _shortened(lines, offsets, *section):
+            limit = RECORD if (section[0], section[1] - 1) in records else LIMIT
+            for start, end in _shortened(lines, offsets, *section, limit):
                 if any(map(str.strip, lines[start:end])):
                     yield start, end
 
 
-def _shortened(lines: list[str], offsets: list[int], first: int, stop: int) -> Iterator[tuple[int, int]]:
+def _shortened(
+    lines: list[str], offsets: list[int], first: int, stop: int, limit: int
+) -> Iterator[tuple[int, int]]:
     """Cut at a list item or a sentence's end where there is one."""
-    while offsets[stop] - offsets[first] > LIMIT and stop - first > 1:
+    while offsets[stop] - offsets[first] > limit and stop - first > 1:
         reach = max(first + 1, bisect_right(offsets, offsets[first] + TARGET) - 1)
         half = bisect_right(offsets, offsets[first] + TARGET // 2)
         seams = (end for end in range(reach, half - 1, -1) if _is_seam(lines[end - 1], lines[end]))
@@ -134,12 +142,12 @@ def _is_seam(above: str, below: str) -> bool:
 
 def _columns(line: str, number: int) -> Iterator[Block]:
     width = max(TARGET * len(line) // len(line.encode()), TARGET // 2)
-    start = 0
-    while start < len(line):
-        end = min(start + width, len(line))
-        if end < len(line):
-            seams = (pattern.match(line, start + width // 2, end) for pattern in _BREAKS)
-            end = next((seam.end() for seam in seams if seam), end)
-        if line[start:end].strip():
-            yield Block(number, number, start + 1, end)
-        start = end
+    for start, stop in map(re.Match.span, re.finditer(f"[^{OMITTED}]+", line)):
+        while start < stop:
+            end = min(start + width, stop)
+            if end < stop:
+                seams = (pattern.match(line, start + width // 2, end) for pattern in _BREAKS)
+                end = next((seam.end() for seam in seams if seam), end)
+            if line[start:end].strip():
+                yield Block(number, number, start + 1, end)
+            start = end

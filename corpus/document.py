@@ -19,6 +19,7 @@ class Document:
         self.path = path
         self.digest = digest  # of the file's bytes
         self.lines = structure.lines
+        self.added = structure.added
         self.gap = structure.gap
         self.guessed_encoding = structure.guessed_encoding
         self._structure = structure
@@ -62,7 +63,7 @@ class Document:
             cells=":".join(dict.fromkeys([corners[0], corners[-1]])) or None,
             slide=first.slide,
             page_label=first.page_label,
-            clause=first.clause,
+            clause=self._structure.clause_of(positions),
             ocr=any(each.ocr for each in positions),
             date=self.date,
             columns=(block.first_column, block.last_column) if block.first_column else None,
@@ -90,11 +91,7 @@ class Document:
 
     def header(self, block: Block) -> str:
         """The header row of the table that the block starts in, unless the block holds it."""
-        tables = self._structure.tables
-        above = bisect_right(tables, block.start - 2, key=lambda table: table.first)
-        if above and block.start - 1 <= tables[above - 1].last:
-            return tables[above - 1].header[:_MAX_HEADER]
-        return ""
+        return self._structure.header_above(block.start - 1, max(block.first_column - 1, 0))[:_MAX_HEADER]
 
     @cached_property
     def _trails(self) -> tuple[list[int], list[str]]:
