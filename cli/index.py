@@ -25,6 +25,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Index a folder, with embeddings however long they take. Resumes after Ctrl-C."""
+    from rich.markup import escape
     from rich.progress import MofNCompleteColumn, Progress
 
     from ..runtime.folders import open_corpus
@@ -43,7 +44,16 @@ def command(
             def advance(done: int, total: int) -> None:
                 bar.update(task, completed=done, total=total)
 
-            survey = corpus.index_keywords(advance)
+            scans = bar.add_task("", visible=False)
+
+            def scanning(path: str, done: int, total: int) -> None:
+                name = escape(one_line(path)[-30:])
+                bar.update(scans, description=f"OCR of {name}", completed=done, total=total, visible=done < total)
+                if not screen.is_terminal and not done:
+                    tell(f"Reading {path} by OCR: {total:,} page{'s' * (total > 1)}.")
+
+            survey = corpus.index_keywords(advance, scanning)
+            bar.remove_task(scans)
             bar.remove_task(task)
             task = bar.add_task("Embedding passages", total=None)
             embedded = not keywords_only and corpus.embed(progress=advance)

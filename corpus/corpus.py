@@ -1,8 +1,6 @@
 """A searchable folder: its index, kept current, and the ways to look things up in it."""
 
 import contextlib
-import hashlib
-import json
 import threading
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -15,10 +13,11 @@ from filelock import FileLock
 from ..errors import InputError, Unreadable
 from ..state import Passage, Skipped
 from ..text.decoding import BINARY, guess_notice
+from .cache_folder import cache_folder
 from .document import Document
-from .extracts import Extracts
+from .extracts import Extracts, ScanProgress
 from .folder import Folder, stamp_of
-from .formats import READERS
+from .formats import ocr
 from .names import paths_within
 from .search import indexing
 from .search import terms as words
@@ -30,7 +29,6 @@ from .search.ranking import rank
 from .search.semantic import SemanticSearch
 from .search.vectors import Embedder
 
-VERSION = 2  # Raise it when blocks or terms come out differently, and every index is rebuilt.
 EMBEDDING_SECONDS = 20.0
 _NO_MATCH = "No readable file or folder matches {!r}."
 
@@ -38,7 +36,7 @@ _NO_MATCH = "No readable file or folder matches {!r}."
 class Survey(NamedTuple):
     files: int  # that could be read
     changed: int  # added, edited or deleted since the last refresh
-    skipped: list[Skipped]  # documents first, then binary files
+    skipped: list[Skipped]  # documents first, then pictures, then other binary files
     fingerprint: str  # of the readable files' names and contents
     notice: str = ""  # names the files whose encoding was guessed
 
@@ -69,12 +67,12 @@ class Corpus:
         notify: Callable[[str], None] = _silent,
     ) -> None:
         self.folder = folder
-        readers = {extension: (each.name, each.version) for extension, each in READERS.items()}
-        identity = json.dumps([VERSION, readers, str(folder.root), folder.include, folder.exclude])
-        self.cache = indexes / hashlib.sha256(identity.encode()).hexdigest()[:16]
+        self.cache = cache_folder(indexes, folder)
         self.survey = Survey(0, 0, [], "")
         self.semantic = SemanticSearch(embedder, folder, self.cache, notify) if embedder else None
-        self._extracts = folder.extracts = Extracts(self.cache)
+        self._notify = notify
+        self._told_of_ocr = False
+        self._extracts = folder.extracts = Extracts(self.cache, self._tell_of_ocr)
         self._index = Index()
         self._lock = threading.RLock()
 
@@ -85,8 +83,9 @@ class Corpus:
             self.embed(EMBEDDING_SECONDS)
             return survey
 
-    def index_keywords(self, progress: Progress = _silent) -> Survey:
+    def index_keywords(self, progress: Progress = _silent, scanning: ScanProgress | None = None) -> Survey:
         with self._lock:
+            self._extracts.scanning = scanning or self._tell_of_ocr
             files, refused = self.folder.access.walk()
             before = self._index
             if not indexing.is_current(before, files):
@@ -117,6 +116,12 @@ class Corpus:
         index = self._ready()
         return outline([entry for entry in index.entries if entry.digest], index.languages[0], max_chars)
 
+    def _tell_of_ocr(self, path: str, done: int, total: int) -> None:
+        """For a caller with no progress bar, who would otherwise wait in silence."""
+        if not self._told_of_ocr:
+            self._told_of_ocr = True
+            self._notify(f"Reading scans by OCR, once, starting with {path}. Each page takes some seconds.")
+
     def _update(self, files: Listing, progress: Progress) -> tuple[Index, Index]:
         """The saved index, which another process may have advanced, and the current one."""
         file = self.cache / "keywords.npz"
@@ -128,7 +133,7 @@ class Corpus:
                     index = indexing.updated(saved, self.folder, files, progress)
                 if index is not saved:
                     index.save(file)
-                    self._extracts.keep_only(set(index.digests.values()))
+                    self._extracts.keep_only(index.digests)
         except OSError as error:
             raise InputError(
                 f"Cannot write the index in {self.cache} ({error.strerror}); set CHAPTERVERSE_HOME."
@@ -191,7 +196,7 @@ class Corpus:
 def _survey(before: Index, index: Index, refused: dict[str, str]) -> Survey:
     changed = {path for path, _ in before.digests.items() ^ index.digests.items()}
     reasons = refused | {entry.path: entry.problem for entry in index.entries if entry.problem}
-    ordered = sorted(reasons.items(), key=lambda item: (item[1] == BINARY, item[0]))
+    ordered = sorted(reasons.items(), key=lambda item: (item[1] == BINARY, item[1] == ocr.PICTURE, item[0]))
     skipped = [Skipped(path=path, reason=reason) for path, reason in ordered]
     notice = guess_notice({entry.path: entry.guessed_encoding for entry in index.entries})
     return Survey(len(index.digests), len(changed), skipped, index.fingerprint, notice)

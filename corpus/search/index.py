@@ -38,6 +38,7 @@ class Entry(NamedTuple):
     title: str = ""
     problem: str = ""  # why all or part of it was skipped
     guessed_encoding: str = ""
+    made_by: str = ""  # the versions of the reader and of the indexing
 
 
 @dataclass(frozen=True, eq=False)

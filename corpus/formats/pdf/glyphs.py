@@ -1,0 +1,125 @@
+"""The words of a page's text layer, each with its place, size and direction."""
+
+import ctypes
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from .accents import attach_accents
+from .parts import Span
+from .right_to_left import RIGHT_TO_LEFT, visual_order
+
+SLANTED = 4  # in place of a number of right angles
+_HYPHENS = str.maketrans("\x02\ufffe\xad", "---")  # The first two are PDFium's marks at a line's end.
+_UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\uffff]")
+_BLANKS = [ord(each) for each in "\t\n\r \xa0\u2002\u2003\u2007\u2009\u200a\u200b\u2028\u2029\u202f\u3000\ufeff"]
+_LEANING = 0.1  # the tangent of the steepest line that still counts as level
+
+
+def by_address(function: Any, *arguments: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
+    """A PDFium function that takes plain addresses, which is several times quicker than typed pointers."""
+    return ctypes.PYFUNCTYPE(result, *arguments)(address_of(function))
+
+
+def address_of(handle: Any) -> int:
+    return ctypes.cast(handle, ctypes.c_void_p).value or 0
+
+
+_AT, _INDEX = ctypes.c_void_p, ctypes.c_int
+_unicode = by_address(raw.FPDFText_GetUnicode, _AT, _INDEX)
+_box = by_address(raw.FPDFText_GetLooseCharBox, _AT, _INDEX, _AT)
+_origin = by_address(raw.FPDFText_GetCharOrigin, _AT, _INDEX, _AT, _AT)
+_matrix = by_address(raw.FPDFText_GetMatrix, _AT, _INDEX, _AT)
+_font_size = by_address(raw.FPDFText_GetFontSize, _AT, _INDEX, result=ctypes.c_double)
+_owner = by_address(raw.FPDFText_GetTextObject, _AT, _INDEX, result=_AT)
+_font = by_address(raw.FPDFTextObj_GetFont, _AT, result=_AT)
+_render_mode = by_address(raw.FPDFTextObj_GetTextRenderMode, _AT)
+
+
+def words_of(layer: pdfium.PdfTextPage) -> dict[int, list[Span]]:
+    """The words in drawing order, by how many right angles they are turned."""
+    count, handle = layer.count_chars(), address_of(layer.raw)
+    text = layer.get_text_range(errors="surrogatepass") if count > 0 else ""
+    if len(text) != count:  # PDFium left out characters, or counted a surrogate pair as two
+        text = "".join(chr(min(_unicode(handle, index), 0x10FFFF)) for index in range(count))
+    blank = np.isin(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4"), _BLANKS)
+    indexes = np.flatnonzero(~blank)
+    if not len(indexes):
+        return {}
+    listed = indexes.tolist()
+    boxes, x, y = np.zeros((len(listed), 4), np.float32), np.zeros(len(listed)), np.zeros(len(listed))
+    _fill(_box, handle, listed, boxes)  # left, top, right and bottom
+    _fill(_origin, handle, listed, x, y)
+    letters = [text[index] for index in listed]
+    spaced = np.array([index > 0 and text[index - 1] not in "\n\u200b\ufeff" for index in listed])
+    spaced &= blank[indexes - 1]
+    kept = np.flatnonzero(attach_accents(letters, boxes, spaced))
+    if RIGHT_TO_LEFT.search(text):
+        kept = visual_order(kept, letters, boxes, y, spaced)
+    letters = [letters[at] for at in kept.tolist()]
+    return _words(handle, indexes[kept], letters, boxes[kept], x[kept], y[kept], spaced[kept])
+
+
+def _fill(function: Callable[..., Any], handle: int, indexes: list[int], *arrays: np.ndarray) -> None:
+    """Have PDFium write one row of each array for each character."""
+    rows = (range(each.ctypes.data, each.ctypes.data + each.nbytes, each.strides[0]) for each in arrays)
+    deque(map(function, repeat(handle), indexes, *rows), 0)
+
+
+def _words(
+    handle: int,
+    indexes: np.ndarray,
+    letters: list[str],
+    boxes: np.ndarray,
+    x: np.ndarray,
+    y: np.ndarray,
+    spaced: np.ndarray,
+) -> dict[int, list[Span]]:
+    left, top, right, bottom = boxes.T
+    height, width = top - bottom, right - left
+    level = (abs(np.diff(y)) < 0.05 * height[1:]) & (abs(left[1:] - right[:-1]) < 0.12 * height[1:])
+    upright = (abs(np.diff(x)) < 0.02 * width[1:]) & (
+        np.minimum(abs(bottom[1:] - top[:-1]), abs(top[1:] - bottom[:-1])) < 0.12 * width[1:]
+    )
+    upright &= np.diff(indexes) == 1  # not the start of the next line
+    starts = np.flatnonzero(np.append(True, spaced[1:] | ~(level | upright)))
+    ends = np.append(starts[1:], len(letters))
+    firsts = indexes[starts].tolist()
+    matrices = np.zeros((len(starts), 6), np.float32)
+    _fill(_matrix, handle, firsts, matrices)
+    a, b, c, d = matrices[:, :4].T
+    scales = abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-9)
+    signed = np.array(list(map(_font_size, repeat(handle), firsts)))
+    turns = np.round(np.arctan2(b * signed, a * signed) / (np.pi / 2)).astype(int) % 4
+    turns[(turns == 0) & (y[starts] - y[ends - 1] > 0.8 * width[starts]) & (x[starts] == x[ends - 1])] = 3
+    west, south = np.minimum.reduceat(left, starts), np.minimum.reduceat(bottom, starts)
+    east, north = np.maximum.reduceat(right, starts), np.maximum.reduceat(top, starts)
+    lefts, rights = np.choose(turns, [west, south, -east, -north]), np.choose(turns, [east, north, -west, -south])
+    bases = np.choose(turns, [-y[starts], x[starts], y[starts], -x[starts]])
+    # A Type 3 font may have any scale of its own, so a size that is far from the glyphs' is not believed.
+    sizes, seen = abs(signed) * scales, np.where(turns % 2, east - west, north - south)
+    sizes = np.maximum(np.where((sizes > 8 * seen) | (sizes < seen / 4), seen, sizes), 0.1)
+    turns[np.minimum(abs(a), abs(b)) > _LEANING * np.maximum(abs(a), abs(b))] = SLANTED
+    owners = list(map(_owner, repeat(handle), firsts))
+    # Text that is not painted was laid over a scan by some earlier OCR.
+    styles = {each: (_font(each), _render_mode(each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE) for each in {*owners}}
+    found = defaultdict(list)
+    columns = (starts, ends, turns, lefts, rights, bases, sizes, spaced[starts])
+    for owner, start, end, turn, *place, gap in zip(owners, *(each.tolist() for each in columns), strict=True):
+        text = "".join(letters[start:end])
+        if not text.isprintable():
+            text = _printable(text)
+        font, unseen = styles[owner]
+        found[turn].append(Span(text, place[0], place[1], place[2], place[3], start, font, gap, unseen))
+    return found
+
+
+def _printable(text: str) -> str:
+    paired = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return _UNMAPPED.sub("\ufffd", paired.translate(_HYPHENS))

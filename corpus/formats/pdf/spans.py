@@ -1,0 +1,151 @@
+"""Joining words into spans, with raised, lowered and struck text marked."""
+
+import re
+from bisect import bisect_left
+from itertools import pairwise
+from statistics import median
+
+from .parts import Rule, Rules, Span, is_figure, rows_of
+from .right_to_left import RIGHT_TO_LEFT, logical
+
+_WIDE = 0.8  # Gaps are in ems. A wider one may be a gutter, or part two cells.
+_BETWEEN_FIGURES = 0.62
+_SPACE = 0.14
+_PLAIN = "0123456789+-−–=()"
+_RAISED = str.maketrans(_PLAIN + "n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ")
+_LOWERED = str.maketrans(_PLAIN, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
+_SHIFTABLE = re.compile(r"[-−–+=(),.\d]*\d[-−–+=(),.\d]*|[-−–+n]")
+_ORDINAL = re.compile(r"st|nd|rd|th|er|re|e|ème|nde?|[oa]s?")
+_LEADER = re.compile(r"(?: ?[.·…_]){4,} ?")
+_BULLETS = re.compile("^[\uf0a7\uf0b7\uf0d8\uf0fc\uf076\uf06e\uf0a8](?= |$)")  # of Symbol and Wingdings
+_LIGATURES = {0xFB00 + n: letters for n, letters in enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"))}
+
+
+def spans_of(words: list[Span], rules: Rules) -> list[Span]:
+    pieces = [piece for line in _drawn_lines(words) for piece in _split(line, rules.upright)]
+    spans = (_joined(group, rules.level) for group in _touching(pieces, rules.upright))
+    return [span for span in spans if span.text]
+
+
+def _drawn_lines(words: list[Span]) -> list[list[Span]]:
+    """Runs of words that are drawn one after the other along a line."""
+    lines: list[list[Span]] = []
+    last = None
+    for word in words:
+        if word.text[0] in "._·…" and not word.text.strip("._·…") and _is_leader(word, last):
+            continue
+        size = max(word.size, last.size) if last else 0
+        if not last or abs(word.base - last.base) > 0.62 * size or word.left < last.left - 0.3 * size:
+            lines.append([])
+        lines[-1].append(last := word)
+    return lines
+
+
+def _is_leader(dots: Span, before: Span | None) -> bool:
+    """Whether the dots lead the eye across a gap. They would hide the gap, so they are left out."""
+    return len(dots.text) > 3 or bool(before and dots.left - before.right > 2 * dots.size)
+
+
+def _split(line: list[Span], uprights: list[Rule]) -> list[list[Span]]:
+    gaps = [(b.left - a.right) / max(min(a.size, b.size), 0.7 * max(a.size, b.size)) for a, b in pairwise(line)]
+    pieces = [[line[0]]]
+    for (before, word), gap in zip(pairwise(line), gaps, strict=True):
+        if gap > _WIDE:
+            parted = not _is_justified(gap, gaps, line)
+        else:
+            parted = gap > _BETWEEN_FIGURES and is_figure(before.text) and is_figure(word.text)
+        if parted or (gap > _SPACE and uprights and _is_ruled_off(before, word, uprights)):
+            pieces.append([])
+        pieces[-1].append(word)
+    return pieces
+
+
+def _is_justified(gap: float, gaps: list[float], line: list[Span]) -> bool:
+    """Whether a wide gap is only one of a stretched line's equal spaces."""
+    if gap > 2.5 or len(gaps) < 2:
+        return False
+    usual = median(gaps)
+    even = sum(abs(each - usual) < 0.08 for each in gaps) > 0.6 * len(gaps)
+    return even and gap < 1.5 * usual and 3 * sum(word.text[0].islower() for word in line) > len(line)
+
+
+def _is_ruled_off(before: Span, after: Span, uprights: list[Rule]) -> bool:
+    between = uprights[bisect_left(uprights, (before.right - 0.5,)) : bisect_left(uprights, (after.left + 0.5,))]
+    return any(rule.start < after.base - 0.7 * after.size and after.base < rule.end for rule in between)
+
+
+def _touching(pieces: list[list[Span]], uprights: list[Rule]) -> list[list[Span]]:
+    """Join pieces that stand side by side but were drawn at different times."""
+    outlines = []
+    for number, piece in enumerate(pieces):
+        main = max(piece, key=lambda word: word.size)
+        outlines.append(Span("", piece[0].left, piece[-1].right, main.base, main.size, number))
+    groups: list[list[Span]] = []
+    for row in rows_of(outlines):
+        last = None
+        for outline in row:
+            piece = pieces[outline.order]
+            gap = (outline.left - last.right) / min(outline.size, last.size) if last else _WIDE
+            if last and -0.3 < gap < 0.5 and not _is_ruled_off(last, outline, uprights):
+                groups[-1] += piece
+            elif last and abs(outline.left - last.left) < 1 and _texts(piece) == _texts(pieces[last.order]):
+                continue  # drawn twice, to look bold or to cast a shadow
+            else:
+                groups.append(list(piece))
+            last = outline
+    return groups
+
+
+def _texts(words: list[Span]) -> list[str]:
+    return [word.text for word in words]
+
+
+def _joined(words: list[Span], levels: list[Rule]) -> Span:
+    main = max(words, key=lambda word: len(word.text) * word.size**2)
+    texts = _texts(words)
+    if any(abs(a.base - b.base) > 0.08 * main.size for a, b in pairwise(words)):
+        main = max(words, key=lambda word: (word.size > 1.15 * main.size and word.size < 2 * main.size, word is main))
+        _mark_shifted(words, texts, main)
+    if levels:
+        _mark_struck(words, texts, main, levels)
+    text = texts[0]
+    for (before, word), shown in zip(pairwise(words), texts[1:], strict=True):
+        gap = (word.left - before.right) / main.size
+        text += f" {shown}" if word.spaced or gap > _gap_of_a_space(before.text, word.text) else shown
+    text = _LEADER.sub(" ", text.replace("~~ ~~", " ").replace("~~~~", "")).strip()
+    if not text.isascii():
+        text = _BULLETS.sub("•", text.translate(_LIGATURES))
+        text = logical(text) if RIGHT_TO_LEFT.search(text) else text
+    right = max(word.right for word in words)
+    return Span(text, words[0].left, right, main.base, main.size, words[0].order, main.font, ocr=main.ocr)
+
+
+def _gap_of_a_space(before: str, after: str) -> float:
+    """Single letters may be spaced out, and PDFium has then judged the spaces from their font."""
+    return 0.45 if len(before) == 1 or len(after) == 1 else _SPACE
+
+
+def _mark_shifted(words: list[Span], texts: list[str], main: Span) -> None:
+    """Write raised and lowered figures as such, so that 10⁵ does not become 105."""
+    level = main
+    for at, word in enumerate(words):
+        rise = (level.base - word.base) / level.size
+        small = word.size < 0.88 * level.size
+        raised, lowered = rise > (0.15 if small else 0.24), rise < (-0.08 if small else -0.2)
+        if not (raised or lowered) or word.ocr:
+            level = main if small or word.size > 1.2 * main.size else word  # It follows a sloping line.
+        elif _SHIFTABLE.fullmatch(word.text) or word.text in "()":
+            texts[at] = word.text.translate(_RAISED if raised else _LOWERED)
+        elif raised and at and words[at - 1].text[-1].isalnum() and word.text[0].isalnum() and not word.spaced:
+            texts[at] = word.text if _ORDINAL.fullmatch(word.text) else f"^{word.text}"
+
+
+def _mark_struck(words: list[Span], texts: list[str], main: Span, levels: list[Rule]) -> None:
+    first, stop = (bisect_left(levels, (main.base - height * main.size,)) for height in (0.45, 0.18))
+    for rule in levels[first:stop]:
+        # A chart's or a table's line runs on past the words.
+        if words[0].left - main.size < rule.start and rule.end < words[-1].right + main.size:
+            for at, word in enumerate(words):
+                start, end = max(rule.start, word.left), min(rule.end, word.right)
+                if end - start > 0.7 * (word.right - word.left) > 0 and not texts[at].startswith("~~"):
+                    texts[at] = f"~~{texts[at]}~~"
