@@ -48,7 +48,9 @@ def command(
 
             def scanning(path: str, done: int, total: int) -> None:
                 name = escape(one_line(path)[-30:])
-                bar.update(scans, description=f"OCR of {name}", completed=done, total=total, visible=done < total)
+                bar.update(
+                    scans, description=f"OCR of {name}", completed=done, total=total, visible=done < total
+                )
                 if not screen.is_terminal and not done:
                     tell(f"Reading {path} by OCR: {total:,} page{'s' * (total > 1)}.")
 

@@ -22,7 +22,7 @@ _FIRST_READERS = {
 
 
 def cache_folder(indexes: Path, folder: Folder) -> Path:
-    """Its name holds no version, so that embeddings outlast an upgrade. One under the old name is taken over."""
+    """Its name holds no version, so embeddings outlast an upgrade. One with the old name is taken over."""
     identity = [str(folder.root), folder.include, folder.exclude]
     readers = {each: (name, 1) for name, extensions in _FIRST_READERS.items() for each in extensions.split()}
     cache, old = (indexes / _digest(each) for each in (identity, [2, readers, *identity]))

@@ -20,7 +20,7 @@ from ...text.writing import replacing
 ADVICE = "to read that by OCR, install 'chapterverse[ocr]'"
 PICTURE = f"it is a picture, which may hold text; {ADVICE}"
 LONGEST_SIDE = 2400  # pixels
-_SURE = 0.8  # A line with a lower score is left out, and the page is then said to be unclear.
+_SURE = 0.85  # A line with a lower score is left out, and the page is then said to be unclear.
 # Named outright, since the library would download a model that it did not find.
 _MODELS = {
     "Det": "PP-OCRv6_det_small.onnx",
@@ -93,11 +93,11 @@ def _read(pixels: np.ndarray) -> Reading:
         if len(_sure(flipped)) > len(_sure(found)):
             turn, found = turn + 2, flipped
     sure = _sure(found)
+    # A short smudge is as likely to be a signature or a logo.
+    doubtful = any(score < _SURE and np.ptp(box[:, 0]) > 6 * np.ptp(box[:, 1]) for _, score, box in found)
     if 2 * len(sure) < len(found):  # In a script that it does not know, even its best lines are wrong.
-        return Reading([], 0, True)
-    # The lines of a crooked scan would not share baselines.
-    slopes = [(box[1, 1] - box[0, 1]) / width for _, _, box in sure if (width := box[1, 0] - box[0, 0]) > 200]
-    slope = float(np.median(slopes)) if slopes else 0.0
+        return Reading([], 0, doubtful)
+    slope = _slope([box for _, _, box in sure])
     lines = []
     for text, _, box in sure:
         x, y = box.mean(axis=0).tolist()
@@ -105,7 +105,19 @@ def _read(pixels: np.ndarray) -> Reading:
         half = max(float(np.linalg.norm(box[1] - box[0])) - 0.3 * height, 1) / 2  # Its boxes are padded.
         x, y = x + slope * (y - pixels.shape[turn % 2] / 2), y - slope * (x - pixels.shape[1 - turn % 2] / 2)
         lines.append((text, x - half, x + half, y, max(height, 1)))
-    return Reading(lines, turn, any(score < _SURE and len(text) > 3 for text, score, _ in found))
+    return Reading(lines, turn, doubtful)
+
+
+def _slope(boxes: list[np.ndarray]) -> float:
+    """How crooked the scan is. Long lines show that themselves, and short cells by the next in their row."""
+    steps = [box[1] - box[0] for box in boxes if np.ptp(box[:, 0]) > 8 * np.ptp(box[:, 1])]
+    if len(steps) < 3:
+        centres = np.array([box.mean(axis=0) for box in boxes])
+        for centre, box in zip(centres, boxes, strict=True):
+            ways = centres - centre
+            beside = ways[(ways[:, 0] > np.ptp(box[:, 0]) / 2) & (abs(ways[:, 1]) < 0.5 * np.ptp(box[:, 1]))]
+            steps += sorted(beside, key=lambda way: way[0])[:1]
+    return float(np.median([down / along for along, down in steps])) if steps else 0.0
 
 
 def _sure(found: list[tuple[str, float, np.ndarray]]) -> list[tuple[str, float, np.ndarray]]:
@@ -115,11 +127,24 @@ def _sure(found: list[tuple[str, float, np.ndarray]]) -> list[tuple[str, float, 
 def _lines(pixels: np.ndarray) -> list[tuple[str, float, np.ndarray]]:
     """Each line's text, score and four corners."""
     with _engine_lock:
-        result = _engine()(np.ascontiguousarray(pixels))
-    if not getattr(result, "txts", None):
-        return []
-    texts = (" ".join(text.split()) for text in result.txts)
-    return list(zip(texts, result.scores, np.asarray(result.boxes, float), strict=True))
+        engine, pixels = _engine(), np.ascontiguousarray(pixels)
+        from rapidocr.utils.process_img import get_rotate_crop_image  # pyright: ignore[reportMissingImports]
+
+        # Asked to do both steps, it would drop without a trace the lines that it cannot read.
+        boxes = getattr(engine(pixels, use_rec=False), "boxes", None)
+        if boxes is None or not len(boxes):
+            return []
+        result = engine.recognize_txt(
+            [get_rotate_crop_image(pixels, box.astype(np.float32)) for box in boxes]
+        )
+    found = []
+    for text, score, box in zip(result.txts, result.scores, np.asarray(boxes, float), strict=True):
+        short, long = sorted(np.ptp(box, axis=0))
+        is_whole = len(text.strip()) > 0.4 * (
+            long / max(short, 1) - 2
+        )  # It skips letters that it does not know.
+        found.append((" ".join(text.split()), float(score * is_whole), box))
+    return found
 
 
 @cache
@@ -130,5 +155,5 @@ def _engine() -> Any:
         raise Unreadable(f"OCR does not start ({error}); {ADVICE} again") from None
     models = {f"{job}.model_path": str(files("rapidocr") / "models" / name) for job, name in _MODELS.items()}
     # Its own turning of single lines flips some that were right, so whole pages are turned instead.
-    settings = {"log_level": "critical", "use_cls": False, "text_score": 0.0, "max_side_len": LONGEST_SIDE}
+    settings = {"log_level": "critical", "use_cls": False, "max_side_len": LONGEST_SIDE}
     return RapidOCR(params=models | {f"Global.{name}": value for name, value in settings.items()})

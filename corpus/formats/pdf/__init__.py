@@ -44,8 +44,9 @@ def _extract(pdf: pdfium.PdfDocument, data: bytes) -> Structure:
     if form == raw.FORMTYPE_XFA_FULL:
         raise Unreadable("the PDF is an XFA form, which only Adobe's programs show; print it to a new PDF")
     pages = read_pages(pdf, data, count)
+    scans = [index for index, page in enumerate(pages) if page.unread in (SCANNED, GARBLED)]
     if ocr.is_installed():
-        for index in ocr.counted([n for n, page in enumerate(pages) if page.unread in (SCANNED, GARBLED)]):
+        for index in ocr.counted(scans):
             pages[index] = better_of(pages[index], read_scan(pdf, index))
     with PDFIUM:
         for index, page in enumerate(pages):
@@ -53,10 +54,11 @@ def _extract(pdf: pdfium.PdfDocument, data: bytes) -> Structure:
     found = assemble(pages)
     gaps = gaps_of(pages) + [f"{attached} attached file{'s' * (attached > 1)}"] * (attached > 0)
     gap = "; ".join(gaps)
-    if not ocr.is_installed() and any(page.unread in (SCANNED, GARBLED) for page in pages):
+    if scans and not ocr.is_installed():
         gap += f"; {ocr.ADVICE}"
     if not found.lines:
-        raise Unreadable(f"the PDF has {gap or 'no text'}")
+        blank = "no text, and OCR found none on its scanned pages" if scans else "no text"
+        raise Unreadable(f"the PDF has {gap or blank}")
     found.gap = gap and f"only partly read: {gap}"
     with PDFIUM:
         found.headings = sorted(_bookmarks(pdf, found), key=lambda heading: heading.line)
@@ -68,7 +70,9 @@ def gaps_of(pages: list[Page]) -> list[str]:
     for kind, wording in _GAPS.items():
         if numbers := [str(number) for number, page in enumerate(pages, 1) if page.unread == kind]:
             more = f" and {len(numbers) - _LISTED} more" if numbers[_LISTED:] else ""
-            gaps.append(wording.format(f"page{'s' * (len(numbers) > 1)} {', '.join(numbers[:_LISTED])}{more}"))
+            gaps.append(
+                wording.format(f"page{'s' * (len(numbers) > 1)} {', '.join(numbers[:_LISTED])}{more}")
+            )
     return gaps
 
 

@@ -1,5 +1,6 @@
 """Accents that are drawn apart from their letters, as older TeX does."""
 
+import re
 import unicodedata
 
 import numpy as np
@@ -12,21 +13,22 @@ _COMBINING = dict(
     )
 )
 _COMBINING |= {mark: mark for mark in _COMBINING.values()}
+ACCENT = re.compile(f"[{re.escape(''.join(_COMBINING))}]")
 _DOTTED = {"ı": "i", "ȷ": "j"}
 
 
 def attach_accents(letters: list[str], boxes: np.ndarray, spaced: np.ndarray) -> np.ndarray:
     """Put each accent on the letter that it is drawn over. Returns which glyphs are still needed."""
     needed = np.ones(len(letters), bool)
-    if _COMBINING.keys().isdisjoint(letters):
-        return needed
     left, top, right, bottom = boxes.T
     for at in [at for at, letter in enumerate(letters) if letter in _COMBINING]:
         x, y = (left[at] + right[at]) / 2, (top[at] + bottom[at]) / 2
         if right[at] - left[at] < 0.01:
             x -= 0.01  # A mark with no width hangs back over the letter before it.
         under = np.flatnonzero((left < x) & (x < right) & (bottom < y) & (y < top + (top - bottom) / 4))
-        bases = [each for each in under.tolist() if letters[each][0].isalpha() and letters[each] not in _COMBINING]
+        bases = [
+            each for each in under.tolist() if letters[each][0].isalpha() and letters[each] not in _COMBINING
+        ]
         if not bases:
             continue
         base = min(bases, key=lambda each: abs(each - at))

@@ -16,15 +16,17 @@ def assemble(pages: list[Page]) -> Structure:
     found = Structure([])
 
     def add(lines: list[Line], index: int) -> None:
-        if found.lines:
+        if found.positions and found.positions[-1].page == index + 1:
             found.lines.append("")
         label = pages[index].label or None
         for line in lines:
             if line.text:
-                found.positions.append(Position(len(found.lines), index + 1, line.box, page_label=label, ocr=line.ocr))
+                found.positions.append(
+                    Position(len(found.lines), index + 1, line.box, page_label=label, ocr=line.ocr)
+                )
                 found.lines.append(line.text)
 
-    open_table = False  # whether the last table of all has a header
+    open_table = False  # whether the latest table has a header
     for index, page in enumerate(pages):
         for part in page.body:
             if not isinstance(part, Grid):
@@ -36,7 +38,7 @@ def assemble(pages: list[Page]) -> Structure:
             first, last = len(found.lines) - len(part.lines), len(found.lines) - 1
             if not part.continued:
                 open_table = part.heads > 0
-            if open_table and part.continued:  # Starting at the blank line above, it gives row 1 the header too.
+            if open_table and part.continued:  # Starting a line early gives its first row the header too.
                 found.tables.append(Table(first - 1, last, found.tables[-1].header))
             elif open_table:
                 found.tables.append(Table(first, last, "\n".join(found.lines[first : first + part.heads])))

@@ -5,7 +5,7 @@ a table row by row. Where it does otherwise, the wording decides.
 """
 
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -59,7 +59,7 @@ def _channels(rows: Rows) -> Iterator[_Gutter]:
     for number, row in enumerate(gaps):
         followed = [strip for strip in followed if strip[2] > number]
         # Where columns do not share baselines, their gutter shows only between a row and the next.
-        seeds = row[1:-1] or _gaps(sorted(sum(rows[number : number + 2], []), key=lambda s: s.left))[1:-1]
+        seeds = row[1:-1] or _gaps(sorted(chain(*rows[number : number + 2]), key=lambda s: s.left))[1:-1]
         for left, right in seeds:
             if right - left < least or any(left <= a and b <= right for a, b, _ in followed):
                 continue
@@ -108,7 +108,9 @@ def _bands(rows: Rows) -> list[tuple[int, int]]:
     """Runs of rows, each of which is drawn completely before the next is begun."""
     latest = list(accumulate((max(span.order for span in row) for row in rows), max))
     earliest = list(accumulate((min(span.order for span in row) for row in reversed(rows)), min))[::-1]
-    return list(pairwise([0, *(at for at in range(1, len(rows)) if latest[at - 1] < earliest[at]), len(rows)]))
+    return list(
+        pairwise([0, *(at for at in range(1, len(rows)) if latest[at - 1] < earliest[at]), len(rows)])
+    )
 
 
 def _hangs_on(row: list[Span], neighbour: list[Span], x: float) -> bool:
@@ -168,7 +170,10 @@ def _paragraph_starts(rows: Rows) -> set[int]:
         round(below[0].base)
         for above, below in pairwise(rows)
         if below[0].text[0].isupper()
-        and (below[0].base - above[0].base > 1.2 * pitches[len(pitches) // 4] or above[-1].text.endswith(_STOPS))
+        and (
+            below[0].base - above[0].base > 1.2 * pitches[len(pitches) // 4]
+            or above[-1].text.endswith(_STOPS)
+        )
     }
 
 
@@ -185,4 +190,6 @@ def _is_prose(lines: list[Span]) -> bool:
         and not above.text.endswith(_STOPS)
         for above, below in pairwise(lines)
     )
-    return runs_on >= max(0.3 * (len(lines) - 1), 2) and any(mark in s.text for s in lines for mark in ".,。，،।")
+    return runs_on >= max(0.3 * (len(lines) - 1), 2) and any(
+        mark in s.text for s in lines for mark in ".,。，،।"
+    )

@@ -103,7 +103,9 @@ def _sides(found: Drawing, path: int, outer: pdfium.PdfMatrix | None) -> list[Bo
             return []
         _segment_point(segment, ctypes.addressof(point), ctypes.addressof(point) + 4)
         (x0, y0), (x, y) = (x, y), placing.on_point(*point)
-        if kind == raw.FPDF_SEGMENT_LINETO and min(abs(x - x0), abs(y - y0)) < 1 < _THIN < abs(x - x0 + y - y0):
+        if kind == raw.FPDF_SEGMENT_LINETO and min(abs(x - x0), abs(y - y0)) < 1 < _THIN < abs(
+            x - x0 + y - y0
+        ):
             sides.append((min(x, x0), min(y, y0), max(x, x0), max(y, y0)))
     return sides
 

@@ -11,14 +11,18 @@ import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from .accents import attach_accents
-from .parts import Span
+from .accents import ACCENT, attach_accents
+from .parts import Box, Span
 from .right_to_left import RIGHT_TO_LEFT, visual_order
 
 SLANTED = 4  # in place of a number of right angles
 _HYPHENS = str.maketrans("\x02\ufffe\xad", "---")  # The first two are PDFium's marks at a line's end.
 _UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\uffff]")
-_BLANKS = [ord(each) for each in "\t\n\r \xa0\u2002\u2003\u2007\u2009\u200a\u200b\u2028\u2029\u202f\u3000\ufeff"]
+_BLANKS = [
+    ord(each) for each in "\t\n\r \xa0\u2002\u2003\u2007\u2009\u200a\u200b\u2028\u2029\u202f\u3000\ufeff"
+]
+_NO_SPACES = [ord(each) for each in "\n\u200b\ufeff"]  # PDFium also breaks a line at a raised digit.
+_LEADER = re.compile(r"\.(?: ?\.){4,}|_____*|………*|·(?: ?·){4,}")  # It would hide the gap between two cells.
 _LEANING = 0.1  # the tangent of the steepest line that still counts as level
 
 
@@ -42,28 +46,32 @@ _font = by_address(raw.FPDFTextObj_GetFont, _AT, result=_AT)
 _render_mode = by_address(raw.FPDFTextObj_GetTextRenderMode, _AT)
 
 
-def words_of(layer: pdfium.PdfTextPage) -> dict[int, list[Span]]:
-    """The words in drawing order, by how many right angles they are turned."""
+def words_of(layer: pdfium.PdfTextPage, strokes: list[Box]) -> dict[int, list[Span]]:
+    """The words in drawing order, by how many right angles they are turned.
+
+    Words with a plain space between them come as one, which saves most of the work on a page of prose.
+    """
     count, handle = layer.count_chars(), address_of(layer.raw)
     text = layer.get_text_range(errors="surrogatepass") if count > 0 else ""
     if len(text) != count:  # PDFium left out characters, or counted a surrogate pair as two
         text = "".join(chr(min(_unicode(handle, index), 0x10FFFF)) for index in range(count))
-    blank = np.isin(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4"), _BLANKS)
+    text = _LEADER.sub(lambda dots: " " * len(dots[0]), text)
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    blank = np.isin(codes, _BLANKS)
     indexes = np.flatnonzero(~blank)
     if not len(indexes):
         return {}
-    listed = indexes.tolist()
-    boxes, x, y = np.zeros((len(listed), 4), np.float32), np.zeros(len(listed)), np.zeros(len(listed))
-    _fill(_box, handle, listed, boxes)  # left, top, right and bottom
-    _fill(_origin, handle, listed, x, y)
-    letters = [text[index] for index in listed]
-    spaced = np.array([index > 0 and text[index - 1] not in "\n\u200b\ufeff" for index in listed])
-    spaced &= blank[indexes - 1]
-    kept = np.flatnonzero(attach_accents(letters, boxes, spaced))
-    if RIGHT_TO_LEFT.search(text):
-        kept = visual_order(kept, letters, boxes, y, spaced)
-    letters = [letters[at] for at in kept.tolist()]
-    return _words(handle, indexes[kept], letters, boxes[kept], x[kept], y[kept], spaced[kept])
+    boxes = np.zeros((len(indexes), 4), np.float32)  # left, top, right and bottom
+    _fill(_box, handle, indexes.tolist(), boxes)
+    letters = list(codes[indexes].tobytes().decode("utf-32-le", "surrogatepass"))
+    spaced = np.append(False, blank & ~np.isin(codes, _NO_SPACES))[indexes]
+    if ACCENT.search(text) or RIGHT_TO_LEFT.search(text):
+        kept = np.flatnonzero(attach_accents(letters, boxes, spaced))
+        if RIGHT_TO_LEFT.search(text):
+            kept = visual_order(kept, letters, boxes, spaced)
+        letters = [letters[at] for at in kept.tolist()]
+        indexes, boxes, spaced = indexes[kept], boxes[kept], spaced[kept]
+    return _words(handle, indexes, letters, boxes, spaced, strokes)
 
 
 def _fill(function: Callable[..., Any], handle: int, indexes: list[int], *arrays: np.ndarray) -> None:
@@ -72,46 +80,74 @@ def _fill(function: Callable[..., Any], handle: int, indexes: list[int], *arrays
     deque(map(function, repeat(handle), indexes, *rows), 0)
 
 
+def _starts(
+    indexes: np.ndarray, boxes: np.ndarray, spaced: np.ndarray, strokes: list[Box]
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each glyph, whether it starts a word, and whether the next is above or below it in that word."""
+    left, top, right, bottom = boxes.T
+    height, width, gap = (top - bottom)[1:], (right - left)[1:], left[1:] - right[:-1]
+    level = (abs(np.diff(bottom)) < 0.05 * height) & (gap > -0.4 * height)
+    level |= (boxes[1:] == boxes[:-1]).all(axis=1)  # the letters of a ligature
+    apart = np.minimum(abs(bottom[1:] - top[:-1]), abs(top[1:] - bottom[:-1]))
+    stacked = (abs(np.diff(left)) < 0.02 * width) & (apart < 0.12 * width) & (np.diff(indexes) == 1)
+    joined = ~spaced[1:] & ((level & (gap < 0.12 * height)) | stacked)
+    plain = np.flatnonzero(spaced[1:] & level & (gap < 0.36 * height) & (abs(np.diff(top)) < 0.1 * height))
+    if strokes and len(plain) * len(strokes) < 5_000_000:  # A line may part two cells, or strike a word out.
+        west, south, east, north = np.array(strokes, np.float32).T[:, :, None]
+        inset = 0.3 * height[plain]
+        across = (west < right[plain + 1]) & (left[plain] < east)
+        plain = plain[~(across & (south < top[plain] - inset) & (bottom[plain] + inset < north)).any(axis=0)]
+    joined[plain] = True
+    return np.append(True, ~joined), np.append(stacked, False)
+
+
 def _words(
     handle: int,
     indexes: np.ndarray,
     letters: list[str],
     boxes: np.ndarray,
-    x: np.ndarray,
-    y: np.ndarray,
     spaced: np.ndarray,
+    strokes: list[Box],
 ) -> dict[int, list[Span]]:
     left, top, right, bottom = boxes.T
-    height, width = top - bottom, right - left
-    level = (abs(np.diff(y)) < 0.05 * height[1:]) & (abs(left[1:] - right[:-1]) < 0.12 * height[1:])
-    upright = (abs(np.diff(x)) < 0.02 * width[1:]) & (
-        np.minimum(abs(bottom[1:] - top[:-1]), abs(top[1:] - bottom[:-1])) < 0.12 * width[1:]
-    )
-    upright &= np.diff(indexes) == 1  # not the start of the next line
-    starts = np.flatnonzero(np.append(True, spaced[1:] | ~(level | upright)))
+    is_start, stacked = _starts(indexes, boxes, spaced, strokes)
+    for at in np.flatnonzero(spaced & ~is_start).tolist():
+        letters[at] = " " + letters[at]
+    starts = np.flatnonzero(is_start)
     ends = np.append(starts[1:], len(letters))
     firsts = indexes[starts].tolist()
     matrices = np.zeros((len(starts), 6), np.float32)
+    x, y = np.zeros((2, len(starts)))
+    _fill(_origin, handle, firsts, x, y)
     _fill(_matrix, handle, firsts, matrices)
     a, b, c, d = matrices[:, :4].T
     scales = abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-9)
     signed = np.array(list(map(_font_size, repeat(handle), firsts)))
     turns = np.round(np.arctan2(b * signed, a * signed) / (np.pi / 2)).astype(int) % 4
-    turns[(turns == 0) & (y[starts] - y[ends - 1] > 0.8 * width[starts]) & (x[starts] == x[ends - 1])] = 3
+    turns[(turns == 0) & stacked[starts] & (bottom[ends - 1] < bottom[starts])] = (
+        3  # Chinese and Japanese in columns
+    )
     west, south = np.minimum.reduceat(left, starts), np.minimum.reduceat(bottom, starts)
     east, north = np.maximum.reduceat(right, starts), np.maximum.reduceat(top, starts)
-    lefts, rights = np.choose(turns, [west, south, -east, -north]), np.choose(turns, [east, north, -west, -south])
-    bases = np.choose(turns, [-y[starts], x[starts], y[starts], -x[starts]])
+    lefts, rights = (
+        np.choose(turns, [west, south, -east, -north]),
+        np.choose(turns, [east, north, -west, -south]),
+    )
+    bases = np.choose(turns, [-y, x, y, -x])
     # A Type 3 font may have any scale of its own, so a size that is far from the glyphs' is not believed.
     sizes, seen = abs(signed) * scales, np.where(turns % 2, east - west, north - south)
     sizes = np.maximum(np.where((sizes > 8 * seen) | (sizes < seen / 4), seen, sizes), 0.1)
     turns[np.minimum(abs(a), abs(b)) > _LEANING * np.maximum(abs(a), abs(b))] = SLANTED
     owners = list(map(_owner, repeat(handle), firsts))
     # Text that is not painted was laid over a scan by some earlier OCR.
-    styles = {each: (_font(each), _render_mode(each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE) for each in {*owners}}
+    styles = {
+        each: (_font(each), _render_mode(each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE) for each in {*owners}
+    }
     found = defaultdict(list)
     columns = (starts, ends, turns, lefts, rights, bases, sizes, spaced[starts])
-    for owner, start, end, turn, *place, gap in zip(owners, *(each.tolist() for each in columns), strict=True):
+    for owner, start, end, turn, *place, gap in zip(
+        owners, *(each.tolist() for each in columns), strict=True
+    ):
         text = "".join(letters[start:end])
         if not text.isprintable():
             text = _printable(text)

@@ -1,4 +1,4 @@
-"""Words that are broken at the end of a line. The document's own spelling says whether the hyphen is theirs."""
+"""Words that are broken at a line's end. The document's spelling says whether the hyphen is their own."""
 
 import re
 from itertools import pairwise
@@ -10,19 +10,25 @@ _HEAD = re.compile(r"(?<![\w-])(\w[\w-]*)[-‐]$")
 _TAIL = re.compile(r"(\w+)(\S*) ?")
 _IN_CELL = re.compile(r"(?<![\w-])(\w[\w-]*)-\n(\w+)?")
 # "pre- and post-war" has a hyphen and a space.
-_CONJUNCTIONS = {"and", "or", "to", "und", "oder", "bzw", "sowie", "of", "och", "og", "eller"}
+_CONJUNCTIONS = {"and", "or", "und", "oder", "sowie", "och", "og", "eller"}
 # English words that nearly always take a hyphen, for documents too short to show it.
-_OPENERS = """self non well ill half all cross high low long short full part third first second two three four
-five six seven eight nine twenty thirty forty fifty sixty seventy eighty ninety""".split()
-_CLOSERS = """based free related owned term year day month week hour party known scale friendly specific level
-making driven called made proof resistant date up in-law""".split()
-_ENDINGS = re.compile(r"(?:ing|er|est|ed|ly|ness|ish|teen|ty|ies|ial|ion|ner|way|light|age|en|ow|icu|ici|eth|s$)")
+_OPENER = re.compile(
+    "self|non|well|ill|half|all|cross|high|low|long|short|full|third|first|second|two|three|four|five|six"
+    "|seven|eight|nine|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+)
+_CLOSER = re.compile(
+    "based|free|related|owned|term|year|month|week|hour|party|known|scale|friendly|specific|level|making"
+    "|driven|called|resistant|looking"
+)
+_ENDINGS = re.compile(r"(?:ings?|ers?|ed|est|ly|ness|ish|teen|ty|eth|ary|ages?|ways?|light\w*|sense|ened)$")
 
 
 class Hyphens:
     def __init__(self, pages: list[Page]) -> None:
         texts = [line.text for page in pages for part in page.body for line in part.lines]
-        broken = [(head[1], tail[1]) for a, b in pairwise(texts) if (head := _head(a)) and (tail := _TAIL.match(b))]
+        broken = [
+            (head[1], tail[1]) for a, b in pairwise(texts) if (head := _head(a)) and (tail := _TAIL.match(b))
+        ]
         # The halves of broken words are not evidence that they are words.
         whole = re.sub(r"(?<!\w)\w+-\n\w+", " ", "\n".join(texts)) if broken else "\n".join(texts)
         self._words = {word for token in set(whole.lower().split()) for word in _WORD.findall(token)}
@@ -63,7 +69,7 @@ class Hyphens:
         if second in _CONJUNCTIONS and not rest:
             return "- "
         is_code = head[-1].isupper() or len(head) == 1 or not (head + tail).isalpha() or rest[:1] == "-"
-        is_compound = (first in _OPENERS and not _ENDINGS.match(second)) or second in _CLOSERS
+        is_compound = _CLOSER.fullmatch(second) or (_OPENER.fullmatch(first) and not _ENDINGS.match(second))
         are_words = len(head) > 3 and len(tail) > 3 and first in self._words and second in self._words
         return "-" if is_code or is_compound or are_words or self._never_breaks else ""
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from .columns import Rows, flows_of
 from .parts import Box, Grid, Line, Page, Paragraph, Rules, Span, is_figure, line_of, rows_of, turned_box
 from .right_to_left import is_right_to_left
+from .ruled import with_ruled_tables
 from .tables import grid_of, table_ranges
 
 _BULLET = re.compile(r"[•●○◦▪■□◆♦►▸➢✓·*\ufffd\ue000-\uf8ff]")
@@ -18,7 +19,7 @@ _FAR = 2.5  # ems; a wider gap in a lone line is shown
 
 
 def lay_out(spans: list[Span], rules: Rules, area: Box, turn: int) -> Page:
-    rows = rows_of(spans)
+    rows = rows_of(with_ruled_tables(spans, rules, turn))
     _, top, _, bottom = turned_box(area, turn)
     head = _count_apart(rows, top, bottom - top)
     foot = _count_apart(rows[head:][::-1], bottom, bottom - top)
@@ -32,14 +33,25 @@ def lay_out(spans: list[Span], rules: Rules, area: Box, turn: int) -> Page:
 def parts_of(rows: Rows, rules: Rules, turn: int) -> list[Paragraph | Grid]:
     parts: list[Paragraph | Grid] = []
     for flow in flows_of(rows, rules.level):
-        flow = [_with_signs_attached(row) for row in flow]
-        done = 0
-        for first, stop in table_ranges(flow):
-            if grid := grid_of(flow[first:stop], rules, turn):
-                parts += [*_paragraphs(flow[done:first], turn), grid]
-                done = stop
-        parts += _paragraphs(flow[done:], turn)
+        loose: Rows = []
+        for row in flow:
+            if grids := [span.grid for span in row if span.grid]:
+                parts += [*_unruled(loose, rules, turn), *grids]
+                loose = []
+            if row := [span for span in row if not span.grid]:
+                loose.append(_with_signs_attached(row))
+        parts += _unruled(loose, rules, turn)
     return parts
+
+
+def _unruled(rows: Rows, rules: Rules, turn: int) -> list[Paragraph | Grid]:
+    parts: list[Paragraph | Grid] = []
+    done = 0
+    for first, stop in table_ranges(rows):
+        if grid := grid_of(rows[first:stop], rules, turn):
+            parts += [*_paragraphs(rows[done:first], turn), grid]
+            done = stop
+    return parts + _paragraphs(rows[done:], turn)
 
 
 def _count_apart(rows: Rows, edge: float, height: float) -> int:
@@ -47,12 +59,16 @@ def _count_apart(rows: Rows, edge: float, height: float) -> int:
     count = 0
     for at, row in enumerate(rows[:3]):
         lone_number = not at and len(row) == 1 and len(row[0].text) < 5
-        if abs(row[0].base - edge) > _MARGIN * height * (2 if lone_number else 1):
+        if abs(row[0].base - edge) > _MARGIN * height * (2 if lone_number else 1) or any(
+            span.grid for span in row
+        ):
             break
         inner = rows[at + 1] if rows[at + 1 :] else []
         gap = abs(inner[0].base - row[0].base) / row[0].size if inner else 9
         lined_up = sum(any(a.left < b.right and b.left < a.right for b in inner) for a in row)
         if len(inner) > 1 and lined_up > 1 and gap < 3.2:  # a table's row, or the first lines of two columns
+            if len(row) > 2 or (is_figure(row[-1].text) and is_figure(inner[-1].text)):
+                break
             continue
         further = abs(rows[at + 2][0].base - inner[0].base) / row[0].size if rows[at + 2 :] else 0
         if gap > 1.7 and (gap > 3.2 or gap > 1.15 * further or lone_number):
@@ -70,10 +86,17 @@ def _with_signs_attached(row: list[Span]) -> list[Span]:
             joined[-1] = replace(span, text=f"{last.text} {span.text}", left=last.left, order=last.order)
         elif _CURRENCY.fullmatch(last.text) and is_figure(span.text) and not _CURRENCY.match(span.text):
             joined[-1] = replace(span, text=last.text + span.text)
-        elif _CLOSER.fullmatch(span.text) and last.text[-1].isdigit() and span.left - last.right < 2 * span.size:
+        elif (
+            _CLOSER.fullmatch(span.text)
+            and last.text[-1].isdigit()
+            and span.left - last.right < 2 * span.size
+        ):
             joined[-1] = replace(last, text=last.text + span.text)
         elif (sign := last.text.rpartition(" "))[0] and _CURRENCY.fullmatch(sign[2]) and is_figure(span.text):
-            joined[-1:] = replace(last, text=sign[0], right=last.right - last.size), replace(span, text=sign[2] + span.text)
+            joined[-1:] = (
+                replace(last, text=sign[0], right=last.right - last.size),
+                replace(span, text=sign[2] + span.text),
+            )
         else:
             joined.append(span)
     return joined
@@ -81,7 +104,9 @@ def _with_signs_attached(row: list[Span]) -> list[Span]:
 
 def _paragraphs(rows: Rows, turn: int) -> list[Paragraph]:
     lines = [_line(row, turn) for row in rows]
-    pitches = [(b[0].base - a[0].base) / line.size for (a, b), line in zip(pairwise(rows), lines, strict=False)]
+    pitches = [
+        (b[0].base - a[0].base) / line.size for (a, b), line in zip(pairwise(rows), lines, strict=False)
+    ]
     usual = min(max(sorted(pitches)[len(pitches) // 3], 1.1), 2.4) if len(pitches) > 1 else 1.5
     paragraphs = [Paragraph(lines[:1])] if lines else []
     for (above, line), pitch in zip(pairwise(lines), pitches, strict=True):

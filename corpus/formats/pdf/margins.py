@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from .parts import Line, Page, Paragraph
 
-_NUMBER = re.compile(r"(?<![\w.,])(?:[A-Z]{1,2}-)?(\d{1,4}|[ivxl]{1,7}|[IVXL]{1,7})(?![\w]|[.,]\d)")
-_BEFORE_FOLIO = re.compile(r"(?i)(?:^|[-|·•–—/(\[]|\b(?:page|p\.|seite|p[aá]g(?:ina|\.)?|strona|стр\.?)|第)\s*$")
+_NUMBER = re.compile(r"(?<![\w.,])(?:[A-Z]{1,2}-)?(\d{1,5}|[ivxl]{1,7}|[IVXL]{1,7})(?![\w]|[.,]\d)")
+_BEFORE_FOLIO = re.compile(
+    r"(?i)(?:^|[-|·•–—/(\[]|\b(?:page|p\.|seite|p[aá]g(?:ina|\.)?|strona|стр\.?)|第)\s*$"
+)
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 
 
@@ -31,7 +33,9 @@ def remove_running_lines(pages: list[Page]) -> list[tuple[int, Line]]:
     margins = [[line for line in page.top + page.bottom if line.size <= largest] for page in pages]
     repeats = Counter(key for lines in margins for key in set(map(_key, lines)))
     series = Counter(
-        each for n, lines in enumerate(margins) for each in {f.series for line in lines for f in _folios(line, n)}
+        each
+        for n, lines in enumerate(margins)
+        for each in {f.series for line in lines for f in _folios(line, n)}
     )
     often, numbered = min(max(2, len(pages) // 2), 5), min(max(2, len(pages) // 2), 3)
     taken: dict[str, tuple[int, Line]] = {}
@@ -71,7 +75,11 @@ def _folios(line: Line, index: int) -> Iterator[_Folio]:
         rest = f"{before} {after}".strip(" |-–—·•")
         alone = before[-2:] in ("", "| ") and after[:2] in ("", " |")
         # "Invoice 1042" may count up with the pages too, and must stay.
-        if alone or _BEFORE_FOLIO.search(before) or (not after and abs(value - index) < 30 and len(rest) > 15):
+        if (
+            alone
+            or _BEFORE_FOLIO.search(before)
+            or (not after and abs(value - index) < 30 and len(rest) > 15)
+        ):
             for step in (1, 2):  # A sheet may hold a spread of two pages.
                 wording = "" if alone else re.sub(r"\d+", "", rest)
                 yield _Folio((step, value - step * index, wording), found[0], rest)
@@ -79,4 +87,6 @@ def _folios(line: Line, index: int) -> Iterator[_Folio]:
 
 def _roman(numeral: str) -> int:
     values = [_ROMAN[letter] for letter in numeral]
-    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
+    return sum(
+        -value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True)
+    )

@@ -37,12 +37,13 @@ def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
 def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
     try:
         with PDFIUM, closing(pdf[index]) as sheet, closing(sheet.get_textpage()) as layer:
-            words, drawing, area = words_of(layer), drawing_of(sheet), sheet.get_bbox()
+            drawing, area = drawing_of(sheet), sheet.get_bbox()
             typed, struck = annotations_of(sheet, pdf.formenv.raw if pdf.formenv else None)
+            drawing.strokes += struck
+            words = words_of(layer, drawing.strokes)
             shown_turn = sheet.get_rotation() // 90
     except pdfium.PdfiumError:
         return Page(unread=DAMAGED)
-    drawing.strokes += struck
     slanted = words.pop(SLANTED, [])
     turns = sorted(words, key=lambda turn: -sum(len(word.text) for word in words[turn])) or [shown_turn]
     rules = {turn: drawing.rules(turn) for turn in turns}
@@ -75,7 +76,10 @@ def _is_scan(spans: list[Span], drawing: Drawing, area: Box) -> bool:
         return False
     whole = _overlap(area, area)
     written = sum((span.right - span.left) * span.size for span in spans)
-    return written < _STAMPED * whole and sum(_overlap(box, area) for box in drawing.pictures) > _PICTURED * whole
+    return (
+        written < _STAMPED * whole
+        and sum(_overlap(box, area) for box in drawing.pictures) > _PICTURED * whole
+    )
 
 
 def _overlap(a: Box, b: Box) -> float:

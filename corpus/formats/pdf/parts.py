@@ -29,6 +29,7 @@ class Span:
     font: int = 0
     spaced: bool = False  # the file has a space before it
     ocr: bool = False
+    grid: "Grid | None" = None  # the ruled table that it stands for
 
 
 class Rule(NamedTuple):

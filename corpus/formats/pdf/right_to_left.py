@@ -22,12 +22,10 @@ _BRACKETS = regex.compile(r"^[^()]*\)[^()]*\(")
 _LIGATURES = ("لا", "لأ", "لإ", "لآ", "لله", "الله")
 
 
-def visual_order(
-    kept: np.ndarray, letters: list[str], boxes: np.ndarray, y: np.ndarray, spaced: np.ndarray
-) -> np.ndarray:
+def visual_order(kept: np.ndarray, letters: list[str], boxes: np.ndarray, spaced: np.ndarray) -> np.ndarray:
     """The glyphs' numbers, with each right-to-left line sorted from the left. Its spaces are found anew."""
     left, top, right, bottom = boxes.T
-    breaks = np.flatnonzero(abs(np.diff(y[kept])) > 0.6 * (top - bottom)[kept[1:]]) + 1
+    breaks = np.flatnonzero(abs(np.diff(bottom[kept])) > 0.6 * (top - bottom)[kept[1:]]) + 1
     ordered = []
     for line in map(np.ndarray.tolist, np.split(kept, breaks)):
         if not any(RIGHT_TO_LEFT.match(letters[at]) for at in line):

@@ -17,9 +17,10 @@ def join_columns(page: Page) -> None:
     """Make one paragraph of two where a sentence runs from the first into the second."""
     parts = page.body[:1]
     for part in page.body[1:]:
-        last = parts[-1]
+        # Footnotes may end the column before.
+        last = next((each for each in parts[:-5:-1] if each.lines[-1].size > 0.92 * part.lines[0].size), None)
         both = isinstance(last, Paragraph) and isinstance(part, Paragraph)
-        if both and part.lines[0].text[0].islower() and _runs_on(last.lines, part.lines):
+        if last and both and part.lines[0].text[0].islower() and _runs_on(last.lines, part.lines):
             last.lines += part.lines
         else:
             parts.append(part)
@@ -37,21 +38,29 @@ def _finish_sentence(page: Page, following: Page, hyphens: Hyphens) -> None:
     # A header that was not known as one may come first. Footnotes and captions may come last.
     for opening in following.body[: 1 + bool(following.top)]:
         size = opening.lines[0].size
-        alike = (part for part in reversed(page.body) if _is_like(part.lines[-1], size))
-        closing = next((part for part in alike if part.lines != page.bottom or _is_prose(part.lines[-1])), None)
+        nearest = min(abs(part.lines[-1].size - size) for part in page.body) + 0.03 * size
+        ocr = opening.lines[0].ocr
+        alike = (
+            p for p in page.body[::-1] if abs(p.lines[-1].size - size) <= (0.3 * size if ocr else nearest)
+        )
+        closing = next(
+            (part for part in alike if part.lines != page.bottom or _is_prose(part.lines[-1])), None
+        )
         both = isinstance(closing, Paragraph) and isinstance(opening, Paragraph)
         if closing and both and _runs_on(closing.lines, opening.lines):
             break
     else:
         return
     first = len(closing.lines) - 1
-    while first > max(len(closing.lines) - _MAX_LINES, 0) and _is_mid_sentence(*closing.lines[first - 1 : first + 1]):
+    while first > max(len(closing.lines) - _MAX_LINES, 0) and _is_mid_sentence(
+        *closing.lines[first - 1 : first + 1]
+    ):
         first -= 1
     start = closing.lines[first:]
     text = start[0].text
     for line in start[1:]:
         text = hyphens.joined(text, line.text)
-    ocr = opening.lines[0].ocr or any(line.ocr for line in start)
+    ocr = ocr or any(line.ocr for line in start)
     for _ in range(_MAX_LINES):
         line = opening.lines[0]
         end = split_sentences(line.text)[0]
@@ -65,7 +74,7 @@ def _finish_sentence(page: Page, following: Page, hyphens: Hyphens) -> None:
 
 
 def _is_like(line: Line, size: float) -> bool:
-    return abs(line.size - size) < (0.3 if line.ocr else 0.06) * size
+    return abs(line.size - size) < (0.3 if line.ocr else 0.1) * size
 
 
 def _is_prose(line: Line) -> bool:
@@ -99,8 +108,10 @@ def _continue_table(page: Page, following: Page) -> bool:
     ending = [part for part in page.body if part.lines != page.bottom]
     if ending and isinstance(ending[-1], Paragraph) and len(ending[-1].lines) == 1:
         ending.pop()  # a note such as "continued"
-    opening = next((part for part in following.body if part.lines != following.top), None)
-    if not ending or not isinstance(above := ending[-1], Grid) or opening is None:
+    opening = following.body[
+        bool(following.top and following.body[1:] and isinstance(following.body[1], Grid))
+    ]
+    if not ending or not isinstance(above := ending[-1], Grid):
         return False
     if isinstance(opening, Paragraph):  # One row alone was not known for a table's.
         cells = opening.lines[0].text.split(" | ")

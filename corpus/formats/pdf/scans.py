@@ -29,7 +29,15 @@ def page_of(pixels: np.ndarray, area: Box, turn: int, scale: float) -> Page:
     turn = (turn + reading.turn) % 4
     x, y, _, _ = turned_box(area, turn)
     spans = [
-        Span(text, x + left / scale, x + right / scale, y + (middle + 0.25 * height) / scale, 0.8 * height / scale, 0, ocr=True)
+        Span(
+            text,
+            x + left / scale,
+            x + right / scale,
+            y + (middle + 0.25 * height) / scale,
+            0.8 * height / scale,
+            0,
+            ocr=True,
+        )
         for text, left, right, middle, height in reading.lines
     ]
     for order, span in enumerate(span for row in rows_of(spans) for span in row):

@@ -38,9 +38,14 @@ def read_pages(pdf: pdfium.PdfDocument, data: bytes, count: int) -> list[Page]:
 def _ask_helper(data: bytes, share: range) -> dict[int, Page]:
     """Nothing if it fails, as it does where Python is embedded in another program."""
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+        "OPENBLAS_NUM_THREADS": "1",
+    }
     try:
-        done = subprocess.run(command, input=pickle.dumps((data, share)), capture_output=True, env=environment, check=True)
+        done = subprocess.run(
+            command, input=pickle.dumps((data, share)), capture_output=True, env=environment, check=True
+        )
         return pickle.loads(done.stdout)
     except (OSError, subprocess.CalledProcessError, pickle.UnpicklingError, EOFError):
         return {}

@@ -14,9 +14,8 @@ _SPACE = 0.14
 _PLAIN = "0123456789+-−–=()"
 _RAISED = str.maketrans(_PLAIN + "n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ")
 _LOWERED = str.maketrans(_PLAIN, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
-_SHIFTABLE = re.compile(r"[-−–+=(),.\d]*\d[-−–+=(),.\d]*|[-−–+n]")
+_SHIFTABLE = re.compile(r"[-−–+=(),.]*\d[-−–+=(),. \d]*|[-−–+n]")
 _ORDINAL = re.compile(r"st|nd|rd|th|er|re|e|ème|nde?|[oa]s?")
-_LEADER = re.compile(r"(?: ?[.·…_]){4,} ?")
 _BULLETS = re.compile("^[\uf0a7\uf0b7\uf0d8\uf0fc\uf076\uf06e\uf0a8](?= |$)")  # of Symbol and Wingdings
 _LIGATURES = {0xFB00 + n: letters for n, letters in enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"))}
 
@@ -32,26 +31,21 @@ def _drawn_lines(words: list[Span]) -> list[list[Span]]:
     lines: list[list[Span]] = []
     last = None
     for word in words:
-        if word.text[0] in "._·…" and not word.text.strip("._·…") and _is_leader(word, last):
-            continue
         size = max(word.size, last.size) if last else 0
-        if not last or abs(word.base - last.base) > 0.62 * size or word.left < last.left - 0.3 * size:
+        if not last or abs(word.base - last.base) > 0.62 * size or word.left < last.right - size:
             lines.append([])
         lines[-1].append(last := word)
     return lines
 
 
-def _is_leader(dots: Span, before: Span | None) -> bool:
-    """Whether the dots lead the eye across a gap. They would hide the gap, so they are left out."""
-    return len(dots.text) > 3 or bool(before and dots.left - before.right > 2 * dots.size)
-
-
 def _split(line: list[Span], uprights: list[Rule]) -> list[list[Span]]:
-    gaps = [(b.left - a.right) / max(min(a.size, b.size), 0.7 * max(a.size, b.size)) for a, b in pairwise(line)]
+    gaps = [2 * (b.left - a.right) / (a.size + b.size) for a, b in pairwise(line)]
+    if not uprights and max(gaps, default=0) < _BETWEEN_FIGURES:
+        return [line]
     pieces = [[line[0]]]
     for (before, word), gap in zip(pairwise(line), gaps, strict=True):
         if gap > _WIDE:
-            parted = not _is_justified(gap, gaps, line)
+            parted = not _is_justified(gap, before, gaps, line)
         else:
             parted = gap > _BETWEEN_FIGURES and is_figure(before.text) and is_figure(word.text)
         if parted or (gap > _SPACE and uprights and _is_ruled_off(before, word, uprights)):
@@ -60,17 +54,20 @@ def _split(line: list[Span], uprights: list[Rule]) -> list[list[Span]]:
     return pieces
 
 
-def _is_justified(gap: float, gaps: list[float], line: list[Span]) -> bool:
+def _is_justified(gap: float, before: Span, gaps: list[float], line: list[Span]) -> bool:
     """Whether a wide gap is only one of a stretched line's equal spaces."""
     if gap > 2.5 or len(gaps) < 2:
         return False
     usual = median(gaps)
     even = sum(abs(each - usual) < 0.08 for each in gaps) > 0.6 * len(gaps)
-    return even and gap < 1.5 * usual and 3 * sum(word.text[0].islower() for word in line) > len(line)
+    widest = max(1.5 * usual, 3 * usual - 0.3) if before.text[-1] in ".,;:?!" else 1.5 * usual
+    return even and gap < widest and 3 * sum(word.text[0].islower() for word in line) > len(line)
 
 
 def _is_ruled_off(before: Span, after: Span, uprights: list[Rule]) -> bool:
-    between = uprights[bisect_left(uprights, (before.right - 0.5,)) : bisect_left(uprights, (after.left + 0.5,))]
+    between = uprights[
+        bisect_left(uprights, (before.right - 0.5,)) : bisect_left(uprights, (after.left + 0.5,))
+    ]
     return any(rule.start < after.base - 0.7 * after.size and after.base < rule.end for rule in between)
 
 
@@ -101,18 +98,19 @@ def _texts(words: list[Span]) -> list[str]:
 
 
 def _joined(words: list[Span], levels: list[Rule]) -> Span:
-    main = max(words, key=lambda word: len(word.text) * word.size**2)
+    main = max(words, key=lambda word: len(word.text) * word.size**2) if words[1:] else words[0]
     texts = _texts(words)
     if any(abs(a.base - b.base) > 0.08 * main.size for a, b in pairwise(words)):
-        main = max(words, key=lambda word: (word.size > 1.15 * main.size and word.size < 2 * main.size, word is main))
+        main = max(
+            words, key=lambda word: (word.size > 1.15 * main.size and word.size < 2 * main.size, word is main)
+        )
         _mark_shifted(words, texts, main)
-    if levels:
+    if levels and not main.ocr:
         _mark_struck(words, texts, main, levels)
     text = texts[0]
     for (before, word), shown in zip(pairwise(words), texts[1:], strict=True):
-        gap = (word.left - before.right) / main.size
-        text += f" {shown}" if word.spaced or gap > _gap_of_a_space(before.text, word.text) else shown
-    text = _LEADER.sub(" ", text.replace("~~ ~~", " ").replace("~~~~", "")).strip()
+        text += f" {shown}" if word.spaced or _is_spaced(before, word, main.size) else shown
+    text = text.replace("~~ ~~", " ").replace("~~~~", "")
     if not text.isascii():
         text = _BULLETS.sub("•", text.translate(_LIGATURES))
         text = logical(text) if RIGHT_TO_LEFT.search(text) else text
@@ -120,9 +118,10 @@ def _joined(words: list[Span], levels: list[Rule]) -> Span:
     return Span(text, words[0].left, right, main.base, main.size, words[0].order, main.font, ocr=main.ocr)
 
 
-def _gap_of_a_space(before: str, after: str) -> float:
+def _is_spaced(before: Span, word: Span, size: float) -> bool:
     """Single letters may be spaced out, and PDFium has then judged the spaces from their font."""
-    return 0.45 if len(before) == 1 or len(after) == 1 else _SPACE
+    least = 0.45 if len(before.text) == len(word.text) == 1 else _SPACE
+    return word.left - before.right > least * size
 
 
 def _mark_shifted(words: list[Span], texts: list[str], main: Span) -> None:
@@ -136,16 +135,23 @@ def _mark_shifted(words: list[Span], texts: list[str], main: Span) -> None:
             level = main if small or word.size > 1.2 * main.size else word  # It follows a sloping line.
         elif _SHIFTABLE.fullmatch(word.text) or word.text in "()":
             texts[at] = word.text.translate(_RAISED if raised else _LOWERED)
-        elif raised and at and words[at - 1].text[-1].isalnum() and word.text[0].isalnum() and not word.spaced:
+        elif (
+            raised and at and words[at - 1].text[-1].isalnum() and word.text[0].isalnum() and not word.spaced
+        ):
             texts[at] = word.text if _ORDINAL.fullmatch(word.text) else f"^{word.text}"
 
 
 def _mark_struck(words: list[Span], texts: list[str], main: Span, levels: list[Rule]) -> None:
     first, stop = (bisect_left(levels, (main.base - height * main.size,)) for height in (0.45, 0.18))
     for rule in levels[first:stop]:
-        # A chart's or a table's line runs on past the words.
-        if words[0].left - main.size < rule.start and rule.end < words[-1].right + main.size:
+        # A chart's or a table's line does not start and end with words.
+        starts = any(abs(word.left - rule.start) < 0.35 * main.size for word in words)
+        if starts and any(abs(word.right - rule.end) < 0.6 * main.size for word in words):
             for at, word in enumerate(words):
                 start, end = max(rule.start, word.left), min(rule.end, word.right)
-                if end - start > 0.7 * (word.right - word.left) > 0 and not texts[at].startswith("~~"):
+                if (
+                    end - start > 0.7 * (word.right - word.left) > 0
+                    and word.size > 0.9 * main.size
+                    and texts[at][0] != "~"
+                ):
                     texts[at] = f"~~{texts[at]}~~"

@@ -56,7 +56,9 @@ def _goes_on(rows: Rows, run: list[int], at: int) -> bool:
 
 def _is_in_a_cell(span: Span, row: list[Span], second: float, above: bool) -> bool:
     """Whether a line just outside a table's rows is more of its header, or of its last row."""
-    if abs(span.base - row[0].base) > 1.6 * span.size or abs(span.size - row[0].size) > 0.15 * span.size:
+    if abs(span.base - row[0].base) > 1.6 * span.size or all(
+        abs(span.size - s.size) > 0.15 * s.size for s in row
+    ):
         return False
     if span.left > second - 2 * span.size:
         return True
@@ -72,19 +74,33 @@ def grid_of(rows: Rows, rules: Rules, turn: int) -> Grid | None:
     if len(columns) < 2 or lined_up < max(2, sum(len(row) > 1 for row in rows) / 3):
         return None
     ruled = _ruled_off(rows, rules, columns)
+    by_column = len(rows) > 3 and rows[0][-1].order > rows[-1][0].order  # how it is drawn
     records = _stacked(placed[:heads], columns)
     count = len(records)
-    records += _records(placed[heads:], ruled[heads:], columns)
-    if not heads and not _has_amount([span for cell in records[0].values() for span in cell]):
-        count = 1
-    backwards = is_right_to_left("".join(span.text for row in rows[:5] for span in row))
+    records += _records(placed[heads:], ruled[heads:], columns, by_column)
+    return grid_from(records, columns, count or int(has_header(records)), turn)
+
+
+def has_header(records: list[Cells]) -> bool:
+    """Whether the first row may be one: it has no amounts, or has a font of its own."""
+    first, *rest = ([span for cell in record.values() for span in cell] for record in records[:3])
+    if first[0].text.endswith(":"):  # the labels of a form
+        return False
+    fonts = {span.font for row in rest for span in row}
+    return not _has_amount(first) or fonts.isdisjoint(span.font for span in first)
+
+
+def grid_from(records: list[Cells], columns: list[Extent], heads: int, turn: int) -> Grid:
+    backwards = is_right_to_left(
+        "".join(s.text for each in records[:5] for cell in each.values() for s in cell)
+    )
     cells = [[_text(record.get(at, [])) for at in range(len(columns))] for record in records]
     cells = [row[::-1] for row in cells] if backwards else cells
     lines = [
         line_of(row_text(texts), [span for cell in record.values() for span in cell], turn)
         for texts, record in zip(cells, records, strict=True)
     ]
-    return Grid(lines, cells, columns[::-1] if backwards else columns, count)
+    return Grid(lines, cells, columns[::-1] if backwards else columns, heads)
 
 
 def row_text(cells: list[str]) -> str:
@@ -109,13 +125,17 @@ def _count_heads(rows: Rows) -> int:
         count -= 1
     # Rows of words that each have a label are records, not one tall header.
     labelled = [row for row in rows[:count] if len(row) > 1 and row[0].left < rows[count][0].right]
-    return count if sum(row[0].text[0].isupper() for row in labelled[1:]) < 1 or _is_tight(rows[: count + 1]) else 0
+    return (
+        count
+        if sum(row[0].text[0].isupper() for row in labelled[1:]) < 1 or _is_tight(rows[: count + 1])
+        else 0
+    )
 
 
 def _is_tight(rows: Rows) -> bool:
     """Whether the lines above the last are closer to each other than to it, as a wrapped header's are."""
     pitches = [below[0].base - above[0].base for above, below in pairwise(rows)]
-    return max(pitches[:-1]) < 0.95 * pitches[-1] or _is_dated(rows[-2])
+    return max(pitches[:-1]) < 0.95 * pitches[-1] or all(_YEAR.fullmatch(s.text) for s in rows[-2][1:])
 
 
 def _columns(rows: Rows, heads: int) -> list[Extent]:
@@ -182,7 +202,7 @@ def _ruled_off(rows: Rows, rules: Rules, columns: list[Extent]) -> list[bool]:
     return [True, *(above != below for above, below in pairwise(passed))]
 
 
-def _records(lines: list[Cells], ruled: list[bool], columns: list[Extent]) -> list[Cells]:
+def _records(lines: list[Cells], ruled: list[bool], columns: list[Extent], by_column: bool) -> list[Cells]:
     """Join the lines of cells that wrap."""
     boxes = list(pairwise([0, *(at for at in range(1, len(lines)) if ruled[at]), len(lines)]))
     # Rules part every row, and not only groups of rows, if few boxes have two lines that could each be a row.
@@ -190,7 +210,6 @@ def _records(lines: list[Cells], ruled: list[bool], columns: list[Extent]) -> li
     fully_ruled = len(boxes) > 1 and crowded <= len(boxes) / 2 and len(lines) <= 12 * len(boxes)
     firsts = [min(span.order for cell in cells.values() for span in cell) for cells in lines]
     lasts = [max(span.order for cell in cells.values() for span in cell) for cells in lines]
-    by_column = bool(lines) and lasts[0] > firsts[-1] and len(lines) > 3
     records: list[Cells] = []
     latest = -1
     for at, cells in enumerate(lines):
@@ -208,7 +227,11 @@ def _records(lines: list[Cells], ruled: list[bool], columns: list[Extent]) -> li
 
 
 def _is_whole(cells: Cells, columns: list[Extent]) -> bool:
-    return 0 in cells and len(cells) > len(columns) / 2 and not any(c[0].text[0].islower() for c in cells.values())
+    return (
+        0 in cells
+        and len(cells) > len(columns) / 2
+        and not any(c[0].text[0].islower() for c in cells.values())
+    )
 
 
 def _has_figures(cells: Cells) -> bool:
@@ -216,7 +239,11 @@ def _has_figures(cells: Cells) -> bool:
 
 
 def _both_have_figures(record: Cells, cells: Cells) -> bool:
-    return any(is_figure(cell[0].text) and is_figure(record[n][-1].text) for n, cell in cells.items() if n in record)
+    if all(0 in each and _has_figures(each) for each in (record, cells)):
+        return True
+    return any(
+        is_figure(cell[0].text) and is_figure(record[n][-1].text) for n, cell in cells.items() if n in record
+    )
 
 
 def _is_heading(record: Cells, cells: Cells) -> bool:
