@@ -2,6 +2,7 @@
 
 FONTS = (
     "/F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >> "
+    "/S << /Type /Font /Subtype /Type1 /BaseFont /Symbol /ToUnicode 3 0 R >> "
     "/M << /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding /ToUnicode 3 0 R >>"
 )
 PICTURE = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \xff EI Q "
@@ -39,7 +40,7 @@ def rule(x0, y0, x1, y1):
 
 
 def pdf(*pages, catalog="", page="", objects=(), mapping=None):
-    """`objects` are numbered from 4. `mapping` says what the font M's characters stand for."""
+    """`objects` are numbered from 4. `mapping` says what the characters of the fonts M and S stand for."""
     pairs = [
         f"<{ord(code):02x}> <{value.encode('utf-16-be').hex()}>" for code, value in (mapping or {}).items()
     ]

@@ -48,6 +48,15 @@ def test_raised_and_lowered_characters_do_not_join_a_number(pieces, expected):
     assert shown(runs(72, 600, *pieces)) == [expected]
 
 
+def test_a_symbol_font_gives_the_signs_that_it_draws():
+    page = text(72, 600, "5", font="M") + text(84, 600, "m", font="S") + text(90, 600, "g", font="M")
+    assert shown(page, mapping={"m": "\uf06d"}) == ["5 µg"]
+
+
+def test_a_label_beside_a_paragraph_does_not_break_into_it():
+    assert shown(text(72, 588, "Note") + lines(150, 600, *WEST[:3]))[:3] == WEST[:3]
+
+
 def test_struck_words_are_marked_and_underlined_ones_are_not():
     page = (
         text(72, 600, "Pets are never welcome", font="M") + rule(126, 603, 156, 603) + rule(72, 598, 96, 598)
@@ -119,6 +128,12 @@ def test_a_ruled_table_has_cells_that_wrap_and_cells_that_are_merged():
     assert shown(page) == ["Hall | Day | Use", "North | Monday | Chess Club Juniors", "North | Friday |"]
 
 
+def test_labels_stay_apart_where_only_the_amounts_are_boxed():
+    page = "".join(rule(x, 612, x, 548) for x in (70, 210, 310, 400))
+    page += "".join(rule(70 if y > 590 or y < 550 else 210, y, 400, y) for y in range(548, 613, 16))
+    assert shown(page + table(600, FEES)) == FEE_LINES
+
+
 def test_a_list_is_not_a_table():
     page = table(600, [["1.", "Lock the door."], ["2.", "Return the key."], ["•", "Sign out."]], xs=(72, 100))
     assert shown(page) == ["1. Lock the door.", "2. Return the key.", "• Sign out."]
@@ -153,6 +168,11 @@ def test_a_sentence_over_a_page_break_is_one_line_without_the_running_ones(read,
     assert (second.quote, second.page, second.page_label) == ("Lockers take a coin.", 2, "8")
     assert "Lido" not in first.quote + third.quote
     assert (running.quote, running.page) == ("Lido guide\n\nReference LG-7, page 7 of 9", 1)
+
+
+def test_a_footer_close_under_a_table_is_not_its_last_row():
+    pages = [table(100, FEES) + text(72, 36, "Price list", 8) + text(420, 36, f"{n}/2", 8) for n in (1, 2)]
+    assert shown(*pages)[:8] == FEE_LINES * 2
 
 
 def test_what_only_looks_like_a_running_line_stays_on_its_page():

@@ -97,9 +97,11 @@ def _gutters_in(channel: _Gutter, rows: Rows, rules: list[Rule]) -> Iterator[_Gu
         return
     for a, b in two_sided:
         if b - a > 1 and _is_drawn_apart(rows[a:b], x, crossing, repeated=len(two_sided) > 2):
-            while a > first and _hangs_on(rows[a - 1], rows[a], x):
+            # Where the right column is drawn first, the ends of the longer one fall outside the band.
+            backwards = min((span for row in rows[a:b] for span in row), key=lambda span: span.order).left > x
+            while backwards and a > first and _hangs_on(rows[a - 1], rows[a]):
                 a -= 1
-            while b < stop and _hangs_on(rows[b], rows[b - 1], x):
+            while backwards and b < stop and _hangs_on(rows[b], rows[b - 1]):
                 b += 1
             yield _Gutter(x, a, b)
 
@@ -113,9 +115,8 @@ def _bands(rows: Rows) -> list[tuple[int, int]]:
     )
 
 
-def _hangs_on(row: list[Span], neighbour: list[Span], x: float) -> bool:
-    one_sided = (row[0].left < x) == (row[-1].left < x)
-    return one_sided and abs(row[0].base - neighbour[0].base) < 2.6 * row[0].size
+def _hangs_on(row: list[Span], neighbour: list[Span]) -> bool:
+    return len(row) == 1 and abs(row[0].base - neighbour[0].base) < 2.2 * row[0].size
 
 
 def _sides(rows: Rows, x: float) -> tuple[Rows, Rows]:
@@ -145,7 +146,8 @@ def _is_drawn_apart(rows: Rows, x: float, crossing: list[float], repeated: bool)
     if sum(is_figure(row[0].text) for row in east) > len(east) / 2:
         return prose[0] and shared < len(west) / 2
     two_tables = all(sum(len(row) > 1 for row in side) > len(side) / 2 for side in (west, east))
-    return any(prose) or shared < 0.7 * lines or (two_tables and is_figure(west[-1][-1].text))
+    wordy = all(sum(row[0].text.count(" ") > 3 for row in side) > len(side) / 2 for side in (west, east))
+    return any(prose) or wordy or shared < 0.7 * lines or (two_tables and is_figure(west[-1][-1].text))
 
 
 def _is_prose_drawn_by_row(rows: Rows, x: float, crossing: list[float]) -> bool:

@@ -15,6 +15,7 @@ _MAX_PATHS = 5000  # More than these are a map or an illustration.
 _MAX_SEGMENTS = 2000  # for each page, of paths that are not plain lines or boxes
 _MAX_DEPTH = 8
 _THIN = 2.5  # points
+_BAND = 8  # A line this thick is a background.
 _LETTER = 12  # A shape within this many points is a bullet, or a letter in outline.
 
 _AT, _INDEX = ctypes.c_void_p, ctypes.c_int
@@ -75,7 +76,7 @@ def _collect(found: Drawing, objects: Iterator[int], outer: pdfium.PdfMatrix | N
                 found.strokes.append(box)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 found.pictures.append(box)
-            elif long > _LETTER:
+            elif long > _LETTER and (short < _BAND or _path_size(each) > 2):
                 found.strokes += _sides(found, each, outer)
 
 

@@ -4,6 +4,7 @@ import ctypes
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable
+from functools import partial
 from itertools import repeat
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from ..symbols import in_font
 from .accents import ACCENT, attach_accents
 from .parts import Box, Span
 from .right_to_left import RIGHT_TO_LEFT, visual_order
@@ -23,6 +25,8 @@ _BLANKS = [
 ]
 _NO_SPACES = [ord(each) for each in "\n\u200b\ufeff"]  # PDFium also breaks a line at a raised digit.
 _LEADER = re.compile(r"\.(?: ?\.){4,}|_____*|………*|·(?: ?·){4,}")  # It would hide the gap between two cells.
+_PRIVATE = re.compile("[\uf020-\uf0ff]+")
+_SYMBOL_FONT = re.compile(r"(symbol|w[ei]\w+dings) ?(\d)?")
 _LEANING = 0.1  # the tangent of the steepest line that still counts as level
 
 
@@ -43,6 +47,7 @@ _matrix = by_address(raw.FPDFText_GetMatrix, _AT, _INDEX, _AT)
 _font_size = by_address(raw.FPDFText_GetFontSize, _AT, _INDEX, result=ctypes.c_double)
 _owner = by_address(raw.FPDFText_GetTextObject, _AT, _INDEX, result=_AT)
 _font = by_address(raw.FPDFTextObj_GetFont, _AT, result=_AT)
+_font_name = by_address(raw.FPDFFont_GetBaseFontName, _AT, _AT, ctypes.c_size_t)
 _render_mode = by_address(raw.FPDFTextObj_GetTextRenderMode, _AT)
 
 
@@ -149,11 +154,19 @@ def _words(
         owners, *(each.tolist() for each in columns), strict=True
     ):
         text = "".join(letters[start:end])
-        if not text.isprintable():
-            text = _printable(text)
         font, unseen = styles[owner]
+        if not text.isprintable():
+            text = _printable(_PRIVATE.sub(partial(_symbol, font), text))
         found[turn].append(Span(text, place[0], place[1], place[2], place[3], start, font, gap, unseen))
     return found
+
+
+def _symbol(font: int, private: re.Match[str]) -> str:
+    """Word leaves the characters of Symbol and Wingdings, such as µ and ≤, in a private range."""
+    name = ctypes.create_string_buffer(128)
+    _font_name(font, ctypes.addressof(name), len(name))
+    family = _SYMBOL_FONT.search(name.value.decode("latin-1").lower())
+    return in_font(private[0], " ".join(filter(None, family.groups())) if family else "")
 
 
 def _printable(text: str) -> str:

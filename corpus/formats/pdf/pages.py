@@ -3,6 +3,8 @@
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import pairwise
+from math import hypot
 
 import pypdfium2 as pdfium
 
@@ -57,10 +59,15 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
     for turn in turns[1:]:
         page.body += parts_of(rows_of(spans[turn]), rules[turn], turn)
     if slanted:  # a watermark, or the labels of a chart
-        text = "".join(f" {word.text}" if word.spaced else word.text for word in slanted)
+        text = slanted[0].text + "".join(" " * _are_apart(a, b) + b.text for a, b in pairwise(slanted))
         page.body.append(Paragraph([line_of(text.strip(), slanted[:1], 0)]))
     page.unread = GARBLED if garbled else SCANNED if _is_scan(every + slanted, drawing, area) else ""
     return page
+
+
+def _are_apart(a: Span, b: Span) -> bool:
+    """Slanted text comes a letter at a time."""
+    return b.spaced or hypot(b.left - a.right, b.base - a.base) > 1.5 * b.size
 
 
 def _within(words: list[Span], area: Box, turn: int) -> list[Span]:

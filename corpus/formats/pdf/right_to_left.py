@@ -25,28 +25,35 @@ _LIGATURES = ("لا", "لأ", "لإ", "لآ", "لله", "الله")
 def visual_order(kept: np.ndarray, letters: list[str], boxes: np.ndarray, spaced: np.ndarray) -> np.ndarray:
     """The glyphs' numbers, with each right-to-left line sorted from the left. Its spaces are found anew."""
     left, top, right, bottom = boxes.T
-    breaks = np.flatnonzero(abs(np.diff(bottom[kept])) > 0.6 * (top - bottom)[kept[1:]]) + 1
+    middle, height = (left + right) / 2, top - bottom
+    is_mark = np.array([unicodedata.category(letters[at][0]) == "Mn" for at in kept], bool)
+    marks, kept = kept[is_mark], kept[~is_mark]
+    if not len(kept):
+        return kept
+    for mark in marks:
+        away = abs(middle[kept] - middle[mark]) + np.maximum(
+            bottom[kept] - top[mark], bottom[mark] - top[kept]
+        ).clip(0)
+        letters[kept[away.argmin()]] += letters[mark]
+    a, b = kept[:-1], kept[1:]
+    shared = np.minimum(top[a], top[b]) - np.maximum(bottom[a], bottom[b])
+    word = spaced.cumsum()
     ordered = []
-    for line in map(np.ndarray.tolist, np.split(kept, breaks)):
+    for line in np.split(kept, np.flatnonzero(shared < 0.3 * np.minimum(height[a], height[b])) + 1):
         if not any(RIGHT_TO_LEFT.match(letters[at]) for at in line):
-            ordered += line
+            ordered += line.tolist()
             continue
-        marks = [at for at in line if unicodedata.category(letters[at][0]) == "Mn"]
-        bases = [at for at in line if at not in marks]
         # The letters of a ligature share one box.
-        glyphs = [list(same) for _, same in groupby(bases, lambda at: (left[at], right[at]))]
+        glyphs = [list(same) for _, same in groupby(line.tolist(), lambda at: (left[at], right[at]))]
         for glyph in glyphs:
-            text = "".join(letters[at] for at in glyph)
-            if text in _LIGATURES:
+            if "".join(letters[at][0] for at in glyph) in _LIGATURES:
                 glyph.reverse()
-        glyphs.sort(key=lambda glyph: left[glyph[0]] + right[glyph[0]])
-        bases = [at for glyph in glyphs for at in glyph]
-        for mark in marks if bases else ():
-            middle = left[mark] + right[mark]
-            letters[min(bases, key=lambda at: abs(left[at] + right[at] - middle))] += letters[mark]
-        for before, after in pairwise(bases):
-            spaced[after] = left[after] - right[before] > 0.1 * (top[after] - bottom[after])
-        ordered += bases
+        from_left = [at for glyph in sorted(glyphs, key=lambda glyph: middle[glyph[0]]) for at in glyph]
+        size = height[line].max()
+        for before, after in pairwise(from_left):
+            least = 0.26 if word[before] == word[after] else 0.1
+            spaced[after] = left[after] - right[before] > least * size
+        ordered += from_left
     return np.array(ordered, int)
 
 

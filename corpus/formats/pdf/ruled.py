@@ -27,7 +27,11 @@ def with_ruled_tables(spans: list[Span], rules: Rules, turn: int) -> list[Span]:
             row, column = bisect_right(ys, span.base - 0.3 * span.size), bisect_right(xs, span.left + _NEAR)
             is_inside = 0 < row < len(ys) and 0 < column < len(xs) and not span.grid
             (inside[row - 1, column - 1] if is_inside else outside).append(span)
-        if grid := _grid(inside, mesh, xs, ys, turn):
+        grid = _grid(inside, mesh, xs, ys, turn)
+        titles = [
+            s for s in outside if xs[0] < s.right and s.left < xs[-1] and 0 < ys[0] - s.base < 2 * s.size
+        ]
+        if grid and (grid.heads or len(titles) < 2):  # A header above the rules needs the other way.
             first = min((span for cell in inside.values() for span in cell), key=lambda span: span.order)
             spans = [
                 *outside,
@@ -80,7 +84,7 @@ def _parted(rules: list[Rule], edges: list[float], others: list[float]) -> set[P
 def _grid(
     inside: dict[Place, list[Span]], mesh: Rules, xs: list[float], ys: list[float], turn: int
 ) -> Grid | None:
-    if len(inside) < 4 or len(xs) * len(ys) > 40 * len(inside):
+    if len(inside) < 2 or len(xs) * len(ys) > 40 * len(inside):
         return None
     above, beside = _parted(mesh.level, ys, xs), _parted(mesh.upright, xs, ys)
     corners: dict[Place, Place] = {}  # the top left place of the cell that each place is in
@@ -88,10 +92,10 @@ def _grid(
         for column in range(len(xs) - 1):
             if column and (column, row) not in beside:
                 corners[row, column] = corners[row, column - 1]
+            elif row and (row, column) not in above and not _is_own_label(inside, row, column, len(xs)):
+                corners[row, column] = corners[row - 1, column]
             else:
-                corners[row, column] = (
-                    corners[row - 1, column] if row and (row, column) not in above else (row, column)
-                )
+                corners[row, column] = row, column
     merged: dict[Place, list[Span]] = defaultdict(list)
     for place, spans in inside.items():
         merged[corners[place]] += spans
@@ -102,7 +106,7 @@ def _grid(
     ):
         return None  # Its rules part only groups of rows or columns.
     rows, columns = (sorted({corner[axis] for corner in cells}) for axis in (0, 1))
-    if sum(sum((row, column) in cells for column in columns) > 1 for row in rows) < 2:
+    if sum(sum((row, column) in cells for column in columns) > 1 for row in rows) < min(len(rows), 2):
         return None
     texts = {corner: [span for line in lines for span in line] for corner, lines in cells.items()}
     records = [
@@ -127,8 +131,17 @@ def _grid(
             header[n] = [span for corner in owners for span in texts.get(corner, [])]
         records[:2] = [header]
     titles = 1 if len(records[0]) == 1 and len(columns) > 2 and has_header(records[1:]) else 0
-    extents = [(xs[a], xs[b]) for a, b in pairwise([*columns, len(xs) - 1])]
+    extents = [(xs[column] + 1, xs[column + 1] - 1) for column in columns]
     return grid_from(records, extents, titles + has_header(records[titles:]), turn)
+
+
+def _is_own_label(inside: dict[Place, list[Span]], row: int, column: int, columns: int) -> bool:
+    """Whether a place starts a cell though no rule is above it, as where only the amounts are boxed."""
+    own = inside.get((row, column))
+    if not own or (row - 1, column) not in inside or own[0].text[0].islower():
+        return False
+    others = (inside.get((row, each)) for each in range(column + 1, columns))
+    return any(cell and abs(own[0].base - cell[0].base) < 1 for cell in others)
 
 
 def _holds_several(lines: list[list[Span]]) -> bool:

@@ -16,7 +16,6 @@ _RAISED = str.maketrans(_PLAIN + "n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻�
 _LOWERED = str.maketrans(_PLAIN, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
 _SHIFTABLE = re.compile(r"[-−–+=(),.]*\d[-−–+=(),. \d]*|[-−–+n]")
 _ORDINAL = re.compile(r"st|nd|rd|th|er|re|e|ème|nde?|[oa]s?")
-_BULLETS = re.compile("^[\uf0a7\uf0b7\uf0d8\uf0fc\uf076\uf06e\uf0a8](?= |$)")  # of Symbol and Wingdings
 _LIGATURES = {0xFB00 + n: letters for n, letters in enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"))}
 
 
@@ -112,7 +111,7 @@ def _joined(words: list[Span], levels: list[Rule]) -> Span:
         text += f" {shown}" if word.spaced or _is_spaced(before, word, main.size) else shown
     text = text.replace("~~ ~~", " ").replace("~~~~", "")
     if not text.isascii():
-        text = _BULLETS.sub("•", text.translate(_LIGATURES))
+        text = text.translate(_LIGATURES)
         text = logical(text) if RIGHT_TO_LEFT.search(text) else text
     right = max(word.right for word in words)
     return Span(text, words[0].left, right, main.base, main.size, words[0].order, main.font, ocr=main.ocr)
@@ -120,7 +119,7 @@ def _joined(words: list[Span], levels: list[Rule]) -> Span:
 
 def _is_spaced(before: Span, word: Span, size: float) -> bool:
     """Single letters may be spaced out, and PDFium has then judged the spaces from their font."""
-    least = 0.45 if len(before.text) == len(word.text) == 1 else _SPACE
+    least = 0.45 if len(before.text) == len(word.text) == 1 or RIGHT_TO_LEFT.match(word.text) else _SPACE
     return word.left - before.right > least * size
 
 

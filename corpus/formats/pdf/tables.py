@@ -78,11 +78,15 @@ def grid_of(rows: Rows, rules: Rules, turn: int) -> Grid | None:
     records = _stacked(placed[:heads], columns)
     count = len(records)
     records += _records(placed[heads:], ruled[heads:], columns, by_column)
+    if len(records) == 1 and rows[0][0].text[0].islower():  # pieces of paragraphs
+        return None
     return grid_from(records, columns, count or int(has_header(records)), turn)
 
 
 def has_header(records: list[Cells]) -> bool:
     """Whether the first row may be one: it has no amounts, or has a font of its own."""
+    if len(records) < 2:
+        return False
     first, *rest = ([span for cell in record.values() for span in cell] for record in records[:3])
     if first[0].text.endswith(":"):  # the labels of a form
         return False
@@ -262,7 +266,12 @@ def _wraps(record: Cells, above: Cells, cells: Cells) -> bool:
         return 0 in cells and first.text[0].islower() and not record[0][-1].text.endswith(":")
     if any(is_figure(cell[0].text) for cell in cells.values()) or not cells.keys() <= record.keys():
         return False
-    return 0 not in cells or (first.text[0].islower() and not record[0][0].text[0].islower())
+    return 0 not in cells or any(
+        cell[0].text[0].islower()
+        and record[n][0].text[0].isupper()
+        and (not n or record[n][-1].text.count(" ") > 2)
+        for n, cell in cells.items()
+    )
 
 
 def _absorb(record: Cells, cells: Cells) -> None:
