@@ -175,6 +175,11 @@ def test_a_footer_close_under_a_table_is_not_its_last_row():
     assert shown(*pages)[:8] == FEE_LINES * 2
 
 
+def test_a_page_number_under_a_short_pages_text_is_no_part_of_a_sentence():
+    pages = [lines(72, 600, words) + text(300, 588, str(n)) for n, words in enumerate(WEST[:2], 31)]
+    assert shown(*pages) == [" ".join(WEST[:2])]
+
+
 def test_what_only_looks_like_a_running_line_stays_on_its_page():
     pages = [text(72, 750, f"Invoice {500 + n}") + text(72, 40, f"Total due {n * 35}") for n in (1, 2, 3)]
     assert shown(*pages)[2:4] == ["Invoice 502", "Total due 70"]

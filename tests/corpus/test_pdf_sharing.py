@@ -22,13 +22,13 @@ def read_here(monkeypatch):
 
 def test_long_files_are_shared_with_helpers_from_several_threads(read_here):
     with ThreadPoolExecutor() as threads:
-        assert [found.lines[::2] for found in threads.map(read, [LONG, LONG])] == [LINES, LINES]
+        assert [found.lines for found in threads.map(read, [LONG, LONG])] == [LINES, LINES]
     assert len(set(read_here)) < 45
 
 
 def test_a_helper_that_cannot_start_loses_no_page(read_here, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "absent"))
-    assert read(LONG).lines[::2] == LINES
+    assert read(LONG).lines == LINES
     assert len(read_here) == 60
 
 

@@ -45,17 +45,13 @@ def _extract(pdf: pdfium.PdfDocument, data: bytes) -> Structure:
         raise Unreadable("the PDF is an XFA form, which only Adobe's programs show; print it to a new PDF")
     pages = read_pages(pdf, data, count)
     scans = [index for index, page in enumerate(pages) if page.unread in (SCANNED, GARBLED)]
-    if ocr.is_installed():
-        for index in ocr.counted(scans):
-            pages[index] = better_of(pages[index], read_scan(pdf, index))
+    advice = _read_scans(pdf, pages, scans) if scans else ""
     with PDFIUM:
         for index, page in enumerate(pages):
             page.label = _declared_label(pdf, index)
     found = assemble(pages)
-    gaps = gaps_of(pages) + [f"{attached} attached file{'s' * (attached > 1)}"] * (attached > 0)
-    gap = "; ".join(gaps)
-    if scans and not ocr.is_installed():
-        gap += f"; {ocr.ADVICE}"
+    gaps = gaps_of(pages) + [f"{attached} attached file{'s' * (attached > 1)} not opened"] * (attached > 0)
+    gap = "; ".join(filter(None, [*gaps, advice]))
     if not found.lines:
         blank = "no text, and OCR found none on its scanned pages" if scans else "no text"
         raise Unreadable(f"the PDF has {gap or blank}")
@@ -63,6 +59,18 @@ def _extract(pdf: pdfium.PdfDocument, data: bytes) -> Structure:
     with PDFIUM:
         found.headings = sorted(_bookmarks(pdf, found), key=lambda heading: heading.line)
     return found
+
+
+def _read_scans(pdf: pdfium.PdfDocument, pages: list[Page], scans: list[int]) -> str:
+    """Put in what OCR reads, or return what to do about its absence."""
+    if not ocr.is_installed():
+        return ocr.ADVICE
+    try:
+        for index in ocr.counted(scans):
+            pages[index] = better_of(pages[index], read_scan(pdf, index))
+    except Unreadable as error:  # The other pages are still worth having.
+        return error.reason
+    return ""
 
 
 def gaps_of(pages: list[Page]) -> list[str]:

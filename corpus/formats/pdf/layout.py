@@ -14,9 +14,10 @@ from .tables import grid_of, table_ranges
 
 _BULLET = re.compile(r"[•●○◦▪■□◆♦►▸➢·*\ufffd\ue000-\uf8ff]")
 _MARKER = re.compile(
-    r"[-–—o☐☒☑✓]|\*+|\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]+)[.)]|\d+(?:\.\d+)+\.?|\[\d+\]|[¹²³⁰-⁾]+"
+    r"[-–—−o☐☒☑✓]|\*+|\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]+)[.)]|\d+(?:\.\d+)+\.?|\[\d+\]|[¹²³⁰-⁾]+"
 )
 _CURRENCY = re.compile(r"(?:[A-Z]{1,3})?[$€£¥₹]")
+_FOLIO = re.compile(r"[-– ]*(?:[A-Z]-)?(?:\d{1,4}|[ivx]{1,6})[-– ]*")
 _CLOSER = re.compile(r"\)?%\)?|\)")
 _MARGIN = 0.13  # of the page's height
 _EDGE = 0.055
@@ -66,8 +67,10 @@ def _count_apart(rows: Rows, edge: float, height: float) -> int:
     """How many of the first rows are in the margin at that edge, and are set off from the rest."""
     count = 0
     for at, row in enumerate(rows[:3]):
-        lone_number = not at and len(row) == 1 and len(row[0].text) < 5
-        reach = _MARGIN * height * (2 if lone_number else 1)
+        lone_number = not at and len(row) == 1 and bool(_FOLIO.fullmatch(row[0].text))
+        reach = (
+            height if lone_number else _MARGIN * height
+        )  # A short page may have its number under its text.
         if abs(row[0].base - edge) > reach or any(span.grid for span in row):
             break
         inner = rows[at + 1] if rows[at + 1 :] else []
@@ -82,7 +85,11 @@ def _count_apart(rows: Rows, edge: float, height: float) -> int:
             continue
         further = abs(rows[at + 2][0].base - inner[0].base) / row[0].size if rows[at + 2 :] else 0
         at_edge = not at and abs(row[0].base - edge) < _EDGE * height
-        if at_edge or (gap > 1.7 and (gap > 3.2 or gap > 1.15 * further or lone_number)):
+        if (
+            at_edge
+            or (lone_number and (gap > 1.4 or len(inner) == 1))
+            or (gap > 1.7 and (gap > 3.2 or gap > 1.15 * further))
+        ):
             count = at + 1
     return count
 

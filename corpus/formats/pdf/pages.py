@@ -1,5 +1,6 @@
 """Reading single pages. Nothing here looks at another page, so they can be shared out among processes."""
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -21,6 +22,9 @@ _PICTURED = 0.4  # A page is a scan if pictures cover this much of it,
 _STAMPED = 0.04  # and text less than this.
 _OUTLINED = 300  # So many shapes on a page without text may be letters.
 
+# It would warn of each form that has an XFA copy, though the fields are read all the same.
+logging.getLogger("pypdfium2._helpers.document").setLevel(logging.ERROR)
+
 
 @contextmanager
 def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
@@ -38,14 +42,17 @@ def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
 
 def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
     try:
-        with PDFIUM, closing(pdf[index]) as sheet, closing(sheet.get_textpage()) as layer:
-            drawing, area = drawing_of(sheet), sheet.get_bbox()
-            typed, struck = annotations_of(sheet, pdf.formenv.raw if pdf.formenv else None)
-            drawing.strokes += struck
-            words = words_of(layer, drawing.strokes)
-            shown_turn = sheet.get_rotation() // 90
-    except pdfium.PdfiumError:
+        return _read(pdf, index)
+    except (pdfium.PdfiumError, ArithmeticError, ValueError):  # The last two come of impossible coordinates.
         return Page(unread=DAMAGED)
+
+
+def _read(pdf: pdfium.PdfDocument, index: int) -> Page:
+    with PDFIUM, closing(pdf[index]) as sheet, closing(sheet.get_textpage()) as layer:
+        drawing, area, shown_turn = drawing_of(sheet), sheet.get_bbox(), sheet.get_rotation() // 90
+        typed, struck = annotations_of(sheet, pdf.formenv.raw if pdf.formenv else None)
+        drawing.strokes += struck
+        words = words_of(layer, drawing.strokes)
     slanted = words.pop(SLANTED, [])
     turns = sorted(words, key=lambda turn: -sum(len(word.text) for word in words[turn])) or [shown_turn]
     rules = {turn: drawing.rules(turn) for turn in turns}

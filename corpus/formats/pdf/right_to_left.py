@@ -30,11 +30,10 @@ def visual_order(kept: np.ndarray, letters: list[str], boxes: np.ndarray, spaced
     marks, kept = kept[is_mark], kept[~is_mark]
     if not len(kept):
         return kept
-    for mark in marks:
-        away = abs(middle[kept] - middle[mark]) + np.maximum(
-            bottom[kept] - top[mark], bottom[mark] - top[kept]
-        ).clip(0)
-        letters[kept[away.argmin()]] += letters[mark]
+    for mark, at in zip(marks, kept.searchsorted(marks), strict=True):
+        near = kept[max(at - 3, 0) : at + 3]
+        base = min(near, key=lambda each: (not letters[each][0].isalpha(), abs(middle[each] - middle[mark])))
+        letters[base] += letters[mark]
     a, b = kept[:-1], kept[1:]
     shared = np.minimum(top[a], top[b]) - np.maximum(bottom[a], bottom[b])
     word = spaced.cumsum()

@@ -110,6 +110,8 @@ def _joined(words: list[Span], levels: list[Rule]) -> Span:
     for (before, word), shown in zip(pairwise(words), texts[1:], strict=True):
         text += f" {shown}" if word.spaced or _is_spaced(before, word, main.size) else shown
     text = text.replace("~~ ~~", " ").replace("~~~~", "")
+    if text.endswith(" )") and is_figure(text):  # Accounts set the bracket in a column of their own.
+        text = text[:-2] + text[-1]
     if not text.isascii():
         text = text.translate(_LIGATURES)
         text = logical(text) if RIGHT_TO_LEFT.search(text) else text

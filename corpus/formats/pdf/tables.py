@@ -90,6 +90,8 @@ def has_header(records: list[Cells]) -> bool:
     first, *rest = ([span for cell in record.values() for span in cell] for record in records[:3])
     if first[0].text.endswith(":"):  # the labels of a form
         return False
+    if is_figure(first[0].text) and not _YEAR.fullmatch(first[0].text):  # a numbered row
+        return False
     fonts = {span.font for row in rest for span in row}
     return not _has_amount(first) or fonts.isdisjoint(span.font for span in first)
 
