@@ -21,7 +21,7 @@ _LIGATURES = {0xFB00 + n: letters for n, letters in enumerate(("ff", "fi", "fl",
 
 def spans_of(words: list[Span], rules: Rules) -> list[Span]:
     pieces = [piece for line in _drawn_lines(words) for piece in _split(line, rules.upright)]
-    spans = (_joined(group, rules.level) for group in _touching(pieces, rules.upright))
+    spans = (_joined(group, rules) for group in _touching(pieces, rules.upright))
     return [span for span in spans if span.text]
 
 
@@ -96,7 +96,7 @@ def _texts(words: list[Span]) -> list[str]:
     return [word.text for word in words]
 
 
-def _joined(words: list[Span], levels: list[Rule]) -> Span:
+def _joined(words: list[Span], rules: Rules) -> Span:
     main = max(words, key=lambda word: len(word.text) * word.size**2) if words[1:] else words[0]
     texts = _texts(words)
     if any(abs(a.base - b.base) > 0.08 * main.size for a, b in pairwise(words)):
@@ -104,8 +104,8 @@ def _joined(words: list[Span], levels: list[Rule]) -> Span:
             words, key=lambda word: (word.size > 1.15 * main.size and word.size < 2 * main.size, word is main)
         )
         _mark_shifted(words, texts, main)
-    if levels and not main.ocr:
-        _mark_struck(words, texts, main, levels)
+    if rules.level and not main.ocr:
+        _mark_struck(words, texts, main, rules)
     text = texts[0]
     for (before, word), shown in zip(pairwise(words), texts[1:], strict=True):
         text += f" {shown}" if word.spaced or _is_spaced(before, word, main.size) else shown
@@ -142,12 +142,18 @@ def _mark_shifted(words: list[Span], texts: list[str], main: Span) -> None:
             texts[at] = word.text if _ORDINAL.fullmatch(word.text) else f"^{word.text}"
 
 
-def _mark_struck(words: list[Span], texts: list[str], main: Span, levels: list[Rule]) -> None:
+def _is_side_of_a_box(rule: Rule, uprights: list[Rule]) -> bool:
+    return any(abs(each.at - rule.start) < 1 and each.start - 1 < rule.at < each.end + 1 for each in uprights)
+
+
+def _mark_struck(words: list[Span], texts: list[str], main: Span, rules: Rules) -> None:
+    levels = rules.level
     first, stop = (bisect_left(levels, (main.base - height * main.size,)) for height in (0.45, 0.18))
     for rule in levels[first:stop]:
         # A chart's or a table's line does not start and end with words.
         starts = any(abs(word.left - rule.start) < 0.35 * main.size for word in words)
-        if starts and any(abs(word.right - rule.end) < 0.6 * main.size for word in words):
+        ends = starts and any(abs(word.right - rule.end) < 0.6 * main.size for word in words)
+        if ends and not _is_side_of_a_box(rule, rules.upright):
             for at, word in enumerate(words):
                 start, end = max(rule.start, word.left), min(rule.end, word.right)
                 if (
