@@ -44,7 +44,8 @@ READERS: dict[str, Reader] = {
         _text_reader("source", code.read_source): (
             "py pyi js jsx mjs ts tsx go rs java kt scala swift cs rb php c h cc cpp hpp lua"
         ),
-        _extracting_reader("pdf", version=1): "pdf",
+        _extracting_reader("pdf", version=2): "pdf",
+        _extracting_reader("image", version=1): "png jpg jpeg tif tiff webp bmp",
         _extracting_reader("word", version=2): "docx docm dotx doc",
         _extracting_reader("sheets", version=1): "xlsx xlsm xltx xls ods",
         _extracting_reader("slides", version=1): "pptx pptm ppsx",
@@ -55,7 +56,7 @@ READERS: dict[str, Reader] = {
     for extension in extensions.split()
 }
 _UNSUPPORTED = {"ppt": "PPTX", "xlsb": "XLSX", "pages": "DOCX", "numbers": "XLSX", "msg": "EML"}
-_MEDIA = ("png", "jpg", "jpeg", "gif", "webp", "ico", "mp3", "mp4", "mov", "zip", "gz", "iso")
+_MEDIA = ("gif", "ico", "mp3", "mp4", "mov", "zip", "gz", "iso")
 _RENDERED = "md markdown mdown mkd mkdn mdx rmd qmd rst adoc asciidoc org textile csv tsv"
 
 

@@ -147,13 +147,14 @@ def test_blocks_hold_all_the_text_once_and_in_order(pieces, extension):
     assert all(p.quote.strip() and len(p.quote) <= 2000 for p in document.passages)
 
 
-def test_a_pdf_is_cited_by_page_also_from_the_cache(indexed):
+def test_a_pdf_is_cited_by_page_also_from_the_cache(indexed, monkeypatch):
+    monkeypatch.setattr("chapterverse.corpus.formats.ocr.is_installed", lambda: False)
     indexed({"a.PDF": pdf("Welcome", None, "The warranty lasts two years")})
     corpus = indexed()
     passage = corpus.search("warranty", 5).hits[0].passage
     assert (passage.page, passage.start, passage.quote) == (3, 2, "The warranty lasts two years")
     assert [each.reason for each in corpus.survey.skipped] == [
-        "only partly read: no text layer on scanned page 2"
+        "only partly read: no text layer on scanned page 2; to read that by OCR, install 'chapterverse[ocr]'"
     ]
 
 
