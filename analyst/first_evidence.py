@@ -8,22 +8,22 @@ from ..corpus.corpus import Corpus, Found
 from ..corpus.versions import is_retired, newest_edition
 from ..errors import InputError
 from ..models.exhibits import lines_of
-from ..review.leads import gist
+from ..review.closest import closest, highlighted, within
 from ..runtime.step import Step
 from ..state import Evidence, Passage, Work
 from ..tools.documents import absence
 from ..tools.todos import queries_of
 
 # Sizes are in UTF-8 bytes.
-ROOM_OF_A_LONE_TODO = 2_800
-ROOM_OF_A_TODO = 1_800
+ROOM_OF_A_LONE_TODO = 2_200
+ROOM_OF_A_TODO = 1_400
 ROOM_OF_A_FURTHER_QUERY = 1_000  # The planner gives more than three for a full list or a brief.
 SURROUNDINGS = 900  # added round each of the two best hits, from its own section
-DEPTH = 6
+DEPTH = 10
 WEAK = 0.5  # of the best hit's score
-INCOMPLETE = 0.5
 LEAST_MERIT = 0.2  # A first hit has 1, a second 1/2, and so on.
-GISTS = 2  # hits that are shown by their closest sentence only
+MENTIONS = 4  # sentences of the other hits
+ROOM_OF_MENTIONS = 600
 
 
 def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
@@ -54,32 +54,30 @@ def look_up(
     absences: list[Evidence] = [one for query, result in found.items() for one in absence(query, result)]
     seen = {line.place for passage in taken for line in lines_of(passage)}
     chosen: list[Passage] = []
-    gists = 0
     firsts, others = _ranked(corpus, found)
     for passage in [*firsts, *others]:
         size = sum(len(line.text.encode()) for line in lines_of(passage) if line.place not in seen)
-        if size > max(room, 0) and passage not in firsts:
-            passage, gists = gist(passage, " ".join([topic, *queries]), 1), gists + 1
-        else:
-            room -= size
-        if gists > GISTS:
-            break
-        if size:
+        if size and (size <= room or passage in firsts):
             chosen.append(passage)
             seen.update(line.place for line in lines_of(passage))
-    return chosen, absences
+            room -= size
+    hits = [
+        *(hit for one in found.values() for hit in one.hits),
+        *(corpus.search(topic, DEPTH).hits if queries else []),
+    ]
+    rest = list(dict.fromkeys([*others, *(hit.passage for hit in hits)]))
+    lines = [line for passage in rest for line in lines_of(passage) if line.place not in seen]
+    mentions = within(ROOM_OF_MENTIONS, closest(lines, " ".join([topic, *queries]))[:MENTIONS])
+    return [*chosen, *highlighted(rest, list(mentions))], absences
 
 
 def _ranked(corpus: Corpus, found: dict[str, Found]) -> tuple[list[Passage], list[Passage]]:
     """Each query's first hit, which is always shown whole; and the rest, by their ranks over all queries."""
     merits: dict[Passage, float] = {}
-    any_complete = any(one.complete for one in found.values())
     for one in found.values():
-        # Where no passage has all of a query's words, its hits are of less use than another query's.
-        weight = 1 if one.complete or not any_complete else INCOMPLETE
         for rank, hit in enumerate(one.hits):
             if not rank or (hit.close and hit.score >= WEAK * one.hits[0].score):
-                merits[hit.passage] = merits.get(hit.passage, 0) + weight / (rank + 1)
+                merits[hit.passage] = merits.get(hit.passage, 0) + 1 / (rank + 1)
     ranked = [one for one in sorted(merits, key=lambda one: -merits[one]) if merits[one] >= LEAST_MERIT]
     firsts = [
         passage

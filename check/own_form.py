@@ -36,6 +36,15 @@ _ENDING = regex.compile(
     rf"|(?<failed>{FAILED})",
     labels=list(_SUPPORTS),
 )
+# What was searched, up to the bracket that closes it. It is ours, and no claim of the answer's.
+_SEARCHED = regex.compile(
+    r"(?:\s?[;；] ?|(?<=[(（]))\L<openings>(?:[“«][^”»\n]*[”»]|\([^()\n]*\)|[^()（）\n])*+(?=[)）])",
+    openings=[
+        template.partition("{")[0]
+        for words in LANGUAGES
+        for template in (words.searched, words.searched_for, words.unread)
+    ],
+)
 _BOLD_LEAD_IN = regex.compile(r"\s*\*\*[^*]+(?:[:：]\*\*|\*\*\s?[:：])(?=\s*\S)")
 _NEGATION = regex.compile(r"\b(?:no|not|nothing|none|ne|pas|aucune?)\b|n['’]|[不没未无]", regex.IGNORECASE)
 _INLINE = MarkdownIt("commonmark", {"html": False})
@@ -46,7 +55,9 @@ def is_own_form(text: str) -> bool:
 
 
 def own_statements(text: str, places: Places) -> list[Statement]:
-    text, found = blocks(QUESTION_NOTE.sub(lambda note: " " * len(note[0]), text))
+    for note in (QUESTION_NOTE, _SEARCHED):
+        text = note.sub(lambda found: " " * len(found[0]), text)
+    text, found = blocks(text)
     reader = _OwnReader(text, places)
     reader.read(found)
     return [replace(statement, own=True) for statement in reader.found]

@@ -40,7 +40,9 @@ class _Level:
 
 
 def arrange(result: Result) -> list[Block]:
-    phrasing = Phrasing(labels(result.language), wording.partly_reviewed(result))
+    words, absent = labels(result.language), wording.first_not_found(result)
+    searched = {absent.id: wording.searched(result, words)} if absent else {}
+    phrasing = Phrasing(words, wording.partly_reviewed(result), searched)
     levels = [_Level([])]
     for group in _groups(placed(result)):
         spot, claims = group[0][0], [claim for _, claim in group]

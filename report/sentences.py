@@ -59,6 +59,7 @@ def needs_no_citation(claims: list[CitedClaim], lead_in: CitedClaim | None) -> b
 class Phrasing:
     words: Labels
     partly_reviewed: bool
+    searched: dict[str, list[str]]  # by the id of the claim that it is said beside
 
     def sentences(self, claims: list[CitedClaim], lead_in: CitedClaim | None = None) -> list[Sentence]:
         """One paragraph, list item or cell. No citation is repeated where the reader has it in sight."""
@@ -94,6 +95,10 @@ class Phrasing:
             inside.insert(0, Span(words.before_sources[claim.support], role))
         elif claim.support in ("inferred", "conflicting"):
             inside = [Span(words.support[claim.support], "doubt")]
+        if claim.support == "not_found":
+            inside = self._joined(
+                [inside, *([Span(text, "aside")] for text in self.searched.get(claim.id, []))]
+            )
         if self.partly_reviewed and claim.review == "rules_only":
             inside = self._joined([inside, [Span(words.review["rules_only"], "doubt")]])
         opening, closing = words.brackets
@@ -121,6 +126,8 @@ class Phrasing:
 def _covers(other: CitedClaim | None, claim: CitedClaim) -> bool:
     """Whether what is said beside `other` is all that there is to say beside `claim`."""
     if other is None or not cites(other) or not cites(claim) or claim.review == "failed":
+        return False
+    if claim.support == "not_found":  # it may have to say what was searched
         return False
     if (other.support, other.review) != (claim.support, claim.review):
         return False

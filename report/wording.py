@@ -86,13 +86,26 @@ def not_covered(result: Result, words: Labels) -> list[str]:
         for issue in claim.issues
         if issue.kind == "gap"
     ]
-    if any(claim.support == "not_found" and not is_gap(claim) for claim in result.claims):
-        lines.append(_searched(result, words))
+    if _not_found(result) and not first_not_found(result):
+        lines.append(_sentence(searched(result, words), words))
     return list(dict.fromkeys(filter(None, lines)))
 
 
-def _searched(result: Result, words: Labels) -> str:
-    todos = {claim.todo for claim in result.claims if claim.support == "not_found"}
+def first_not_found(result: Result) -> CitedClaim | None:
+    """The sentence that says what was searched. A cell has no room for that."""
+    prose = (
+        claim for claim in _not_found(result) if claim.spot and not claim.spot.cell and not claim.rests_on
+    )
+    return next((claim for claim in prose if claim.spot and claim.spot.kind != "code"), None)
+
+
+def _not_found(result: Result) -> list[CitedClaim]:
+    return [claim for claim in result.claims if claim.support == "not_found" and not is_gap(claim)]
+
+
+def searched(result: Result, words: Labels) -> list[str]:
+    """What was searched for and in how many files, and then which could not be read."""
+    todos = {claim.todo for claim in _not_found(result)}
     searches = [event for event in result.history if event.kind == "search"]
     asked = [event.text for event in [one for one in searches if todos.intersection(one.todos)] or searches]
     asked = asked or [search.query for claim in result.claims for search in claim.searches]
@@ -106,7 +119,7 @@ def _searched(result: Result, words: Labels) -> str:
         parts.append(words.searched.format(files=files))
     if unread := [one_line(file.path) for file in result.skipped if file.reason != SAVED_ANSWER]:
         parts.append(words.unread.format(files=words.comma.join(_bounded(unread, SKIPPED_SHOWN, words))))
-    return _sentence(parts, words)
+    return parts
 
 
 def _sentence(parts: list[str], words: Labels) -> str:

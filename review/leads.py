@@ -1,9 +1,7 @@
 """Finding the text that an answer did not cite, and that its reviewer should see."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise, zip_longest
-from math import log
 
 from ..answer.claims import is_code
 from ..corpus.corpus import Corpus
@@ -11,6 +9,7 @@ from ..corpus.pieces import is_item, leads_in, unwrapped
 from ..models.exhibits import Line, lines_of
 from ..state import Claim, Evidence, Passage, State
 from ..tools.todos import queries_of
+from .closest import closest, gist, highlighted, within
 from .content_words import content_words
 
 LEAD_DEPTH = 6
@@ -37,19 +36,13 @@ def leads_for(claim: Claim, corpus: Corpus, state: State) -> list[Evidence]:
     return [gist(passage, " ".join(queries), LINES_OF_A_LEAD) for passage in dict.fromkeys(leads)]
 
 
-def gist(passage: Passage, about: str, count: int) -> Passage:
-    """The passage, highlighted where it has most of these words, with what that leads into."""
-    lines, words = lines_of(passage), content_words(about)
-    best = sorted(range(len(lines)), key=lambda at: -len(words & content_words(lines[at].text)))[:count]
-    best += [at + 1 for at in best if leads_in(lines[at].text)]
-    return passage.but(highlights=tuple(line.text for at, line in enumerate(lines) if at in best))
-
-
 def leads_for_answer(claims: Sequence[Claim], state: State) -> list[Evidence]:
     """The best of what was retrieved and not cited: it may be newer, disagree, or complete a list."""
     evidence = state["evidence"]
     cited = {line.place for claim in claims for name in claim.evidence for line in lines_of(evidence[name])}
-    passages = [one for one in evidence.values() if isinstance(one, Passage) and not one.highlights]
+    citations = {name for claim in claims for name in claim.evidence}
+    found = [one for name, one in evidence.items() if isinstance(one, Passage) and name not in citations]
+    passages = list(dict.fromkeys(one.but(highlights=()) for one in found))
     uncited = [line for passage in passages for line in lines_of(passage) if line.place not in cited]
     stated = [
         claim
@@ -63,11 +56,10 @@ def leads_for_answer(claims: Sequence[Claim], state: State) -> list[Evidence]:
     ]
     lines = [
         *(line for passage in passages for line in _context(lines_of(passage), cited)),
-        *_within(LISTED_BYTES, (line for passage in passages for line in _listed(lines_of(passage), cited))),
-        *_within(UNCITED_BYTES * len(state["todos"]), _closest(uncited, " ".join(asked))),
+        *within(LISTED_BYTES, (line for passage in passages for line in _listed(lines_of(passage), cited))),
+        *within(UNCITED_BYTES * len(state["todos"]), closest(uncited, " ".join(asked))),
     ]
-    parts = [one.but(highlights=tuple(x.text for x in lines_of(one) if x in lines)) for one in passages]
-    return [*list(rivals)[: len(state["todos"])], *(one for one in parts if one.highlights)]
+    return [*list(rivals)[: len(state["todos"])], *highlighted(passages, lines)]
 
 
 def _rival(
@@ -112,20 +104,3 @@ def _listed(lines: list[Line], cited: set[tuple[str, int, str]]) -> Iterable[Lin
     for items in lists:
         if sum(item.place in cited for item in items) > 1:
             yield from (item for item in items if item.place not in cited)
-
-
-def _closest(lines: list[Line], about: str) -> list[Line]:
-    wanted = content_words(about)
-    shared = {line: wanted & content_words(line.text) for line in lines}
-    counts = Counter(word for words in shared.values() for word in words)
-    scores = {
-        line: sum(log(1 + len(lines) / counts[word]) for word in words) for line, words in shared.items()
-    }
-    return sorted((line for line in lines if len(shared[line]) > 1), key=lambda line: -scores[line])
-
-
-def _within(room: int, lines: Iterable[Line]) -> Iterable[Line]:
-    for line in lines:
-        if len(line.text.encode()) <= room:
-            room -= len(line.text.encode())
-            yield line

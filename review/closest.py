@@ -1,0 +1,44 @@
+"""Choosing the sentences of some passages that bear most on a question."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from math import log
+
+from ..corpus.pieces import leads_in
+from ..models.exhibits import Line, lines_of
+from ..state import Passage
+from .content_words import content_words
+
+
+def closest(lines: list[Line], about: str) -> list[Line]:
+    """Those that share several of its words, the rarest first."""
+    wanted = content_words(about)
+    shared = {line: wanted & content_words(line.text) for line in lines}
+    counts = Counter(word for words in shared.values() for word in words)
+    scores = {
+        line: sum(log(1 + len(lines) / counts[word]) for word in words) for line, words in shared.items()
+    }
+    return sorted((line for line in lines if len(shared[line]) > 1), key=lambda line: -scores[line])
+
+
+def within(room: int, lines: Iterable[Line]) -> Iterable[Line]:
+    for line in lines:
+        if len(line.text.encode()) <= room:
+            room -= len(line.text.encode())
+            yield line
+
+
+def highlighted(passages: Iterable[Passage], chosen: Collection[Line]) -> list[Passage]:
+    """The passages that hold these lines, each showing only those."""
+    parts = (
+        one.but(highlights=tuple(line.text for line in lines_of(one) if line in chosen)) for one in passages
+    )
+    return [one for one in parts if one.highlights]
+
+
+def gist(passage: Passage, about: str, count: int) -> Passage:
+    """The passage, highlighted where it has most of these words, with what that leads into."""
+    lines, words = lines_of(passage), content_words(about)
+    best = sorted(range(len(lines)), key=lambda at: -len(words & content_words(lines[at].text)))[:count]
+    best += [at + 1 for at in best if leads_in(lines[at].text)]
+    return passage.but(highlights=tuple(line.text for at, line in enumerate(lines) if at in best))
