@@ -100,6 +100,7 @@ class Labels(Record):
     )
     pointers_checked: str = "citations checked by code"
     judged: str = "{count} of {total} claims judged supported by a model"
+    all_judged: str = "claims reviewed by a model"
     not_judged: str = "no model judged the claims"
     failures: str = "{count} failed review"
     gaps: str = "{count} not answered"
@@ -222,6 +223,7 @@ FRENCH = Labels(
     "L’approuver le relance.",
     pointers_checked="citations vérifiées par le code",
     judged="affirmations jugées étayées par un modèle\u00a0: {count} sur {total}",
+    all_judged="affirmations relues par un modèle",
     not_judged="aucun modèle n’a jugé les affirmations",
     failures="refus à la relecture\u00a0: {count}",
     gaps="sans réponse\u00a0: {count}",
@@ -339,6 +341,7 @@ CHINESE = Labels(
     outcome_unknown="这次调用已经开始但没有返回，结果未知。批准后会再次执行。",
     pointers_checked="引用已由代码核对",
     judged="模型判断 {total} 条结论中 {count} 条有据",
+    all_judged="结论已由模型审查",
     not_judged="结论未经模型判断",
     failures="{count} 条未通过审查",
     gaps="{count} 项未作答",

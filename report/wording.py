@@ -11,7 +11,8 @@ from .labels import Labels
 SUPPORT_MARKS = {"stated": "●", "inferred": "◐", "conflicting": "≠", "not_found": "○", "quoted": "»"}
 TODO_MARKS = {"pending": "·", "in_progress": "▸", "completed": "✓", "failed": "✗", "dropped": "-"}
 FAILED_MARK = "✗"
-CALLS_SHOWN = QUERIES_SHOWN = SKIPPED_SHOWN = 3
+CALLS_SHOWN = SKIPPED_SHOWN = 3
+QUERIES_SHOWN = 2  # The history has them all.
 
 
 def status(result: Result, words: Labels) -> tuple[str, str] | None:
@@ -69,6 +70,8 @@ def footer(result: Result, words: Labels) -> str:
     parts = [words.pointers_checked] if any(claim.citations for claim in result.claims) else []
     if set(reviews) == {"rules_only"}:
         parts.append(words.not_judged)
+    elif set(reviews) == {"passed"}:
+        parts.append(words.all_judged)
     elif reviews:
         parts.append(words.judged.format(count=reviews.count("passed"), total=len(reviews)))
     if "failed" in reviews:
@@ -110,7 +113,7 @@ def searched(result: Result, words: Labels) -> list[str]:
     asked = [event.text for event in [one for one in searches if todos.intersection(one.todos)] or searches]
     asked = asked or [search.query for claim in result.claims for search in claim.searches]
     distinct = {query.casefold(): query for query in (one_line(text, 60) for text in asked) if query}
-    queries = _bounded([words.quoted.format(text=query) for query in distinct.values()], QUERIES_SHOWN, words)
+    queries = [words.quoted.format(text=query) for query in distinct.values()][:QUERIES_SHOWN]
     files = words.files[min(result.files, 2)].format(count=result.files)
     parts = []
     if queries:
