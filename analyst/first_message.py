@@ -4,7 +4,7 @@ from ..answer.claims import under_titles
 from ..corpus.corpus import Corpus
 from ..models.exhibits import Exhibits
 from ..review.cases import question_lines
-from ..state import Claim, Work
+from ..state import Absence, Claim, Work
 from ..tools.todos import as_line
 from .prompt_parts import claim_line, language_rule, shortened
 
@@ -36,6 +36,8 @@ def _execute_lines(work: Work, exhibits: Exhibits) -> list[str]:
     if work.findings:
         found = [claim_line("-", claim, work.evidence, exhibits) for claim in under_titles(work.findings)]
         lines += ["Found so far:", *shortened(found, work.brief.options.context_tokens // 4)]
+    if work.brief.files and any(isinstance(item, Absence) for item in work.shown):
+        lines.append(f"Each search has covered all {work.brief.files} files, with their code.")
     if work.later:
         lines += ["Planned for later:", *map(as_line, work.later)]
     return lines

@@ -53,10 +53,14 @@ def _wrong_terms(claim: Claim, basis: Sequence[Claim], cited: list[Evidence], as
     if basis:  # It may repeat what its claims worked out, too.
         said = without_figures_of(" ".join(one.text for one in basis), " ".join(map(source_text, cited)))
         cited = [*cited, ToolResult(tool="", args={}, quote=said)]
-    figures = [issue for issue in check_terms(claim.text, cited, asked) if issue.kind == "number"]
+    # A string in code is no quotation.
+    text = (
+        "".join(re.sub("[\"']", " ", run.text) if run.code else run.text for run in claim.runs) or claim.text
+    )
+    figures = [issue for issue in check_terms(text, cited, asked) if issue.kind == "number"]
     if is_title(claim) or (claim.support == "not_found" and not basis):
         return figures
-    issues = check_claim(claim.text, "stated" if basis else claim.support, cited, asked)
+    issues = check_claim(text, "stated" if basis else claim.support, cited, asked)
     # Calling a wrong figure a guess does not mend it.
     return issues + [one for one in figures if any(open_alike(one.reason, old) for old in claim.refuted)]
 
