@@ -10,7 +10,10 @@ from ..corpus.names import short_name
 from ..corpus.pieces import Piece
 from ..errors import Unreadable
 from ..models.exhibits import Line
+from ..review.closest import position
 from ..state import Evidence, Passage, ToolResult
+
+NEAR = 4  # Lines further apart than this are not looked between.
 
 
 class Citer:
@@ -24,9 +27,7 @@ class Citer:
         narrowed = {line.place: one for line in lines if isinstance(one := line.alone, Passage)}
         files = list(dict.fromkeys(one.path for one in narrowed.values()))
         cited: list[Passage] = []
-        for one in sorted(
-            narrowed.values(), key=lambda one: (files.index(one.path), one.start, one.columns or ())
-        ):
+        for one in sorted(narrowed.values(), key=lambda one: (files.index(one.path), *position(one))):
             if cited and (joined := self._joined(cited[-1], one)):
                 cited[-1] = joined
             else:
@@ -40,18 +41,18 @@ class Citer:
         return self._placed(whole.but(highlights=tuple(highlights)))
 
     def _joined(self, above: Passage, below: Passage) -> Passage | None:
-        if (above.path, above.columns, above.page, above.sheet, above.slide) != (
-            below.path, below.columns, below.page, below.sheet, below.slide,
-        ) or (above.columns and above.start != below.start):  # fmt: skip
+        if _surface(above) != _surface(below):
             return None
-        between = self._lines(above.path)[above.end : below.start - 1] if below.start - above.end <= 4 else []
+        between = (
+            self._lines(above.path)[above.end : below.start - 1] if below.start - above.end <= NEAR else []
+        )
         is_blank = not any(map(_has_words, between))
         if len(between) < below.start - above.end - 1 or not is_blank:
             return None
         rest = below.quote.split("\n")[max(above.end + 1 - below.start, 0) :]
         quote = "\n".join([above.quote, *between, *rest])
-        highlights = sorted({*above.highlights, *below.highlights}, key=quote.find)
-        return above.but(end=max(above.end, below.end), quote=quote, highlights=tuple(highlights))
+        highlights = (*above.highlights, *below.highlights)
+        return above.but(end=max(above.end, below.end), quote=quote, highlights=highlights)
 
     def _placed(self, passage: Passage) -> Passage:
         """With the heading, header, clause and cells of its own lines, not of the hit that brought it."""
@@ -71,6 +72,12 @@ class Citer:
     @cached_property
     def _paths(self) -> list[str]:
         return self._corpus.folder.paths() if self._corpus else []
+
+
+def _surface(passage: Passage) -> object:
+    """What two citations must share to become one."""
+    part = passage.columns and (passage.start, passage.columns)
+    return passage.path, passage.page, passage.sheet, passage.slide, part
 
 
 def _has_words(line: str) -> bool:

@@ -6,7 +6,7 @@ from math import log
 
 from ..corpus.pieces import leads_in
 from ..models.exhibits import Line, lines_of
-from ..state import Passage
+from ..state import Passage, ToolResult
 from .content_words import content_words
 
 
@@ -42,3 +42,10 @@ def gist(passage: Passage, about: str, count: int) -> Passage:
     best = sorted(range(len(lines)), key=lambda at: -len(words & content_words(lines[at].text)))[:count]
     best += [at + 1 for at in best if leads_in(lines[at].text)]
     return passage.but(highlights=tuple(line.text for at, line in enumerate(lines) if at in best))
+
+
+def position(alone: Passage | ToolResult) -> tuple[int, int]:
+    """Where a single highlight stands in its file: its line, and then its column."""
+    if isinstance(alone, ToolResult):
+        return 0, 0
+    return alone.start, (alone.columns or (0, 0))[0] + alone.quote.find(alone.highlights[0])

@@ -20,6 +20,7 @@ from ..models.meter import Meter, ModelStop, prompt_tokens
 from ..models.replies import BadReply, Reply, parse_reply
 from ..state import Absence, Batch, Evidence, Issue, Options, Passage, Usage
 from .cases import Case, case_line, case_of, question_lines
+from .closest import position
 
 INSTRUCTIONS = (files(__package__ or "") / "verdicts.md").read_text(encoding="utf-8")
 ASK_FOR_GAPS = (
@@ -202,11 +203,10 @@ def _by_file(evidence: Sequence[Evidence]) -> list[Evidence]:
     """A file's lines together and in order, so that each is read in its context."""
     lines = [line for item in evidence for line in lines_of(item)]
     files = {path: at for at, path in enumerate(dict.fromkeys(line.place[0] for line in lines))}
-    placed = [(files[line.place[0]], line.place[1], line.alone, line.text) for line in lines]
-    placed.sort(key=lambda one: (one[0], one[1], one[2].quote.find(one[3])))
+    lines.sort(key=lambda line: (files[line.place[0]], *position(line.alone)))
     return [
-        *(one[2] for one in placed),
-        *dict.fromkeys(item for item in evidence if isinstance(item, Absence)),
+        *(line.alone for line in lines),
+        *dict.fromkeys(one for one in evidence if isinstance(one, Absence)),
     ]
 
 

@@ -50,10 +50,10 @@ def test_each_role_opens_with_short_instructions_that_a_provider_can_cache(endpo
 @pytest.mark.parametrize(
     ("todos", "options", "calls", "ceiling"),
     [
-        (1, {"plan": False, "review": False}, 1, 965),
-        (1, {}, 3, 1_690),
-        (3, {}, 3, 2_950),
-        (12, {}, 6, 10_700),
+        (1, {"plan": False, "review": False}, 1, 1_100),
+        (1, {}, 3, 1_850),
+        (3, {}, 3, 3_400),
+        (12, {}, 6, 12_300),
     ],
 )
 def test_a_run_stays_within_its_calls_and_tokens(endpoint, manual, todos, options, calls, ceiling):

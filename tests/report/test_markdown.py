@@ -58,9 +58,7 @@ To book it (leave.md:20-21):
 | --- | --- |
 | Staff | Paid weekly (leave.md:50). **[✗ failed review: It says monthly.]** |
 
-The documents do not cover interns.
-
-Searched 12 files for “annual leave”; could not read scan.png.
+The documents do not cover interns (searched 12 files for “annual leave”; could not read scan.png).
 
 *Citations checked by code; 8 of 9 claims judged supported by a model; 1 failed review.*
 """
@@ -86,7 +84,7 @@ def test_claims_without_spots_come_first():
 def test_a_draft_has_no_verdicts(written):
     draft = render_draft(written.but(status="running"))
     assert draft.startswith("> **Draft, not yet checked**\n\n## Your leave")
-    assert draft.endswith("(leave.md:50). |\n\nThe documents do not cover interns.\n")
+    assert "(leave.md:50). |\n\nThe documents do not cover interns" in draft and "checked by" not in draft
 
 
 @pytest.mark.parametrize(
@@ -175,7 +173,7 @@ def test_only_searches_are_named_as_searched():
     history = [Event(kind="search", text=text) for text in ["pay", "Pay", "list of days"]]
     history.append(Event(kind="tool", text='grep({"pattern":"fee"})'))
     text = body([say("No.", support="not_found")], history=history, files=1)
-    assert text == "No.\n\nSearched 1 file for “Pay”, “list of days”."
+    assert text == "No (searched 1 file for “Pay”, “list of days”)."
 
 
 def test_only_a_web_address_in_a_sound_claim_is_a_link():

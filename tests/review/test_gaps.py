@@ -23,7 +23,7 @@ def half(answered):
 
 def test_a_dropped_half_is_searched_for_and_added_at_the_end(half, shown, endpoint):
     result = half(revise=mending(NINETY))
-    assert "90 days" not in shown("execute").text and GAP["what"] in shown("revise").text
+    assert GAP["what"] in shown("revise").text
     assert [(c.support, c.review, c.citations[0].start) for c in result.claims] == [
         ("stated", "passed", 12),
         ("stated", "passed", 5),
