@@ -55,9 +55,8 @@ def is_own_form(text: str) -> bool:
 
 
 def own_statements(text: str, places: Places) -> list[Statement]:
-    for note in (QUESTION_NOTE, _SEARCHED):
-        text = note.sub(lambda found: " " * len(found[0]), text)
-    text, found = blocks(text)
+    text = _SEARCHED.sub(lambda note: " " * len(note[0]), text)
+    text, found = blocks(QUESTION_NOTE.sub(lambda note: " " * len(note[0]), text))
     reader = _OwnReader(text, places)
     reader.read(found)
     return [replace(statement, own=True) for statement in reader.found]
