@@ -7,7 +7,8 @@ from itertools import combinations
 
 import regex
 
-from ..text.numerals import Figure, figures, sizes_of
+from ..text.numerals import Figure, figures
+from ..text.units import sizes_of
 from .content_words import content_words, set_aside
 from .quotes import CJK, CODE_SPAN
 
@@ -28,6 +29,14 @@ _WEIGHS = regex.compile(
 _ROUGHLY = regex.compile(
     r"(?r)(?:\b(?:about|around|roughly|approximately|nearly|almost|some|over|under|more than|less than"
     r"|environ|près de|plus de|moins de|etwa)|[~≈约約])\s*$",
+    regex.IGNORECASE,
+)
+# Words that can stand for a minus sign: "fell by 5%" says "−5%".
+_DOWNWARD = regex.compile(
+    r"\b(?:minus|negative|below|freezing|loss\w*|lost|lose\w*|deficit|debit\w*|overdrawn|owe[sd]?|f[ae]ll\w*|drop\w*"
+    r"|down|de(?:creas|clin|duct)\w*|reduc\w+|lower\w*|less|fewer|shr[aiu]nk\w*|cut|discount\w*|off|refund\w*"
+    r"|credit\w*|paid|spent|costs?|out(?:flow|going)s?|behind|before|earlier|short\w*|moins|perte|baiss\w+|recul\w*"
+    r"|verlust|unter)\b|零下|[负降减亏跌]",
     regex.IGNORECASE,
 )
 # A number that names something: HTTP/2, UTF-8, v3, "step 4", "第 2".
@@ -65,7 +74,12 @@ def wrong_figures(claim: str, sources: Sequence[str], context: str) -> Iterator[
     echoed = [each for each in claimed if _among(each, (measures if each.dimension else given) + asked)]
     code = [span.span() for span in CODE_SPAN.finditer(claim)]
     for figure in claimed:
-        if figure in echoed or set_aside(claim, figure.start) or _is_label(figure, claim):
+        if set_aside(claim, figure.start) or _is_label(figure, claim):
+            continue
+        if figure in echoed:
+            twins = [other for other in measures if _among(figure, [other])]
+            if twins and all(_is_opposite(figure, claim, other, source) for other in twins):
+                yield f"The cited text does not have {figure.text}; it has {twins[0].text}."
             continue
         rivals = [
             other
@@ -153,21 +167,34 @@ def _among(figure: Figure, others: Sequence[Figure]) -> bool:
 
 
 def _same(figure: Figure, other: Figure) -> bool:
-    if figure.dimension and figure.dimension == other.dimension:
-        return bool(figure.amounts & other.amounts)
-    if "." in figure.digits + other.digits and figure.digits and other.digits:
+    if figure.dimension and other.dimension:
+        return figure.dimension == other.dimension and bool(figure.amounts & other.amounts)
+    if "." in figure.digits + other.digits and _is_plain(figure) and _is_plain(other):
         mine, theirs = (re.sub(r"(\.0)+$", "", each.digits) for each in (figure, other))
         specific = "." in figure.digits or other.digits.count(".") > 1
         if mine == theirs or (specific and other.digits.startswith(f"{figure.digits}.")):
             return True  # 3.9 is a fair name for 3.9.1
     if figure.values & (other.values | other.parts):
         return True
-    if figure.dimension and other.dimension:
-        return False
     # A bare number in code is in the base unit, or in the one next to it: 60.0 or 60000 is a minute.
     bare, measured = (other, figure) if figure.dimension else (figure, other)
-    sizes = {size for size in sizes_of(measured.dimension) if size <= 1024}
+    sizes = {size for size in sizes_of(measured.dimension) if Fraction(1, 1000) <= size <= 1024}
     return any(value * size in measured.amounts for value in bare.values for size in sizes | {1})
+
+
+def _is_plain(figure: Figure) -> bool:
+    """Written in digits, with no power of ten."""
+    return bool(figure.digits) and not re.search(r"\d(?:\s?[×x*·]\s?10|e[-+]?\d)", figure.text)
+
+
+def _is_opposite(figure: Figure, claim: str, other: Figure, source: str) -> bool:
+    """Whether just one of the two has a minus sign, and the other has no words in its place."""
+    if {figure.negative, other.negative} != {True, False} or _COMPUTED.search(claim):
+        return False
+    unsigned, signed = (source, claim) if figure.negative else (claim, source)
+    # "Below 18 °C" does not say "below −18 °C", so a word that both have before the figure is no sign.
+    ahead = signed[: (figure if figure.negative else other).start].lower().split()[-3:]
+    return all(word.lower() in ahead for word in _DOWNWARD.findall(unsigned))
 
 
 def _is_label(figure: Figure, text: str) -> bool:
@@ -214,7 +241,7 @@ def _is_implied(figure: Figure, source: str) -> bool:
 def _same_role(figure: Figure, claim: str, other: Figure, source: str) -> bool:
     """Whether `other` stands where `figure` would: it has the same kind of unit, or the same neighbour."""
     if figure.dimension and other.dimension:
-        return figure.dimension == other.dimension
+        return figure.kind == other.kind or bool(figure.values & other.values)
     if any(not each.digits and each.values <= {0, 1} for each in (figure, other)):
         return False
     if "." in figure.digits and figure.digits.count(".") == other.digits.count("."):
@@ -247,7 +274,7 @@ def _is_computed(
     if _COMPUTED.search(CODE_SPAN.sub(" ", claim)) and (len(given) > 1 or shown):
         return True
     # The claim has no word such as "total", so few operands are tried: a chance sum could excuse an error.
-    prices = [each for each in given if each.dimension == "money" or (several_sources and figure.dimension)]
+    prices = [each for each in given if each.kind == "money" or (several_sources and figure.dimension)]
     operands = [value for each in [*shown, *prices][:12] for value in each.values]
     results: set[Fraction] = {
         sum(chosen, Fraction()) for size in (2, 3) for chosen in combinations(operands, size)

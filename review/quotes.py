@@ -11,6 +11,8 @@ from itertools import accumulate
 
 import regex
 
+from ..text.notation import RAISED, as_read, standing
+
 CJK = r"\p{Han}\p{Hiragana}\p{Katakana}"
 CODE_SPAN = regex.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)", regex.DOTALL)
 _ASCII_WORD = re.compile("[a-z0-9]+")  # several times quicker
@@ -20,6 +22,8 @@ _MARKUP = regex.compile(
     r"(?<=\])(?:\((?:[^()\s]|\([^()]*\))*(?: \"[^\"]*\")?\)|\[[^\[\]]*\])"
     r"|:[a-z:]+:(?=`)|(?<=:`)~[\w.]+\.|<[^<>]*>|\{[#:][^{}]*\}"
 )
+_AFTER_DIGIT = regex.compile(r"(?<=\d)(?=\p{No})")  # 10⁵ is not 105, nor 1½ eleven halves
+_RAISED_MARK = regex.compile(rf"(?<!(?<![\d\p{{Sc}}.,])10⁻?|[{RAISED}])[{RAISED}]+")  # not a power of ten
 _GAP = regex.compile(r"\.{3,}|…+|(?<![\w\]])\[[^\[\]]*\](?![(\[])\p{Ll}*|\b\w++\[\p{Ll}{1,3}\]")
 _CLOSERS = {"“": "”", "«": "»", "「": "」", "『": "』", "„": "“”", '"': '"'}
 _MARK = regex.compile(r'[“”«»「」『』„"]')
@@ -82,7 +86,7 @@ def words(text: str) -> list[str]:
     """Lower-case words, without punctuation. A Chinese or Japanese character counts as one."""
     if text.isascii() and "&" not in text:
         return _ASCII_WORD.findall(text.lower())
-    return _WORD.findall(unicodedata.normalize("NFKC", html.unescape(text)).casefold())
+    return _WORD.findall(unicodedata.normalize("NFKC", _AFTER_DIGIT.sub(" ", html.unescape(text))).casefold())
 
 
 def rendered(text: str) -> str:
@@ -91,18 +95,21 @@ def rendered(text: str) -> str:
 
 
 class Haystack:
-    """A text in which to look for quotations, whatever their wrapping, case, punctuation and markup."""
+    """A text in which to look for quotations, whatever their wrapping, case, punctuation and markup.
+
+    Struck text is not in it, and a quotation may leave out the marks of notes.
+    """
 
     def __init__(self, lines: Sequence[str]) -> None:
-        self._lines = lines
+        self._text = standing("\n".join(lines))
 
     @cached_property
     def _as_written(self) -> tuple[str, list[int]]:
-        return _joined(self._lines)
+        return _joined(self._text.split("\n"))
 
     @cached_property
     def _as_rendered(self) -> tuple[str, list[int]]:
-        return _joined(rendered("\n".join(self._lines)).split("\n"))
+        return _joined([_RAISED_MARK.sub("", as_read(line)) for line in rendered(self._text).split("\n")])
 
     def holds(self, quote: str) -> bool:
         return any(_places([quote], *self._as_written)) or bool(self.find(quote))

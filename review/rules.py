@@ -8,10 +8,12 @@ import regex
 
 from ..state import Absence, Evidence, Issue, Passage, Support, ToolResult
 from ..text.language import detect
+from ..text.notation import as_read, standing
 from .figures import borrowed_figure, wrong_figures
 from .names import item_about, wrong_names
 from .quotes import Haystack, Quotation, quotations, rendered
 from .reversals import reversed_sentence
+from .struck import in_force, revived
 
 _NOT_SAID = regex.compile(
     r"(?r)(?:\b(?:not|never|nowhere|no \w+)|n['’]t) (?:say|state|mention|contain|promise)s?(?: \w+){0,2} $"
@@ -41,7 +43,7 @@ def missing_quotes(text: str, evidence: Sequence[Evidence], context: str = "") -
     quoted = [each for each in quotations(text) if each.literal and not _NOT_SAID.search(text, 0, each.start)]
     if not quoted:
         return []
-    cited = [_cited(each) for each in evidence]
+    cited = [in_force(_cited(each), text) for each in evidence]
     haystack = Haystack("\n".join([*cited, *map(_around, evidence), context]).split("\n"))
     missing = [each for each in quoted if not haystack.holds(each.text)]
     if missing and (language := detect(text)) and detect("\n".join(cited)) not in (None, language):
@@ -51,15 +53,17 @@ def missing_quotes(text: str, evidence: Sequence[Evidence], context: str = "") -
 
 def check_terms(text: str, evidence: Sequence[Evidence], context: str = "") -> list[Issue]:
     """The rules on what a claim says in its own words."""
-    claim = re.sub(r"(?<=\])\([^()\s]*\)|https?://[^\s`]+", " ", text)
-    cited = [_cited(each) for each in evidence]
-    around = [_around(each) for each in evidence]
+    claim = re.sub(r"(?<=\])\([^()\s]*\)|https?://[^\s`]+", " ", as_read(text))
+    cited = [as_read(in_force(_cited(each), claim)) for each in evidence]
+    around = [as_read(in_force(_around(each), claim)) for each in evidence]
     sources = [f"{quote}\n{more}" for quote, more in zip(cited, around, strict=True)]
     issues = [Issue(kind="number", reason=reason) for reason in wrong_figures(claim, sources, context)]
     issues += [
         Issue(kind="identifier", reason=reason)
         for reason in wrong_names(claim, "\n".join(cited), "\n".join(around), context)
     ]
+    if not issues and (struck := revived(claim, "\n\n".join(map(_cited, evidence)))):
+        return [Issue(kind="contradicted", reason=f"The cited text has {shown(struck)} struck out.")]
     if issues or len(evidence) != 1:
         return list(dict.fromkeys(issues))
     own_words = without(claim, quotations(claim))
@@ -87,7 +91,7 @@ def shown(quote: str, limit: int = 70) -> str:
 
 
 def source_text(evidence: Evidence) -> str:
-    return f"{_cited(evidence)}\n{_around(evidence)}"
+    return as_read(standing(f"{_cited(evidence)}\n\n{_around(evidence)}"))
 
 
 def _cited(evidence: Evidence) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,39 +12,23 @@ from typing import NamedTuple
 import regex
 from text_to_num.transforms import text2num
 
+from .notation import RAISED
+from .units import unit_beside
+
 _LANGUAGES = ("en", "fr", "de", "es", "pt", "ru")  # All are tried, as a few words do not show their language.
 _SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9, "milliard": 10**9}
 _SCALES |= {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _HAN = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2, "兩": 2, "〇": 0}
 
-# Each unit's dimension, its sizes in that dimension's base unit, and its spellings.
-_DAY = 86_400
-_UNITS: list[tuple[str, tuple[Fraction | int, ...], str]] = [
-    ("time", (Fraction(1, 1000),), "ms|milli-?se[ck]ond[eo]?s?|毫秒|ミリ秒"),
-    ("time", (1,), "s|secs?|second[eio]?s?|sekunden?|segundos?|секунд[аы]?|秒钟?|초"),
-    ("time", (60,), "mins?|minut[eio][sn]?|минут[аы]?|分钟|分鐘|分間"),
-    ("time", (3600,), "h|hrs?|hours?|heures?|stunden?|horas?|час(?:а|ов)?|个?小时|小時|時間"),
-    ("time", (_DAY,), "days?|jours?|tag(?:en?)|d[ií]as?|giorn[oi]|дн(?:я|ей)|天|日間"),
-    ("time", (7 * _DAY,), "weeks?|semaines?|wochen?|semanas?|周|个?星期"),
-    ("time", (30 * _DAY, 365 * _DAY // 12), "months?|mois|monat(?:en?)?|mes(?:es)?|个月"),
-    ("time", (365 * _DAY,), "years?|ans?(?! \\p{L})|ans|années?|jahr(?:en?)?|años?"),
-    ("size", (1,), "bytes?|octets?|字节"),
-    ("size", (10**3, 2**10), "ki?[bo]|kilo(?:byte|octet)s?"),
-    ("size", (10**6, 2**20), "mi?[bo]|m[eé]ga(?:byte|octet)s?"),
-    ("size", (10**9, 2**30), "gi?[bo]|giga(?:byte|octet)s?"),
-    ("size", (10**12, 2**40), "ti?b|terabytes?"),
-    ("share", (Fraction(1, 100),), "%|per ?cent|pour ?cent"),
-    ("money", (1,), "[$€£¥元]|usd|eur|gbp|dollars?|euros?|美元"),
-]
-_UNIT = regex.compile(
-    r"\)?[*_`]*[\s-]?(?:(?:business|calendar|working|full|whole) )?"
-    rf"(?:{'|'.join(f'({spellings})' for _, _, spellings in _UNITS)})(?:(?<!\p{{Latin}})|(?!\p{{Latin}}))",
-    regex.IGNORECASE,
-)
+_MINUS = regex.compile(r"(?r)(?:(?<![\w)%°/+−–-])[−–-]|(?<=\p{Han})[−-]|\b(?i:minus|negative) )")
+# A dash after a figure may make a range, and one after a command an option: "5 -10", "kill -9".
+_MAYBE_MINUS = regex.compile(r"(?r)\d\s[−–-]|(?<option>[a-z](?<!\b(?:is|was|of|to|at|and|or)) -)|\(")
+_POWER = rf"⁻?[{RAISED}]{{1,3}}(?![{RAISED}])|\^(?:[-−]?\d{{1,3}}(?!\d)|\([-−]?\d{{1,3}}\))"
 _VERSION = regex.compile(r"(?<=\w (?:[A-Z][a-z]+|version) |\bv)\d+\.\d+0\b")
 _NUMERAL = regex.compile(
     r"(?<digits>(?:\d{1,3}(?:[ \u00a0\u202f\u2009_'’]\d{3}(?!\d))+|\d{1,30})(?:[.,]\d{1,30}){0,9})"
-    r"(?<scale>k\b|\s?(?:thousand|millions?|billion|milliards?)\b|\s?[千万萬亿億])?"
+    rf"(?:(?:\s?[×x*·]\s?10(?<tens>{_POWER}))|e(?<tens>[-+]?\d\d?)\b|(?<power>{_POWER}))?"
+    r"(?<scale>k\b|(?-i:m)\b(?![²³^/])|\s?(?:thousand|millions?|billion|milliards?)\b|\s?[千万萬亿億])?"
     r"|(?<han>[零〇一二两兩三四五六七八九十][零〇一二两兩三四五六七八九十百千万萬亿億]{0,20})",
     regex.IGNORECASE,
 )
@@ -62,6 +47,12 @@ class Figure:
     parts: frozenset[Fraction]  # its members, if it may be a list: "200 404", "1,2"
     dimension: str = ""
     sizes: tuple[Fraction | int, ...] = (1,)
+    negative: bool | None = False  # None if it may be either, as "(12)" in accounts may
+
+    @property
+    def kind(self) -> str:
+        """What it measures, in whatever currency or on whatever scale."""
+        return self.dimension.partition(" ")[0]
 
     @property
     def amounts(self) -> set[Fraction]:
@@ -74,15 +65,18 @@ def figures(text: str) -> Iterator[Figure]:
     for start, stop, digits, values, parts in sorted([*_numerals(text), *_number_words(text)]):
         if start < done:  # the "million" of "5 million"
             continue
-        done = end = stop
-        dimension, sizes = "", (1,)
-        if unit := _UNIT.match(text, end):
-            dimension, sizes, _ = _UNITS[(unit.lastindex or 1) - 1]
-            end = unit.end()
-        elif start and text[start - 1] in "$€£¥":
-            dimension, start = "money", start - 1
-        written = text[start:end]
-        yield Figure(start, end, written, digits, frozenset(values), frozenset(parts), dimension, sizes)
+        done = stop
+        (dimension, sizes, _), first, end = unit_beside(text, start, stop)
+        minus = _MINUS.match(text, endpos=first)
+        doubt = _MAYBE_MINUS.match(text, endpos=first)
+        is_sure = not doubt or (doubt["option"] and (dimension or "." in digits))
+        if minus and first == start and text[minus.start() - 1 : minus.start()] in tuple("$€£¥"):
+            (dimension, sizes, _), _, end = unit_beside(text, minus.start(), stop)
+        written = text[minus.start() if minus and is_sure else first : end]
+        negative = bool(minus) if is_sure else None
+        yield Figure(
+            first, end, written, digits, frozenset(values), frozenset(parts), dimension, sizes, negative
+        )
 
 
 class _Number(NamedTuple):
@@ -101,6 +95,15 @@ def _numerals(text: str) -> Iterator[_Number]:
         scale = _SCALES.get((found["scale"] or "").strip().lower().removesuffix("s"), 1)
         is_version = _VERSION.match(text, found.start())  # 3.10 is not 3.1
         values = set() if is_version else {value * scale for value in _readings(digits)}
+        if found["scale"] == "m":  # metres, minutes or millions
+            values |= {value * 10**6 for value in values}
+        if found["tens"]:
+            values = {value * Fraction(10) ** _exponent(found["tens"]) for value in values}
+        elif found["power"]:
+            # Raised digits after 10 are a power. After another number, or a price, they may mark a note.
+            is_ten = digits == "10" and text[found.start() - 1 : found.start()] not in tuple("$€£¥")
+            powers = {value ** _exponent(found["power"]) for value in values if value}
+            values = powers if is_ten or found["power"][0] == "^" else values | powers
         members = re.split(r"[ ,]", digits)
         is_list = len(members) > 1 and all(re.fullmatch(r"0|[1-9]\d*(\.\d+)?", part) for part in members)
         yield _Number(*found.span(), digits, values, set(map(Fraction, members if is_list else ())))
@@ -134,8 +137,8 @@ def _value(words: str) -> int | None:
     return None
 
 
-def sizes_of(dimension: str) -> set[Fraction | int]:
-    return {size for name, sizes, _ in _UNITS if name == dimension for size in sizes}
+def _exponent(written: str) -> int:
+    return int(unicodedata.normalize("NFKC", written).strip("^()").replace("−", "-"))
 
 
 def _readings(digits: str) -> set[Fraction]:

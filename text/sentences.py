@@ -8,12 +8,15 @@ from itertools import pairwise
 
 import regex
 
+from .notation import NOTE_MARK, RAISED
+
 _ABBREVIATIONS = r"e\.g|i\.e|vs|cf|approx|mrs?|ms|dr|prof|mme|sra?|inc|ltd|st|fig|sec|art|p|ex|u\.s|z"
 # A full stop after an abbreviation or an initial ends nothing.
 STOP = rf"(?:(?<!\b(?i:{_ABBREVIATIONS})|\b[A-Z]|\.)\.|(?<![!?])[!?])[.!?]*+"
 WIDE_STOP = "[。！？]"
+_NOTES = rf"(?:{NOTE_MARK}|[{RAISED}])*+"  # A note's mark stays with the sentence before it.
 _END = regex.compile(
-    rf"{STOP}[)\]\"'”’»*_]*+(?=\s)|{WIDE_STOP}[）”」*]*+"
+    rf"{STOP}[)\]\"'”’»*_~]*+{_NOTES}(?=\s)|{WIDE_STOP}[）”」*]*+{_NOTES}"
     r"|\n(?=[ \t]*+(?:\n|[-*+#]++ |\||```|\d++[.)] ))"  # before a blank line, or Markdown's next block
 )
 

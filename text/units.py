@@ -1,0 +1,104 @@
+"""The units that may stand beside a figure."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+import regex
+
+
+class Unit(NamedTuple):
+    dimension: str  # A second word, as in "money EUR", sets apart those that no fixed factor converts.
+    sizes: tuple[Fraction | int, ...]  # in the dimension's base unit
+    spellings: str
+
+
+_PREFIXES = {
+    "n": (-9, "n", "nano"),
+    "µ": (-6, "(?:[µμu]|mc)", "mi[ck]ro"),
+    "m": (-3, "m", "milli"),
+    "c": (-2, "c", "[cz]enti"),
+    "k": (3, "k", "kilo"),
+    "M": (6, "m", "m[eé]ga"),
+    "G": (9, "g", "giga"),
+}
+
+
+def _metric(dimension: str, symbol: str, name: str, prefixes: str, power: int = 1) -> Iterator[Unit]:
+    """Case counts only in a lone letter ("5G" is no mass), and where it tells milli from mega."""
+    before = {1: "{}", 2: r"(?:square|sq\.?) {0}|{0} carrés?", 3: "cubic {0}|{0} cubes?"}[power]
+    for prefix in prefixes:
+        exponent, short, long = _PREFIXES[prefix]
+        short = f"(?-i:{prefix})" if prefix in "mM" and {"m", "M"} <= set(prefixes) else short
+        size = Fraction(10) ** (exponent * power)
+        yield Unit(dimension, (size,), f"{short}{symbol}|{before.format(long + name)}")
+    yield Unit(dimension, (1,), f"(?-i:{symbol})|{before.format(name)}")
+
+
+_DAY = 86_400
+_METRE = "m[eè]t(?:re|er)s?"
+_CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "yen"}
+_UNITS = [
+    Unit("time", (Fraction(1, 10**9),), "ns|nano-?se[ck]ond[eo]?s?"),
+    Unit("time", (Fraction(1, 10**6),), "[µμ]s|micro-?se[ck]ond[eo]?s?"),
+    Unit("time", (Fraction(1, 1000),), "ms|milli-?se[ck]ond[eo]?s?|毫秒|ミリ秒"),
+    Unit("time", (1,), "s|secs?|second[eio]?s?|sekunden?|segundos?|секунд[аы]?|秒钟?|초"),
+    Unit("time", (60,), "mins?|minut[eio][sn]?|минут[аы]?|分钟|分鐘|分間"),
+    Unit("time", (3600,), "h|hrs?|hours?|heures?|stunden?|horas?|час(?:а|ов)?|个?小时|小時|時間"),
+    Unit("time", (_DAY,), "days?|jours?|tag(?:en?)|d[ií]as?|giorn[oi]|дн(?:я|ей)|天|日間"),
+    Unit("time", (7 * _DAY,), "weeks?|semaines?|wochen?|semanas?|周|个?星期"),
+    Unit("time", (30 * _DAY, 365 * _DAY // 12), "months?|mois|monat(?:en?)?|mes(?:es)?|个月"),
+    Unit("time", (365 * _DAY,), "years?|ans?(?! \\p{L})|ans|années?|jahr(?:en?)?|años?"),
+    Unit("size", (1,), "bytes?|octets?|字节"),
+    Unit("size", (10**3, 2**10), "ki?[bo]|kilo(?:byte|octet)s?"),
+    Unit("size", (10**6, 2**20), "mi?[bo]|m[eé]ga(?:byte|octet)s?"),
+    Unit("size", (10**9, 2**30), "gi?[bo]|giga(?:byte|octet)s?"),
+    Unit("size", (10**12, 2**40), "ti?b|terabytes?"),
+    Unit("share", (Fraction(1, 100),), "%|per ?cent|pour ?cent"),
+    Unit("share", (Fraction(1, 1000),), "‰"),
+    Unit("money USD", (1,), r"\$|usd|dollars?|美元"),
+    Unit("money EUR", (1,), "€|eur|euros?"),
+    Unit("money GBP", (1,), "£|gbp"),
+    Unit("money yen", (1,), "[¥元]"),
+    Unit("temperature C", (1,), "[°º] ?C|℃|(?:degrees? |degrés? )?celsius|degrees? C"),
+    Unit("temperature F", (1,), "[°º] ?F|℉|(?:degrees? |degrés? )?fahrenheit|degrees? F"),
+    # A pattern comes before any that is the start of it: m² before m, and watt-hours before watts.
+    *_metric("area", r"m(?:²|\^?2)", _METRE, "mck", 2),
+    *(
+        each._replace(sizes=(each.sizes[0] * 1000,))
+        for each in _metric("volume", r"m(?:³|\^?3)", _METRE, "mc", 3)
+    ),
+    *_metric("length", "m", _METRE, "nµmck"),
+    Unit("length", (Fraction("1609.344"),), "miles?|mph"),
+    Unit("length", (Fraction("0.3048"),), "ft|f[eo][eo]t"),
+    Unit("length", (Fraction("0.0254"),), "inch(?:es)?"),
+    *_metric("mass", "g", "gram(?:me?)?s?", "nµmk"),
+    Unit("mass", (10**6,), "tonnes?"),
+    Unit("mass", (Fraction("453.59237"),), "lbs?"),
+    *_metric("volume", "[lL]", "lit(?:re|er)s?", "µmc"),
+    *_metric("energy", "Wh", "watt[- ]hours?", "mkMG"),
+    *_metric("power", "W", "watts?", "µmkMG"),
+    *_metric("voltage", "V", "volts?", "µmk"),
+    *_metric("current", r"A(?! \p{L})", "amp(?:[eè]re)?s?", "µm"),
+    *_metric("frequency", "Hz", "hertz", "kMG"),
+    *_metric("pressure", "Pa", "pascals?", "kMG"),
+    *_metric("rate", "(?:bps|bit/s)", "bits per second", "kMG"),
+]
+_UNIT = regex.compile(
+    r"\)?[*_`]*[\s-]?(?:(?:business|calendar|working|full|whole) )?"
+    rf"(?:{'|'.join(f'({unit.spellings})' for unit in _UNITS)})(?:(?<!\p{{Latin}})|(?!\p{{Latin}}))",
+    regex.IGNORECASE,
+)
+
+
+def unit_beside(text: str, start: int, end: int) -> tuple[Unit, int, int]:
+    """The unit of the number at these offsets, and the offsets of the two together."""
+    if currency := _CURRENCIES.get(text[start - 1 : start]):
+        return Unit(f"money {currency}", (1,), ""), start - 1, end
+    if found := _UNIT.match(text, end):
+        return _UNITS[(found.lastindex or 1) - 1], start, found.end()
+    return Unit("", (1,), ""), start, end
+
+
+def sizes_of(dimension: str) -> set[Fraction | int]:
+    return {size for unit in _UNITS if unit.dimension == dimension for size in unit.sizes}
