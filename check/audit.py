@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from ..corpus.folder import Folder
+from ..corpus.formats import reader_of
 from ..corpus.own_output import is_saved_answer
 from ..errors import InputError, Unreadable
 from ..state import Evidence
@@ -37,6 +38,8 @@ def audit(
     inferred and not_found claims. `fix` first corrects the file's line numbers where that is certain.
     """
     file = source if isinstance(source, Path) else None
+    if file and reader_of(file.name).extracts:
+        raise InputError(f"Cannot check {file}: save the answer as .md or .json, and check that.")
     data, decoded = read_file(file) if file else (b"", Decoded(str(source).removeprefix("\ufeff"), "utf-8"))
     reading = _read(decoded.text, file, folder)
     fixed = []

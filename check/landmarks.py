@@ -9,7 +9,7 @@ import regex
 
 from ..corpus.blocks import Block
 from ..corpus.document import Document
-from ..corpus.formats.structure import Position
+from ..corpus.formats.structure import ATTACHMENT, Position
 from ..report.citing import CLAUSE, short_title
 from ..state import Passage
 
@@ -24,7 +24,8 @@ _FORMS: dict[Kind, str] = {
     "cells": r"(?<value>(?:[\w\\]+|'(?:[^'\n]|'')+')!(?:[A-Z]+\d+(?::[A-Z]+\d+)?|(?=[\s,;；)）]|$)))",
 }
 _PATTERNS: dict[Kind, regex.Pattern[str]] = {kind: regex.compile(form) for kind, form in _FORMS.items()}
-_ONE = rf"(?<landmark>{'|'.join(_FORMS.values())})(?: \(OCR\))?"
+_WITHIN = regex.compile(rf"§ ?“(?<within>{ATTACHMENT}[^“”\n]+)” ")
+_ONE = rf"(?<landmark>(?:{_WITHIN.pattern})?(?:{'|'.join(_FORMS.values())}))(?: \(OCR\))?"
 LANDMARKS = rf"{_ONE}(?:, {_ONE})*"
 
 
@@ -33,12 +34,14 @@ class Landmark:
     written: str
     kind: Kind
     value: str
+    within: str = ""  # the title of an e-mail's attachment
 
     @classmethod
     def read(cls, written: str) -> "Landmark":
+        within = _WITHIN.match(written)
         for kind, pattern in _PATTERNS.items():
-            if found := pattern.fullmatch(written):
-                return cls(written, kind, found["value"])
+            if found := pattern.fullmatch(written, within.end() if within else 0):
+                return cls(written, kind, found["value"], within["within"] if within else "")
         return cls(written, "title", written)
 
     def passages(self, document: Document, read_on: bool) -> list[Passage]:
@@ -55,16 +58,15 @@ class Landmark:
                 lines.update(range(position.line + 1, following.line + 1))
         if self.kind == "title":
             every = range(1, len(document.lines) + 1)
-            lines.update(n for n in every if self._is_among(document.heading(Block(n, n))))
+            lines.update(n for n in every if _is_under(self.value, document, n))
+        if self.within:
+            lines = {n for n in lines if _is_under(self.within, document, n)}
         if read_on and self.kind in ("clause", "title"):
             for block in document.blocks:
                 if held := lines.intersection(range(block.start, block.end + 1)):
                     lines.update(range(min(held), block.end + 1))
         runs = [list(run) for _, run in groupby(enumerate(sorted(lines)), lambda each: each[1] - each[0])]
         return [document.passage(run[0][1], run[-1][1]) for run in runs]
-
-    def _is_among(self, trail: str) -> bool:
-        return self.value in map(short_title, trail.split(" > "))
 
     def _is_at(self, position: Position) -> bool:
         match self.kind:
@@ -86,6 +88,10 @@ class Landmark:
                 return bool(
                     re.match(rf"{re.escape(self.value)}(?:$|[.(])", short_title(position.clause or ""))
                 )
+
+
+def _is_under(title: str, document: Document, line: int) -> bool:
+    return title in map(short_title, document.heading(Block(line, line)).split(" > "))
 
 
 def _rows(cells: str) -> list[int]:

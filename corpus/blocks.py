@@ -12,7 +12,7 @@ from .formats.structure import OMITTED, SEAM, Structure
 # Sizes are in UTF-8 bytes, which follow a model's tokens across scripts better than characters do.
 TARGET = 700  # paragraphs are joined up to this
 LIMIT = 1200  # a paragraph is cut beyond this
-RECORD = 4000  # a CSV record of several lines is cut beyond this
+RECORD = 4000  # a row of several lines, or a paragraph with its notes, is cut beyond this
 LONG_LINE = 2000  # characters; a longer line is cited by columns
 
 _LEAD_IN = re.compile(r"(?:[:：]|:: [\w-]+)[*_ ]*$")  # reStructuredText's "code-block:: python" too
@@ -56,8 +56,8 @@ def cut(structure: Structure) -> list[Block]:
         size = offsets[stop] - offsets[start]
         fits = size <= TARGET or bare or (size <= LIMIT and only_title)
         fits = fits or (stop - first == 1 and lines[first] in _RULES)
-        parted = not (pages if bare else walls).isdisjoint(range(end, first + 1))
-        if not fits or start == end or is_long or parted:
+        joins = fits and start < end and not is_long
+        if not (joins and (pages if bare else walls).isdisjoint(range(end, first + 1))):
             if start < end:
                 blocks.append(Block(start + 1, end))
             start = first
@@ -85,17 +85,23 @@ def _with_lead_ins(
 ) -> Iterator[tuple[int, int]]:
     """Each lead-in as one piece with what it introduces."""
     first = stop = joined = 0
+    leads = None
     for below, end in pieces:
-        leads = first < stop and joined < _MOST_LEAD_INS and _LEAD_IN.search(lines[stop - 1][-40:])
-        is_long = leads and max(len(lines[below]), len(lines[stop - 1])) > LONG_LINE
-        if leads and not is_long and walls.isdisjoint(range(stop, below + 1)):
-            stop, joined = end, joined + 1
-            continue
-        if first < stop:
-            yield first, stop
-        first, stop, joined = below, end, 0
+        if leads and joined < _MOST_LEAD_INS and _may_join(lines, stop, below, walls):
+            joined += 1
+        else:
+            if first < stop:
+                yield first, stop
+            first, joined = below, 0
+        stop, tail = end, lines[end - 1][-40:]
+        leads = (":" in tail or "：" in tail) and _LEAD_IN.search(tail)  # The first test is much quicker.
     if first < stop:
         yield first, stop
+
+
+def _may_join(lines: list[str], stop: int, below: int, walls: set[int]) -> bool:
+    is_long = max(len(lines[below]), len(lines[stop - 1])) > LONG_LINE
+    return not is_long and walls.isdisjoint(range(stop, below + 1))
 
 
 def is_bare_title(lines: list[str]) -> bool:
@@ -110,12 +116,13 @@ def _pieces(structure: Structure, walls: set[int], offsets: list[int]) -> Iterat
     records = set(structure.records)
     for first, last in (*structure.fences, *records):
         filled[first : last + 1] = b"\1" * (last + 1 - first)
+    cuts = walls.union(edge for first, last in records for edge in (first, last + 1))
     for first, stop in map(re.Match.span, re.finditer(b"\1+", filled)):
         inside = range(first + 1, stop)
         if offsets[stop] - offsets[first] <= LIMIT and walls.isdisjoint(inside):
             yield first, stop
             continue
-        for section in pairwise([first, *sorted(walls.intersection(inside)), stop]):
+        for section in pairwise([first, *sorted(cuts.intersection(inside)), stop]):
             limit = RECORD if (section[0], section[1] - 1) in records else LIMIT
             for start, end in _shortened(lines, offsets, *section, limit):
                 if any(map(str.strip, lines[start:end])):

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ..state import Passage
+from ..text.notation import NOTE_MARK, struck_spans
 from ..text.sentences import split_sentences
 from .formats import reader_of
 
@@ -24,6 +25,12 @@ _LEAD_IN = re.compile(r"(?:[:：]|\w\.\.\.|…)[*_\s]*\Z")
 _SENTENCE_END = re.compile(r"[\w)`*_\"”][.:!?]+[)\"”*_]*\Z")
 _CODE = re.compile(r"[:;{(]\n|\w\([^()]*\):\Z|\A\s*(?:>>>|[$#] )")
 _MARKUP_ONLY = re.compile(r"\s*(?:<(?!\w+:|\S+@)[^<>]*>\s*)+|\s*\.\. code(?:-block)?::.*")
+_HTML_ROW = re.compile(r"(?is)<tr\b(?:(?!</?t(?:r|able)\b).){0,2000}+(?:</tr\s*>|(?=</?t(?:r|able)\b)|\Z)")
+_NOTE = re.compile(  # from a note's mark to its end, if they are near
+    rf"(?m)(?:{NOTE_MARK}(?!:).{{0,400}}\n|^){NOTE_MARK}: .{{0,600}}$(?:\n{NOTE_MARK}: .{{0,600}}$)*"
+)
+# What would lose its sense if it were cut: a row its key, and a note its mark.
+_WHOLES = {"html": _HTML_ROW, "csv": re.compile(r'(?m)(?:^|(?<=[,;\t|])) *"(?:[^"]|"")*+"(?=[,;\t|]|\r?$)')}
 _RECORD_READERS = ("csv", "ini", "yaml", "source")
 
 
@@ -48,13 +55,35 @@ def _cut(quote: str, highlights: tuple[str, ...], path: str, heading: str) -> li
             found += [Piece(start, start + len(words))] if start >= 0 else []
         return found
     lines = [Piece(line.start(), line.start() + len(line[0].rstrip())) for line in _LINE.finditer(quote)]
-    if reader_of(path).name == "markdown" and (front := _FRONT_MATTER.match(quote)):
+    reader = reader_of(path).name
+    wholes = [found.span() for found in _WHOLES.get(reader, _NOTE).finditer(quote)]
+    if reader == "html":
+        lines = [part for line in lines for part in _parted(line, [edge for row in wholes for edge in row])]
+    if reader == "markdown" and (front := _FRONT_MATTER.match(quote)):
         lines = [line for line in lines if line.start >= front.end() or _FIELD.match(quote, *line)]
-    by_line = reader_of(path).name in _RECORD_READERS
+    by_line = reader in _RECORD_READERS
     found = [piece for piece in (lines if by_line else _pieces(quote, lines)) if _has_words(quote, piece)]
+    found = _kept_whole(found, [*wholes, *struck_spans(quote)])
     titles = heading.split(" > ")
     body = [piece for piece in found if _as_title(quote[piece.start : piece.end]) not in titles]
     return body or found or [Piece(0, len(quote))]
+
+
+def _parted(line: Piece, edges: list[int]) -> list[Piece]:
+    inside = sorted({edge for edge in edges if line.start < edge < line.end})
+    return [Piece(*part) for part in pairwise([line.start, *inside, line.end])]
+
+
+def _kept_whole(pieces: list[Piece], wholes: list[tuple[int, int]]) -> list[Piece]:
+    """Pieces grow to hold each of the `wholes` that they touch, and those that then overlap become one."""
+    kept: list[Piece] = []
+    for piece in pieces:
+        touched = [piece, *(whole for whole in wholes if whole[0] < piece.end and piece.start < whole[1])]
+        start, end = min(each[0] for each in touched), max(each[1] for each in touched)
+        if kept and start < kept[-1].end:
+            start, end = min(start, kept[-1].start), max(end, kept.pop().end)
+        kept.append(Piece(start, end))
+    return kept
 
 
 def is_item(text: str) -> bool:

@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..corpus.pieces import Piece, pieces_of, unwrapped
+from ..corpus.pieces import Piece, pieces_of
+from ..corpus.shown import shown
 from ..state import Absence, Evidence, Passage, ToolResult
 
 # A stored message holds `<e3/>` for the third piece of evidence shown. Format 1 first wrote it out in full.
 PLACEHOLDER = re.compile(r"<e(\d+)(?:/>|\b.*?</e\1>\n?)", re.DOTALL)
 _LOOKALIKE = re.compile(r"<(?=\s*/?\s*e\d)", re.IGNORECASE)
-_LOCAL_LINK = re.compile(r"(?<![\w\]])!?\[([^\[\]]+)\]\((?!https?:|mailto:)[^()\s]*\)")
 
 
 def as_data(text: str) -> str:
@@ -103,9 +103,7 @@ class Exhibits:
 
 
 def _numbered(number: int, line: Line) -> str:
-    text = line.text
-    if isinstance(line.source, Passage):
-        text = re.sub(r"(?<=\S) {2,}(?=\|)", " ", _LOCAL_LINK.sub(r"\1", unwrapped(text)))
+    text = shown(line.text, line.source.path) if isinstance(line.source, Passage) else line.text
     return margined(f"{number}| ", text)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..corpus.formats import reader_of
+from ..corpus.formats.structure import ATTACHMENT
 from ..state import Passage
 from ..text.lines import pointer
 from ..text.safe import one_line
@@ -35,6 +36,21 @@ def place(passage: Passage, words: Labels, name: str = "") -> str:
 
 def landmark(passage: Passage, words: Labels) -> str:
     """Where to look in a file whose line numbers nobody can see. Empty for any other file."""
+    within, attachment = _landmark(passage, words), _attachment(passage)
+    return f"§ “{attachment}” {within}" if attachment else within
+
+
+def _attachment(passage: Passage) -> str:
+    """Its title, if the passage has a page or the like: each attachment of an e-mail counts its own."""
+    if reader_of(passage.path).name != "mail" or not (
+        passage.page or passage.slide or passage.sheet or re.fullmatch(CLAUSE, passage.clause or "")
+    ):
+        return ""
+    titles = [title for title in passage.heading.split(" > ") if title.startswith(ATTACHMENT)]
+    return short_title(titles[-1]) if titles else ""
+
+
+def _landmark(passage: Passage, words: Labels) -> str:
     if passage.page:
         label = one_line(passage.page_label or "")
         if label in ("", str(passage.page)):
@@ -89,8 +105,8 @@ def _reach(above: Passage, below: Passage) -> int:
 def _surface(passage: Passage) -> object:
     """What two passages must share to be named as one."""
     if passage.page or passage.sheet or passage.slide:
-        return passage.page, passage.sheet, passage.slide
-    return reader_of(passage.path).extracts and (passage.clause or passage.heading)
+        return passage.page, passage.sheet, passage.slide, _attachment(passage)
+    return reader_of(passage.path).extracts and (passage.clause or passage.heading, _attachment(passage))
 
 
 def _within(passage: Passage, words: Labels) -> str:

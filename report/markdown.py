@@ -152,7 +152,7 @@ class _Writer:
 
 
 def _anchor(passage: Passage) -> str:
-    if passage.page:
+    if passage.page and reader_of(passage.path).name != "mail":  # There it is the page of an attachment.
         return f"#page={passage.page}"
     if reader_of(passage.path).extracts:
         return ""

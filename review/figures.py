@@ -77,9 +77,8 @@ def wrong_figures(claim: str, sources: Sequence[str], context: str) -> Iterator[
         if set_aside(claim, figure.start) or _is_label(figure, claim):
             continue
         if figure in echoed:
-            twins = [other for other in measures if _among(figure, [other])]
-            if twins and all(_is_opposite(figure, claim, other, source) for other in twins):
-                yield f"The cited text does not have {figure.text}; it has {twins[0].text}."
+            if original := _miscopied(figure, claim, measures, source):
+                yield f"The cited text does not have {figure.text}; it has {original.text}."
             continue
         rivals = [
             other
@@ -185,6 +184,13 @@ def _same(figure: Figure, other: Figure) -> bool:
 def _is_plain(figure: Figure) -> bool:
     """Written in digits, with no power of ten."""
     return bool(figure.digits) and not re.search(r"\d(?:\s?[×x*·]\s?10|e[-+]?\d)", figure.text)
+
+
+def _miscopied(figure: Figure, claim: str, measures: Sequence[Figure], source: str) -> Figure | None:
+    """The figure that it copies with another sign. A bare 18 elsewhere does not excuse 18 °C for −18 °C."""
+    twins = [other for other in measures if _among(figure, [other])]
+    twins = [other for other in twins if figure.dimension and other.dimension] or twins
+    return twins[0] if twins and all(_is_opposite(figure, claim, other, source) for other in twins) else None
 
 
 def _is_opposite(figure: Figure, claim: str, other: Figure, source: str) -> bool:

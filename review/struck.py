@@ -9,10 +9,10 @@ from .content_words import content_words
 from .quotes import words
 
 _CHANGE = regex.compile(
-    r"~~|\b(?:struck|stricken|strike\w*|crossed|deleted|removed|replac\w+|supersed\w+|amend\w+|revised|chang\w+"
-    r"|correct(?:ed|ion)|withdrawn|cancell?ed|no longer|used to|previous\w*|former\w*|original\w*|earlier|old|was|were"
-    r"|from(?= \S+(?: \w+)? to )|(?:up|down) from|barré\w*|rayé\w*|supprimé\w*|remplac\w+|ancien\w*|auparavant"
-    r"|gestrichen|früher)\b|删除|划掉|原[来为先]|改为|不再",
+    r"\b(?:struck|stricken|strike\w*|crossed|deleted|removed|replac\w+|supersed\w+|amend\w+|revised"
+    r"|chang\w+|correct(?:ed|ion)|withdrawn|cancell?ed|no longer|used to|previous\w*|former\w*|original\w*"
+    r"|earlier|old|was|were|from(?= \S+(?: \w+)? to )|(?:up|down) from|barré\w*|rayé\w*|supprimé\w*"
+    r"|remplac\w+|ancien\w*|auparavant|gestrichen|früher)\b|删除|划掉|原[来为先]|改为|不再",
     regex.IGNORECASE,
 )
 _DENIAL = regex.compile(
@@ -32,13 +32,14 @@ def revived(claim: str, cited: str) -> str | None:
     if not spans or _tells_of_change(claim, cited):
         return None
     left = standing(cited)
-    only_struck = content_words(claim) - content_words(left)
+    said, live = content_words(claim), content_words(left)
     for start, end in spans:
         struck = with_struck(cited[start:end], str)
         if meant := content_words(struck):
-            own = meant - content_words(left)
+            own = meant - live
+            shared = len(own & said)  # most of the struck words, or several that are half of the claim
             is_denied = _DENIAL.search(claim) and not _DENIAL.search(struck + left)
-            if len(own & only_struck) * 2 > len(own) and not is_denied:
+            if (shared * 2 > len(own) or shared * 2 >= max(len(said), 4)) and not is_denied:
                 return struck
             continue
         # A small word such as "not" is known by its neighbour.
@@ -56,7 +57,9 @@ def revived(claim: str, cited: str) -> str | None:
 def _tells_of_change(claim: str, cited: str) -> bool:
     """A word such as "old" that the cited text has too is only its subject."""
     own = with_struck(cited, str).lower()
-    return any(not re.search(rf"\b{re.escape(word)}\b", own) for word in _CHANGE.findall(claim.lower()))
+    return bool(struck_spans(claim)) or any(
+        not re.search(rf"\b{re.escape(word)}\b", own) for word in _CHANGE.findall(claim.lower())
+    )
 
 
 def _spoken(text: str) -> str:

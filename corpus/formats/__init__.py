@@ -44,14 +44,14 @@ READERS: dict[str, Reader] = {
         _text_reader("source", code.read_source): (
             "py pyi js jsx mjs ts tsx go rs java kt scala swift cs rb php c h cc cpp hpp lua"
         ),
-        _extracting_reader("pdf", version=2): "pdf",
+        _extracting_reader("pdf", version=3): "pdf",
         _extracting_reader("image", version=1): "png jpg jpeg tif tiff webp bmp",
-        _extracting_reader("word", version=2): "docx docm dotx doc",
-        _extracting_reader("sheets", version=1): "xlsx xlsm xltx xls ods",
-        _extracting_reader("slides", version=1): "pptx pptm ppsx",
-        _extracting_reader("opendocument", version=1): "odt odp",
-        _extracting_reader("epub", version=1): "epub",
-        _extracting_reader("mail", version=1): "eml",
+        _extracting_reader("word", version=3): "docx docm dotx doc",
+        _extracting_reader("sheets", version=2): "xlsx xlsm xltx xls ods",
+        _extracting_reader("slides", version=2): "pptx pptm ppsx",
+        _extracting_reader("opendocument", version=2): "odt odp",
+        _extracting_reader("epub", version=2): "epub",
+        _extracting_reader("mail", version=2): "eml",
     }.items()
     for extension in extensions.split()
 }

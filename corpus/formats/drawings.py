@@ -20,6 +20,7 @@ _COUNTS = {
 }
 _ENDINGS = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}"}
 _LEVELS = 9
+_EMU = 12_700  # in a point
 
 
 def text_of(body: Element, inherited: tuple[Element, ...] = ()) -> list[Paragraph]:
@@ -69,6 +70,12 @@ def graphic(
         return [each for body in package.xml(link.part).iterfind(".//{*}pt/{*}t") for each in text_of(body)]
     miss({"ole": "an embedded object", "diagram": "a diagram"}.get(kind, "a chart"))
     return []
+
+
+def size_of(picture: Element) -> tuple[float, float] | None:
+    """Its width and height in points, unless it takes them from a placeholder."""
+    extent = picture.find(f"{{*}}spPr/{A}xfrm/{A}ext")
+    return None if extent is None else (int(extent.get("cx", 0)) / _EMU, int(extent.get("cy", 0)) / _EMU)
 
 
 def _runs(paragraph: Element) -> Iterator[Run]:

@@ -21,7 +21,13 @@ def mask(found: Structure, data: bytes) -> None:
             found.masked = masked.split("\n")
 
 
+def without_base64(text: str) -> str:
+    return _BASE64.sub(lambda run: "…" if _is_encoded(run) else run[0], text)
+
+
 def _blanked(run: re.Match[str]) -> str:
-    if run["named"] or (len(run[0]) >= _SHORTEST and all(kind.search(run[0]) for kind in _KINDS)):
-        return "\n".join(OMITTED * len(line) for line in run[0].split("\n"))
-    return run[0]
+    return "\n".join(OMITTED * len(line) for line in run[0].split("\n")) if _is_encoded(run) else run[0]
+
+
+def _is_encoded(run: re.Match[str]) -> bool:
+    return bool(run["named"]) or (len(run[0]) >= _SHORTEST and all(kind.search(run[0]) for kind in _KINDS))

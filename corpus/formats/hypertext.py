@@ -186,8 +186,11 @@ def _is_hidden(element: Element, style: dict[str, str]) -> bool:
 
 def _look(outer: _Look, style: dict[str, str], face: str | None = None) -> _Look:
     decoration = style.get("text-decoration", "") + style.get("text-decoration-line", "")
+    # Small text is often raised by an offset, as in normalize.css and in LibreOffice's books.
+    offset = re.fullmatch(r"(-?)0?\.[2-9]\d*em", style.get("top", "")) if "font-size" in style else None
+    moved = (1 if offset[1] else -1) if offset else outer.shift
     return outer._replace(
-        shift={"super": 1, "sub": -1}.get(style.get("vertical-align", ""), outer.shift),
+        shift={"super": 1, "sub": -1}.get(style.get("vertical-align", ""), moved),
         struck=outer.struck or "line-through" in decoration,
         font=style.get("font-family", face or outer.font).partition(",")[0],
         keeps_lines=outer.keeps_lines or style.get("white-space", "").startswith("pre"),

@@ -20,6 +20,7 @@ from .flow import (
     unbroken,
 )
 from .limits import MAX_TEXT, TOO_MUCH_TEXT
+from .pictures import is_large, unread
 from .structure import Heading, Position, Structure, Table
 from .tables import TOP_ROWS, header_line, header_rows, placed, repeated, row_line
 
@@ -40,10 +41,16 @@ class Layout:
         self._gaps: dict[str, None] = {}
         self._clauses = Clauses()
         self._size = 0
+        self._pictures: list[int | None] = []  # the slide of each large one
 
     def miss(self, what: str) -> None:
         """Name a part that is not read."""
         self._gaps[" ".join(what.split())] = None
+
+    def picture(self, width: float, height: float, slide: int | None = None) -> None:
+        """A picture of this size, in points, is shown. It is not read."""
+        if is_large(width, height):
+            self._pictures.append(slide)
 
     def add(self, items: Iterable[Item]) -> None:
         for item in items:
@@ -89,7 +96,9 @@ class Layout:
         )
         if not any(map(str.strip, self.found.lines)):
             raise Unreadable(f"it has no text that can be read; not read: {named}" if gaps else empty)
-        said = [TRACKED] * self.tracked + [f"only partly read: left out {named}"] * bool(gaps)
+        if self._pictures:
+            named = "; ".join(filter(None, [named, unread(self._pictures, "slide")]))
+        said = [TRACKED] * self.tracked + [f"only partly read: left out {named}"] * bool(named)
         self.found.gap = "; ".join(said)
         return self.found
 
@@ -98,8 +107,15 @@ class Layout:
         if paragraph.level is not None and paragraph.text:
             # A whole clause in a heading style starts a section, but is no title.
             self.head(paragraph.text if len(paragraph.text) <= _LONGEST_TITLE else "", paragraph.level)
-        for line in (*paragraph.text.splitlines(), *paragraph.notes, ""):
+        self._write_with_notes(paragraph.text.splitlines(), paragraph.notes)
+        self.write("")
+
+    def _write_with_notes(self, lines: list[str], notes: list[str]) -> None:
+        first = len(self.found.lines)
+        for line in (*lines, *notes):
             self.write(line)
+        if lines and notes:
+            self.found.records.append((first, len(self.found.lines) - 1))
 
     def _add_grid(self, grid: Grid) -> None:
         rows = [row for row in placed(grid.rows) if any(map(_has_text, row))]
@@ -149,8 +165,7 @@ class Layout:
         numbered = [clause for number, clause in clauses if number] or [clause for _, clause in clauses[:1]]
         self.place = self.place._replace(clause=common_clause(numbered))
         first, tables = len(self.found.lines), self.found.tables
-        for line in (row_line(cells), *(note for each in own for note in each.notes)):
-            self.write(line)
+        self._write_with_notes([row_line(cells)], [note for each in own for note in each.notes])
         last = len(self.found.lines) - 1
         if tables and (tables[-1].last, tables[-1].header) == (first - 1, header):
             tables[-1] = tables[-1]._replace(last=last)

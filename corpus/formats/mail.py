@@ -18,7 +18,7 @@ from .container import reading
 from .flow import Item, Paragraph, paragraphs_in, tidy
 from .layout import Layout
 from .limits import MAX_ATTACHMENTS, MAX_NESTING, TOO_NESTED
-from .structure import Position, Structure
+from .structure import ATTACHMENT, Position, Structure
 
 _HEADERS = ("Subject", "From", "To", "Cc", "Date")
 _LEVELS = 100  # of headings, for each level of attachments
@@ -83,7 +83,7 @@ class _Mail:
             layout.miss(f"the attachments over the limit of {MAX_ATTACHMENTS}")
             return
         layout.place = Position(0)
-        layout.head(f"Attachment {name}", level)
+        layout.head(ATTACHMENT + name, level)
         layout.add([Paragraph(f"Attachment: {name}")])
         if part.is_multipart():
             self.add(_inner(part)[0], depth + 1)
@@ -117,6 +117,7 @@ class _Mail:
         ]
         whole.tables += [each._replace(first=each.first + top, last=each.last + top) for each in found.tables]
         whole.fences += [(first + top, last + top) for first, last in found.fences]
+        whole.records += [(first + top, last + top) for first, last in found.records]
         whole.guessed_encoding = whole.guessed_encoding or found.guessed_encoding
         if found.gap:
             layout.miss(f"some of the attachment {name} ({found.gap})")

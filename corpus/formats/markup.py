@@ -27,6 +27,7 @@ def read_html(lines: list[str]) -> Structure:
     found = Structure(lines, masked=masked.split("\n"), unescape=html.unescape)
     opened: dict[str, tuple[int, int]] = {}  # the line and offset of each heading's latest start tag
     tables = Tables()
+    row = None  # the line and offset of the open row's start tag
     number = line_start = position = 0
 
     def shown(start: int, end: int) -> str:
@@ -40,7 +41,11 @@ def read_html(lines: list[str]) -> Structure:
         position = tag.start()
         name = (tag[2] or "").lower()
         tables.add_tag(name, tag[0], (number, position - line_start))
-        if name in _LEVELS:
+        if name in ("tr", "/tr", "table", "/table"):
+            if row and row[0] < number and name != "table" and shown(row[1], position):
+                found.records.append((row[0], number - (name == "tr")))
+            row = (number, position) if name == "tr" else None
+        elif name in _LEVELS:
             opened[name] = (number, tag.end())
         elif name[1:] in opened and name.startswith("/"):
             first, start = opened.pop(name[1:])

@@ -5,7 +5,7 @@ from functools import cache
 
 from ...errors import Unreadable
 from .container import OLE, RELATED, Element, Link, Package, name_of, open_compound, parts_of, reading
-from .drawings import A, graphic, text_of
+from .drawings import A, graphic, size_of, text_of
 from .flow import Item, Paragraph, comment, in_one_line, tidy
 from .layout import Layout
 from .structure import Position, Structure
@@ -83,6 +83,9 @@ class _Deck:
 
         if _role(shape) in _FURNITURE:
             return []
+        if name_of(shape) == "pic":
+            sizes = filter(None, map(size_of, (shape, *_models(shape, templates))))
+            self._layout.picture(*next(sizes, (0, 0)), number)
         styles = [
             each for model in _models(shape, templates) for each in model.iterfind(f"{_P}txBody/{A}lstStyle")
         ]
@@ -115,7 +118,7 @@ def _shapes(group: Element, templates: list[Element]) -> Iterator[Element]:
             continue
         if name in ("grpSp", "AlternateContent"):
             yield from _shapes(shape if name == "grpSp" else shape[0], templates)
-        elif name in ("sp", "graphicFrame"):
+        elif name in ("sp", "graphicFrame", "pic"):
             yield shape
 
 

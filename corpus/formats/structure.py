@@ -8,6 +8,7 @@ from typing import NamedTuple
 # Two kinds of white space in masked text guide the cutting of a very long line.
 SEAM = "\f"  # A table's row starts here.
 OMITTED = "\v"  # No passage should quote this.
+ATTACHMENT = "Attachment "  # with its name, the heading of a file within an e-mail
 
 
 class Heading(NamedTuple):
@@ -57,9 +58,8 @@ class Structure:
     unescape: Callable[[str], str] = str  # turns masked text into what a reader would see
     gap: str = ""  # why part of the file could not be read
     guessed_encoding: str = ""
-    records: list[tuple[int, int]] = field(
-        default_factory=list
-    )  # Cut within these, a row would lose its key.
+    # The first and last line of what must stay together: a row and its key, or a paragraph and its notes.
+    records: list[tuple[int, int]] = field(default_factory=list)
     # The line, start and end of what the author did not type there: automatic numbers, notes, repeated cells.
     added: list[tuple[int, int, int]] = field(default_factory=list)
 

@@ -284,3 +284,9 @@ def test_quote_mode_markdown_follows_its_passages(folder, tmp_path):
     (folder.root / "a.md").write_text("\n".join(["new", "new", *GUIDE]))
     assert [each.new for each in audit(file, folder, fix=True).fixed] == ["a.md:5-8"]
     assert "[a.md:5-8](docs/a.md?plain=1#L5-L8)" in file.read_text()
+
+
+def test_a_word_file_is_refused_with_what_to_do(tmp_path):
+    (file := tmp_path / "answer.docx").write_bytes(b"PK")
+    with pytest.raises(InputError, match=r"as \.md or \.json"):
+        audit(file, Folder(tmp_path))

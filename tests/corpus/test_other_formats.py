@@ -176,3 +176,25 @@ def test_attachments_are_read_under_their_names_or_named_as_unread(read):
     assert passage_with(document, "gate").heading.endswith("> Earlier")
     assert "all.zip (it is a binary file)" in document.gap
     assert "bad.xlsx (the workbook is corrupt)" in document.gap
+
+
+@pytest.mark.parametrize(("width", "height", "is_named"), [(14, 7, True), (4, 4, False), (19, 2.5, False)])
+def test_only_a_large_picture_gets_a_notice(read, width, height, is_named):
+    extent = f'<a:ext cx="{int(width * 360_000)}" cy="{int(height * 360_000)}"/>'
+    picture = f"<p:pic><p:spPr><a:xfrm>{extent}</a:xfrm></p:spPr></p:pic>"
+    frame = f'<draw:frame draw:width="{width}cm" draw:height="{height}cm"><draw:image/></draw:frame>'
+    files = {
+        "a.docx": word(paragraph("Rota", f"<w:r><w:drawing>{picture}</w:drawing></w:r>")),
+        "a.odt": opendocument(f"<office:text><text:p>Rota{frame}</text:p></office:text>"),
+        "a.pptx": deck({"a.xml": slide(shape("Rota")), "b.xml": slide(picture)}, {}),
+    }
+    parts = ["1 large picture", "1 large picture", "large pictures on slide 2"]
+    assert [read(*file).gap for file in files.items()] == [
+        f"only partly read: left out any text in {part}" * is_named for part in parts
+    ]
+
+
+def test_small_text_that_an_offset_raises_is_raised():
+    style = "<style>.up{font-size:.6em;position:relative;top:-0.4em}.down{font-size:.6em;top:.3em}</style>"
+    chapter = f'{style}<p>10<span class="up">4</span> litres of H<span class="down">2</span>O</p>'
+    assert lines_of("a.epub", book(chapter)) == ["10⁴ litres of H₂O"]

@@ -279,3 +279,18 @@ def test_any_layout_gives_each_line_a_place(pages):
     found = reader.read(pdf(text(72, 400, "Notice"), *pages))
     assert [each.line for each in found.positions] == [n for n, line in enumerate(found.lines) if line]
     assert not found.gap and not any("\n" in line for line in found.lines)
+
+
+@pytest.mark.parametrize(
+    ("place", "is_named"),
+    [("400 0 0 200 72 300", True), ("90 0 0 60 72 300", False), ("400 0 0 200 60 600", False)],
+)
+def test_a_large_picture_gets_a_notice_unless_it_is_a_background(place, is_named):
+    found = reader.read(pdf(PICTURE.replace("612 0 0 792 0 0", place) + lines(72, 700, *WEST)))
+    assert found.gap == "only partly read: any text in large pictures on page 1 is left out" * is_named
+
+
+def test_a_footnote_under_a_table_is_not_one_of_its_rows():
+    note = text(72, 630, "1", 8) + text(90, 630, "Members pay half of each fee on weekdays before noon.", 8)
+    found = [line for line in reader.read(pdf(table(700, FEES) + note)).lines if line]
+    assert found == [*FEE_LINES, "1 Members pay half of each fee on weekdays before noon."]

@@ -103,7 +103,7 @@ def test_a_draft_has_no_verdicts(written):
             [cite("b.xlsx", n, sheet="Q1 costs", cells=f"A{n}:C{n}") for n in (4, 5)],
             "b.xlsx 'Q1 costs'!A4:C5",
         ),
-        ([cite("c.docx", 1), cite("c.docx", 5)], "c.docx:1, c.docx:5"),
+        ([cite("c.docx", 1), cite("c.docx", 9)], "c.docx:1, c.docx:9"),
         ([cite("d.pptx", 7, slide=3)], "d.pptx slide 3"),
     ],
 )
@@ -193,6 +193,10 @@ def test_only_a_web_address_in_a_sound_claim_is_a_link():
         ({"path": "src/年.py", "name": "年.py"}, "[年.py:3-4](src/%E5%B9%B4.py#L3-L4)"),
         ({"path": "javascript:a.txt"}, "(javascript%3Aa.txt#L3-L4)"),
         ({"path": "a.pdf", "page": 2}, "[a.pdf p. 2](a.pdf#page=2)"),
+        (
+            {"path": "a.eml", "page": 2, "heading": "Hello > Attachment b.pdf > Fees"},
+            "[a.eml § “Attachment b.pdf” p. 2](a.eml)",
+        ),
         ({"path": "a.docx", "heading": "Leave > Sick"}, "[a.docx § “Sick”](a.docx)"),
     ],
 )

@@ -32,6 +32,17 @@ CASES = [
         ["The pool opens at noon.", "The line “The old sauna is free for members” was crossed out."],
         ["Members use the old sauna for free."],
     ),
+    (
+        "~~Guests sign the book at the gate. Swans get bread daily~~\n~~from the keeper.~~ The pond is deep.",
+        ["The pond is deep."],
+        ["Swans eat bread."],
+    ),
+    (
+        "<p>The ferry leaves at <del>six</del> seven.</p>",
+        ["“The ferry leaves at <del>six</del> seven.”"],
+        ["“The ferry leaves at six.”"],
+    ),
+    ("Shelf 20 is kept at −20 °C.", ["Use shelf 20."], ["It is kept at 20 °C."]),
     ("Use `~~x~~` to strike 3 words.\n\nTitle\n~~~~~", ["Write `~~x~~` for 3 words."], []),
     (
         "Keep the vials at −70 °C.",

@@ -10,19 +10,20 @@ from pypdfium2 import raw
 
 from ....errors import Unreadable
 from .. import ocr
+from ..pictures import listed
 from ..structure import Heading, Structure
 from .assembly import assemble
 from .pages import PDFIUM, opened
-from .parts import DAMAGED, GARBLED, SCANNED, UNCLEAR, Page
+from .parts import DAMAGED, GARBLED, PICTURED, SCANNED, UNCLEAR, Page
 from .scans import better_of, read_scan
 from .sharing import read_pages
 
 MAX_PAGES = 20_000
-_LISTED = 10
 _GAPS = {
     SCANNED: "no text layer on scanned {}",
     GARBLED: "text that comes out as gibberish on {}",
     UNCLEAR: "text that OCR could not make out on {}",
+    PICTURED: "any text in large pictures on {} is left out",
     DAMAGED: "damaged {}",
 }
 
@@ -76,11 +77,8 @@ def _read_scans(pdf: pdfium.PdfDocument, pages: list[Page], scans: list[int]) ->
 def gaps_of(pages: list[Page]) -> list[str]:
     gaps = []
     for kind, wording in _GAPS.items():
-        if numbers := [str(number) for number, page in enumerate(pages, 1) if page.unread == kind]:
-            more = f" and {len(numbers) - _LISTED} more" if numbers[_LISTED:] else ""
-            gaps.append(
-                wording.format(f"page{'s' * (len(numbers) > 1)} {', '.join(numbers[:_LISTED])}{more}")
-            )
+        if numbers := [number for number, page in enumerate(pages, 1) if page.unread == kind]:
+            gaps.append(wording.format(listed(numbers, "page")))
     return gaps
 
 

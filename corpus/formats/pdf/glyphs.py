@@ -23,7 +23,7 @@ _UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\uffff]
 _BLANKS = [
     ord(each) for each in "\t\n\r \xa0\u2002\u2003\u2007\u2009\u200a\u200b\u2028\u2029\u202f\u3000\ufeff"
 ]
-_NO_SPACES = [ord(each) for each in "\n\u200b\ufeff"]  # PDFium also breaks a line at a raised digit.
+_NO_SPACES = [ord(each) for each in "\r\n\u200b\ufeff"]  # PDFium also breaks a line at a raised digit.
 _LEADER = re.compile(r"\.(?: ?\.){4,}|_____*|………*|·(?: ?·){4,}")  # It would hide the gap between two cells.
 _PRIVATE = re.compile("[\uf020-\uf0ff]+")
 _SYMBOL_FONT = re.compile(r"(symbol|w[ei]\w+dings) ?(\d)?")
@@ -69,7 +69,7 @@ def words_of(layer: pdfium.PdfTextPage, strokes: list[Box]) -> dict[int, list[Sp
     boxes = np.zeros((len(indexes), 4), np.float32)  # left, top, right and bottom
     _fill(_box, handle, indexes.tolist(), boxes)
     letters = list(codes[indexes].tobytes().decode("utf-32-le", "surrogatepass"))
-    spaced = np.append(False, blank & ~np.isin(codes, _NO_SPACES))[indexes]
+    spaced = np.diff(np.cumsum(blank & ~np.isin(codes, _NO_SPACES))[indexes], prepend=0) > 0
     if ACCENT.search(text) or RIGHT_TO_LEFT.search(text):
         kept = np.flatnonzero(attach_accents(letters, boxes, spaced))
         if RIGHT_TO_LEFT.search(text):

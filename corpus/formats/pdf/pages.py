@@ -9,12 +9,25 @@ from math import hypot
 
 import pypdfium2 as pdfium
 
+from ..pictures import is_large
 from .drawing import Drawing, drawing_of
 from .fields import annotations_of, placed
 from .gibberish import garbled_fonts
 from .glyphs import SLANTED, words_of
 from .layout import lay_out, parts_of
-from .parts import DAMAGED, GARBLED, SCANNED, Box, Page, Paragraph, Span, line_of, rows_of, turned_box
+from .parts import (
+    DAMAGED,
+    GARBLED,
+    PICTURED,
+    SCANNED,
+    Box,
+    Page,
+    Paragraph,
+    Span,
+    line_of,
+    rows_of,
+    turned_box,
+)
 from .spans import spans_of
 
 PDFIUM = threading.RLock()  # the library may be used by one thread at a time
@@ -69,7 +82,18 @@ def _read(pdf: pdfium.PdfDocument, index: int) -> Page:
         text = slanted[0].text + "".join(" " * _are_apart(a, b) + b.text for a, b in pairwise(slanted))
         page.body.append(Paragraph([line_of(text.strip(), slanted[:1], 0)]))
     page.unread = GARBLED if garbled else SCANNED if _is_scan(every + slanted, drawing, area) else ""
+    if not page.unread and any(_stands_alone(box, spans[main], area, main) for box in drawing.pictures):
+        page.unread = PICTURED
     return page
+
+
+def _stands_alone(picture: Box, spans: list[Span], area: Box, turn: int) -> bool:
+    """Whether it is large, and is no background to the page's own text."""
+    shown = *map(max, picture[:2], area[:2]), *map(min, picture[2:], area[2:])
+    left, top, right, bottom = turned_box(picture, turn)
+    return is_large(shown[2] - shown[0], shown[3] - shown[1]) and not any(
+        left < (span.left + span.right) / 2 < right and top < span.base < bottom for span in spans
+    )
 
 
 def _are_apart(a: Span, b: Span) -> bool:

@@ -77,7 +77,7 @@ class Page:
     unread: str = ""  # why some of it was not read: one of the following
 
 
-SCANNED, GARBLED, UNCLEAR, DAMAGED = "scanned", "garbled", "unclear", "damaged"
+SCANNED, GARBLED, UNCLEAR, DAMAGED, PICTURED = "scanned", "garbled", "unclear", "damaged", "pictured"
 
 
 def turned(x: float, y: float, turn: int) -> tuple[float, float]:

@@ -11,6 +11,7 @@ from .right_to_left import is_right_to_left
 Rows = list[list[Span]]
 Cells = dict[int, list[Span]]  # by column
 _YEAR = re.compile(r"\W*(?:19|20)\d\d(?:[-–/.]\d\d+)*[\W¹²³⁰-⁾]*|\W*0{3}\W*|[%$€£¥]|\d+[-/.]\d+[-/.]\d+")
+_NOTE = re.compile(r"\(?\d\d?[.)]?|[*†‡]+")
 _MAX_HEADS = 8
 _MAX_BETWEEN = 8  # lines of one span each that may stand between two rows
 
@@ -43,6 +44,12 @@ def _goes_on(rows: Rows, run: list[int], at: int) -> bool:
     widest = max(pitches)
     if at - last > _MAX_BETWEEN or widest > 5:
         return False
+    if (
+        len(rows[at]) == 2
+        and _NOTE.fullmatch(rows[at][0].text)
+        and rows[at][1].size < 0.9 * rows[last][-1].size
+    ):
+        return False  # a footnote, in smaller print
     if widest > 2.2 and _is_dated(rows[at]) and any(_has_amount(rows[each]) for each in run):
         return False  # the header of the next table
     lone = [row[0] for row in rows[last + 1 : at]]

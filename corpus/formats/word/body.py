@@ -240,6 +240,9 @@ class Body:
                 draft.anchor(self._apart(child, self._part))
             elif name == "textpath":  # WordArt, or a watermark
                 draft.anchor([Paragraph(tidy(child.get("string", "")))])
+            elif name == "pic":
+                if not self._in_margin and (size := drawings.size_of(child)):
+                    self._layout.picture(*size)
             elif name in ("OLEObject", "objectEmbed", "control"):
                 self._layout.miss("an embedded object")
                 draft.runs.append(Run(UNKNOWN))
