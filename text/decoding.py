@@ -13,6 +13,8 @@ BINARY = "it is a binary file"
 # DOS and mainframe code pages are left out, because short Windows text was often taken for one of them.
 _ENCODINGS = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC
 _FILES_NAMED = 5
+_PRINTABLE = b"\t\n\r" + bytes(range(32, 127))
+_SIGNATURE = 16  # bytes, in which a binary format names itself
 
 
 class Decoded(NamedTuple):
@@ -22,7 +24,9 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    found = chardet.detect(data, encoding_era=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
+    # Printable ASCII can be nothing else, and chardet would spend most of its time on guessing the language.
+    reach = len(data) + 1 if data.translate(None, _PRINTABLE) else _SIGNATURE
+    found = chardet.detect(data, encoding_era=_ENCODINGS, max_bytes=reach, compat_names=False)
     if not (encoding := found["encoding"]):
         raise Unreadable(BINARY)
     unsure = not data.isascii() and found["confidence"] < chardet.MINIMUM_THRESHOLD

@@ -86,7 +86,8 @@ class Text:
                 items += self._object(element)
             else:
                 if name == "frame" and not self._in_margin and list(map(name_of, element))[:1] == ["image"]:
-                    self._layout.picture(*(points(attribute(element, side)) for side in ("width", "height")))
+                    width, height = (points(attribute(element, side)) for side in ("width", "height"))
+                    self._layout.picture(width, height)
                 items += self.items(element, place)
         return items
 
