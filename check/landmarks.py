@@ -1,7 +1,7 @@
 """Citations by page, clause, heading, cells or slide, for files whose line numbers nobody can see."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
@@ -59,6 +59,14 @@ class Landmark:
         if self.kind == "title":
             every = range(1, len(document.lines) + 1)
             lines.update(n for n in every if _is_under(self.value, document, n))
+        if not lines and self.kind in ("clause", "title") and self.value.count("–") == 1:
+            tops, ends = (
+                replace(self, kind="clause", value=each).passages(document, read_on=False)
+                for each in self.value.split("–")
+            )
+            for top in tops:  # a range of clauses
+                end = next((each.end for each in ends if each.end >= top.start), 0)
+                lines.update(range(top.start, end + 1))
         if self.within:
             lines = {n for n in lines if _is_under(self.within, document, n)}
         if read_on and self.kind in ("clause", "title"):

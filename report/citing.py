@@ -13,7 +13,10 @@ from .labels import Labels
 
 LONGEST_TITLE = 60
 NEAR = 3  # lines
-CLAUSE = r"[^\W_]+(?:[.-][^\W_]+)*(?:\([^\W_]+\))*"  # such as 8.1(a); any other is quoted, to show its end
+_ONE_CLAUSE = r"[^\W_]+(?:[.-][^\W_]+)*(?:\([^\W_]+\))*"
+CLAUSE = (
+    rf"{_ONE_CLAUSE}(?:–{_ONE_CLAUSE})?"  # such as 8.1(a) or 2.1–2.3; any other is quoted, to show its end
+)
 
 
 class Place(NamedTuple):
