@@ -35,6 +35,12 @@ def revived(claim: str, cited: str) -> str | None:
     said, live = content_words(claim), content_words(left)
     for start, end in spans:
         struck = with_struck(cited[start:end], str)
+        # Part of a word, as in ~~un~~paid, is known by the whole.
+        head, tail = (
+            re.split(r"[^a-zA-Z]", cited[:start][-30:])[-1],
+            re.split(r"[^a-zA-Z]", cited[end:][:30])[0],
+        )
+        struck = head + struck + tail
         if meant := content_words(struck):
             own = meant - live
             shared = len(own & said)  # most of the struck words, or several that are half of the claim

@@ -294,3 +294,8 @@ def test_a_footnote_under_a_table_is_not_one_of_its_rows():
     note = text(72, 630, "1", 8) + text(90, 630, "Members pay half of each fee on weekdays before noon.", 8)
     found = [line for line in reader.read(pdf(table(700, FEES) + note)).lines if line]
     assert found == [*FEE_LINES, "1 Members pay half of each fee on weekdays before noon."]
+
+
+def test_part_of_a_word_may_be_struck():
+    page = text(72, 700, "unpaid leave") + rule(72, 703, 83.1, 703)
+    assert reader.read(pdf(page)).lines == ["~~un~~paid leave"]

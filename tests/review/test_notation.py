@@ -19,6 +19,7 @@ CASES = [
         ],
         ["Tenants give 14 days of notice.", "Notice is two weeks.", "It says “Tenants give 14 28 days”."],
     ),
+    ("Study leave is ~~un~~paid.", ["Study leave is paid."], ["Study leave is unpaid."]),
     ("Bring ~~2~~ 3 towels.", ["Bring 3 towels."], ["Bring 2 towels."]),
     ("<p>The fee is <del>$40</del> $55.</p>", ["The fee is $55."], ["The fee is $40."]),
     (

@@ -103,7 +103,23 @@ def _starts(
         across = (west < right[plain + 1]) & (left[plain] < east)
         plain = plain[~(across & (south < top[plain] - inset) & (bottom[plain] + inset < north)).any(axis=0)]
     joined[plain] = True
+    if strokes:
+        joined &= ~np.diff(_crossed(boxes, strokes))  # Only part of a word may be struck.
     return np.append(True, ~joined), np.append(stacked, False)
+
+
+def _crossed(boxes: np.ndarray, strokes: list[Box]) -> np.ndarray:
+    """For each glyph, whether a level stroke runs through its middle."""
+    left, top, right, bottom = boxes.T
+    x, y, reach = (left + right) / 2, (top + bottom) / 2, 0.2 * (top - bottom)
+    rows = np.unique(y, return_index=True)[1]
+    west, south, east, north = np.array(strokes, np.float32).T
+    heights = (south + north) / 2
+    through = (east - west > north - south) & (abs(heights[:, None] - y[rows]) < reach[rows]).any(axis=1)
+    crossed = np.zeros(len(x), bool)
+    for at in np.flatnonzero(through).tolist():
+        crossed |= (west[at] < x) & (x < east[at]) & (abs(heights[at] - y) < reach)
+    return crossed
 
 
 def _words(
