@@ -12,6 +12,7 @@ from ..answer.result import FORMAT, Citation, Result
 from ..corpus.folder import Folder
 from ..errors import InputError
 from ..report.markdown import render_body
+from ..review.figures import shows_a_sum
 from ..review.relocate import Relocation, relocate
 from ..review.rules import check_claim
 from ..state import Issue, Record
@@ -40,6 +41,8 @@ def read_saved(text: str, folder: Folder, base: Path | None) -> Reading:
     claims, edits, fixes = [], [], []
     found: dict[str, Relocation] = {}
     moves: Moves = {}
+    # As when it was written, a claim may repeat a snippet's names and a sum's result.
+    worked = {c.text for c in answer.claims if (c.spot and c.spot.kind == "code") or shows_a_sum(c.text)}
     line, counted = 1, 0
     for number, claim in enumerate(answer.claims):
         at = spans["claims", number, "text"][0]
@@ -56,7 +59,7 @@ def read_saved(text: str, folder: Folder, base: Path | None) -> Reading:
                 edits += [_replaced(text, spans[keys[field]], value) for field, value in changes.items()]
                 moves[old.path, old.start, old.end] = changes
                 fixes.append(Fix(line=line, old=_place(old), new=pointer(new.path, new.start, new.end)))
-        issues += _standing_issues(claim, answer.question)
+        issues += _standing_issues(claim, "\n".join([answer.question, *(worked - {claim.text})]))
         fresh = claim.but(line=line, citations=pointers, review="rules_only", issues=[])
         claims.append(fresh.but(judgeable=claim.support != "quoted").failing(issues))
     if moves and answer.markdown:

@@ -12,7 +12,7 @@ from ..corpus.folder import Folder
 from ..corpus.own_output import question_in
 from ..errors import Unreadable
 from ..review.content_words import content_words
-from ..review.figures import figures
+from ..review.figures import figures, shows_a_sum
 from ..review.quotes import Quotation, quotations
 from ..review.rules import check_terms, missing_quotes, shown, without
 from ..state import Issue, Passage, ToolResult
@@ -43,11 +43,15 @@ def read_written(text: str, folder: Folder, file: Path | None) -> Reading:
     found = own_statements(text, places) if is_own_form(text) else statements(text, places)
     question = question_in(text)
     cited_text = "\n".join(statement.text for statement in found if not statement.borrows)
+    sums = {
+        one.text for one in found if one.own and shows_a_sum(one.text)
+    }  # Others may repeat their results.
     for statement in found:
         if statement.borrows:
             if question is not None:
                 claims += _wrong_if_shared(statement, f"{question}\n{cited_text}", places, sources)
             continue
+        statement = replace(statement, context="\n".join([statement.context, *(sums - {statement.text})]))
         finding, moves = _check(statement, question, places, sources)
         claims.append(finding)
         for citation in statement.citations:
@@ -121,7 +125,8 @@ def _check(
 
 
 def _without_askers_figures(text: str, issues: list[Issue]) -> list[Issue]:
-    """An answer may apply the documents to a figure from the question, which a pipe does not keep."""
+    """An answer may repeat a figure or a name from the question, which a pipe does not keep."""
+    issues = [one for one in issues if one.kind not in ("number", "identifier") or "; it has " in one.reason]
     others = [issue for issue in issues if issue.kind != "number"]
     compares = _COMPARISON.search(text) and len(list(figures(text))) > len(issues) - len(others)
     return others if compares or _ASKERS.search(text) else issues

@@ -102,7 +102,7 @@ def merged(passages: list[Passage]) -> list[Passage]:
 
 def _reach(above: Passage, below: Passage) -> int:
     """Several ranges are harder to look up than one that has a few lines too many."""
-    return 1 + (NEAR if above.heading == below.heading and not above.cells and not above.columns else 0)
+    return 1 + NEAR * bool(above.heading == below.heading != "" and not above.cells and not above.columns)
 
 
 def _surface(passage: Passage) -> object:

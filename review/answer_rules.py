@@ -6,12 +6,11 @@ from collections.abc import Iterable, Sequence
 from ..answer.claims import basis_of, is_code, is_title
 from ..state import Absence, Brief, Claim, Evidence, Issue, Passage, Support, ToolResult
 from ..text.language import code_of, detect, name_of
-from .figures import figures_only_asked, open_alike, without_figures_of
+from .figures import figures_only_asked, open_alike, shows_a_sum, without_figures_of
 from .rules import check_claim, check_terms, source_text
 
 FEW_WORDS = 5
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\])，。；）]*[^\s<>\"'`\])，。；）.,;:!?*]")
-_SUM = re.compile(r"\d\D{0,12}[×*+−÷/x-] ?\D?\d[^=]{0,40}= ?\D?\d")
 _STAND_IN = re.compile(r"//(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
 
 
@@ -30,7 +29,7 @@ def broken_rules(
     today = brief.today * (brief.today[:4] in claim.text)  # Its day and month must excuse no other figure.
     asked = " ".join([today, *(question for question, _ in brief.earlier), brief.question])
     # The model judges a snippet's names and a sum's result where they stand. Other claims may repeat them.
-    worked = [one.text for one in claims if one is not claim and (is_code(one) or _SUM.search(one.text))]
+    worked = [one.text for one in claims if one is not claim and (is_code(one) or shows_a_sum(one.text))]
     prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
     issues = _wrong_terms(claim, basis, cited, " ".join([asked, *worked]))
     if claim.support != "not_found":

@@ -139,6 +139,10 @@ def without_figures_of(text: str, source: str) -> str:
     return " ".join([*kept, text[end:]])
 
 
+def shows_a_sum(text: str) -> bool:
+    return bool(re.search(r"\d\D{0,12}[×*+−÷/x-] ?\D?\d[^=]{0,40}= ?\D?\d", text))
+
+
 def open_alike(one: str, other: str) -> bool:
     """Whether the first figure of each text is the same."""
     first, second = (next(iter(figures(text)), None) for text in (one, other))

@@ -55,7 +55,8 @@ def quotations(text: str) -> list[Quotation]:
         inner = text[start + 1 : end - 1].strip().replace('\\"', '"')
         size = sum(0.6 if len(word) == 1 and not word.isascii() else 1 for word in words(inner))
         alone = _STANDS_ALONE.search(text, 0, start) and not regex.match(r"\s*\p{L}", text, pos=end)
-        found.append(Quotation(start, end, inner, size >= (2 if alone else 4)))
+        is_argument = text[start - 1 : start] == "="  # of code that has lost its backticks
+        found.append(Quotation(start, end, inner, size >= (2 if alone else 4) and not is_argument))
     return found
 
 

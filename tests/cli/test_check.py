@@ -30,8 +30,12 @@ def check(tmp_path, monkeypatch, capsys):
 
 
 def verdicts(*given):
+    numbered = list(enumerate(given, 1))
     return lambda request: {
-        "verdicts": [{"claim": f"c{n}", "verdict": each, "reason": "Why."} for n, each in enumerate(given, 1)]
+        "sound": [n for n, each in numbered if each == "supported"],
+        "faults": [
+            {"claim": n, "verdict": each, "reason": "Why."} for n, each in numbered if each != "supported"
+        ],
     }
 
 
