@@ -126,7 +126,7 @@ def _check(
 
 def _without_askers_figures(text: str, issues: list[Issue]) -> list[Issue]:
     """An answer may repeat a figure or a name from the question, which a pipe does not keep."""
-    issues = [one for one in issues if one.kind not in ("number", "identifier") or "; it has " in one.reason]
+    issues = [one for one in issues if one.kind != "identifier" or "; it has " in one.reason]
     others = [issue for issue in issues if issue.kind != "number"]
     compares = _COMPARISON.search(text) and len(list(figures(text))) > len(issues) - len(others)
     return others if compares or _ASKERS.search(text) else issues
