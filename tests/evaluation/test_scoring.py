@@ -68,7 +68,9 @@ def test_prose_answers_for_citations_that_it_did_not_mark_as_failed():
 def test_abstentions():
     question = asked(fact("No limit.", support="not_found"), fact("No path.", support="not_found"))
     nothing = said("Not said.", support="not_found")
-    assert score(question, [nothing.but(id="headline", rests_on=["a"]), nothing]) == {"right_abstentions": Share(1, 2)}
+    assert score(question, [nothing.but(id="headline", rests_on=["a"]), nothing]) == {
+        "right_abstentions": Share(1, 2)
+    }
     assert score(question, [nothing] * 3) == {"right_abstentions": Share(2, 2)}
     assert score(question, [said("It is 5.", (1, 1)), nothing.but(review="failed")]) == {
         "right_abstentions": Share(0, 2)
