@@ -68,7 +68,7 @@ def look_up(
     rest = list(dict.fromkeys([*others, *(hit.passage for hit in hits)]))
     lines = [line for passage in rest for line in lines_of(passage) if line.place not in seen]
     mentions = within(ROOM_OF_MENTIONS, closest(lines, " ".join([topic, *queries]))[:MENTIONS])
-    return [*chosen, *highlighted(rest, list(mentions))], absences
+    return [*chosen, *highlighted(rest, mentions)], absences
 
 
 def _ranked(corpus: Corpus, found: dict[str, Found]) -> tuple[list[Passage], list[Passage]]:

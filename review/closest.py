@@ -1,7 +1,7 @@
 """Choosing the sentences of some passages that bear most on a question."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from math import log
 
 from ..corpus.pieces import leads_in
@@ -28,11 +28,12 @@ def within(room: int, lines: Iterable[Line]) -> Iterable[Line]:
             yield line
 
 
-def highlighted(passages: Iterable[Passage], chosen: Collection[Line]) -> list[Passage]:
+def highlighted(passages: Iterable[Passage], chosen: Iterable[Line]) -> list[Passage]:
     """The passages that hold these lines, each showing only those."""
-    parts = (
-        one.but(highlights=tuple(line.text for line in lines_of(one) if line in chosen)) for one in passages
-    )
+    places = {line.place for line in chosen}
+    parts = [
+        one.but(highlights=tuple(x.text for x in lines_of(one) if x.place in places)) for one in passages
+    ]
     return [one for one in parts if one.highlights]
 
 

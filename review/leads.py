@@ -49,7 +49,8 @@ def leads_for_answer(claims: Sequence[Claim], state: State) -> list[Evidence]:
         for claim in claims
         if claim.support in ("stated", "inferred") and claim.evidence and not is_code(claim)
     ]
-    rivals = dict.fromkeys(filter(None, (_rival(claim, passages, cited, evidence) for claim in stated)))
+    untouched = [one for one in passages if cited.isdisjoint(line.place for line in lines_of(one))]
+    rivals = _rivals(stated, untouched, evidence)
     asked = [
         state["brief"].question,
         *(query for todo in state["todos"] for query in todo.get("queries", [])),
@@ -59,27 +60,32 @@ def leads_for_answer(claims: Sequence[Claim], state: State) -> list[Evidence]:
         *within(LISTED_BYTES, (line for passage in passages for line in _listed(lines_of(passage), cited))),
         *within(UNCITED_BYTES * len(state["todos"]), closest(uncited, " ".join(asked))),
     ]
-    return [*list(rivals)[: len(state["todos"])], *highlighted(passages, lines)]
+    return [*rivals[: len(state["todos"])], *highlighted(passages, lines)]
 
 
-def _rival(
-    claim: Claim, passages: list[Passage], cited: set[tuple[str, int, str]], evidence: dict[str, Evidence]
-) -> Passage | None:
-    """The uncited passage of another file that is most like the claim and the words that it cites."""
-    own = [item for name in claim.evidence if isinstance(item := evidence[name], Passage)]
-    others = [one for one in passages if all(one.path != item.path for item in own)]
-    others = [one for one in others if cited.isdisjoint(line.place for line in lines_of(one))]
-    wordings = [content_words(claim.text), *(content_words(" ".join(item.highlights)) for item in own)]
-
-    def share(passage: Passage) -> float:
-        # Snippets are left out, as any two of a manual share their names.
-        lines = [content_words(line.text) for line in lines_of(passage) if "\n" not in unwrapped(line.text)]
-        return max(
-            (len(words & line) / max(len(words), 4) for words in wordings for line in lines), default=0
-        )
-
-    best = max(others, key=share, default=None)
-    return best if best and share(best) >= RIVAL_SHARE else None
+def _rivals(claims: list[Claim], passages: list[Passage], evidence: dict[str, Evidence]) -> list[Passage]:
+    """For each claim, the passage of another file that is most like it or like the words that it cites."""
+    # Snippets are left out, as any two of a manual share their names.
+    sentences = [
+        (passage, content_words(line.text))
+        for passage in passages
+        for line in lines_of(passage)
+        if "\n" not in unwrapped(line.text)
+    ]
+    found = []
+    for claim in claims:
+        own = [item for name in claim.evidence if isinstance(item := evidence[name], Passage)]
+        files = {item.path for item in own}
+        wordings = [content_words(claim.text), *(content_words(" ".join(item.highlights)) for item in own)]
+        shares = [
+            (len(words & theirs) / max(len(words), 4), passage)
+            for passage, theirs in sentences
+            if passage.path not in files
+            for words in wordings
+        ]
+        share, best = max(shares, key=lambda pair: pair[0], default=(0, None))
+        found += [best] if best and share >= RIVAL_SHARE else []
+    return list(dict.fromkeys(found))
 
 
 def _context(lines: list[Line], cited: set[tuple[str, int, str]]) -> Iterable[Line]:

@@ -1,6 +1,7 @@
 """The model's review: claims go in with their source text, and a typed verdict comes back for each."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -111,11 +112,12 @@ def review_all(chat: Chat, cases: Sequence[Case], options: Options | None = None
 def batches(cases: Sequence[Case], setting: Setting) -> list[list[Case]]:
     made: list[list[Case]] = []
     room = setting.options.context_tokens * 3 // 4  # the rest is for a repair turn
-    for case in cases:
-        if made and len(made[-1]) < CLAIMS_IN_A_BATCH and size([*made[-1], case], setting) <= room:
-            made[-1].append(case)
-        else:
-            made.append([case])
+    while cases:
+        count = min(len(cases), CLAIMS_IN_A_BATCH)
+        if size(cases[:count], setting) > room:
+            count = bisect_right(range(1, count), room, key=lambda fewer: size(cases[:fewer], setting)) or 1
+        made.append(list(cases[:count]))
+        cases = cases[count:]
     return made
 
 
