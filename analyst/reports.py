@@ -102,10 +102,10 @@ class ClaimMaker:
 
 
 def _own_lines(text: str, lines: list[Line]) -> list[Line]:
-    """Of the lines that back a whole list, those like this item, if one of them has most of its words."""
+    """Of the lines that back a whole list, those that share a word with this item, if one has most."""
     words = content_words(text)
     shares = [len(words & content_words(line.text)) / max(len(words), 1) for line in lines]
-    return [line for line, share in zip(lines, shares, strict=True) if share >= 1 / 3 or max(shares) < 3 / 4]
+    return [line for line, share in zip(lines, shares, strict=True) if share or max(shares) < 3 / 4]
 
 
 def _owner(claim: Claim, cited: Sequence[Evidence], todos: Sequence[Todo]) -> str:

@@ -11,6 +11,7 @@ from .rules import check_claim, check_terms, source_text
 
 FEW_WORDS = 5
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\])，。；）]*[^\s<>\"'`\])，。；）.,;:!?*]")
+_HOST = re.compile(r"\w\.\w")  # "http://…" and "http://proxy:3128" lead nowhere
 _STAND_IN = re.compile(r"//(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
 
 
@@ -70,7 +71,9 @@ def _invented_addresses(text: str, known: str) -> list[Issue]:
     return [
         Issue(kind="link", reason=f"The evidence does not have the address {address}")
         for address in _ADDRESS.findall(text)
-        if address.partition("#")[0].rstrip("/") not in held and not _STAND_IN.search(address)
+        if address.partition("#")[0].rstrip("/") not in held
+        and _HOST.search(address)
+        and not _STAND_IN.search(address)
     ]
 
 

@@ -83,6 +83,12 @@ def test_an_invented_address_fails(answered, draft):
     assert "hr.invalid" in text and "link" in kinds
 
 
+@pytest.mark.parametrize("address", ["http://…", "http://proxy:3128", "https://api.example.com/x"])
+def test_a_stand_in_is_no_invented_address(answered, address):
+    files = {"a.md": "Set the proxy option to the address of your proxy.\n"}
+    assert faults(answered("How do I set a proxy?", f"Set `proxy={address}` {{@Set}}.", files)) == {}
+
+
 def test_an_address_cut_short_is_an_invented_one(answered):
     files = {"a.md": "Apply for leave at https://hr.invalid/forms-2 today.\n"}
     result = answered("Where do I apply for leave?", "Apply at https://hr.invalid/form {@Apply}.", files)
