@@ -18,6 +18,7 @@ Review = Literal["passed", "failed", "rules_only"]
 TodoStatus = Literal["pending", "in_progress", "completed", "failed", "dropped"]
 Status = Literal["done", "paused", "rejected", "partial", "failed", "running", "interrupted"]
 StopCause = Literal["tokens", "calls", "steps", "model"]  # one of three budgets, or a failing model
+ColumnType = Literal["text", "yes_no", "number", "money", "date", "choice", "list"]
 HEADLINE = "headline"  # the id of the claim that opens an answer
 PLAN_MESSAGE = "chapterverse-plan"  # the id of a chat message that stands only until the next one comes
 
@@ -146,6 +147,14 @@ class Spot(Record):
     title: bool = False  # a heading, a column's name or a row's name that cites nothing itself
 
 
+class Money(Record):
+    amount: int | float
+    currency: str = ""  # such as "EUR", or a sign such as "$" where the document names no currency
+
+
+Value = bool | int | float | str | list[str] | Money | None  # A date is YYYY-MM-DD, YYYY-MM or YYYY.
+
+
 class Claim(Record):
     id: str
     text: str
@@ -162,6 +171,36 @@ class Claim(Record):
     runs: list[Run] = []  # its text in styles; empty if all is plain
     spot: Spot | None = None  # None in quote mode, and in what format 1 first stored
     refuted: list[str] = []  # the reasons why its figures failed their rule in an earlier wording
+    value: Value = None  # a cell's short answer, of its column's type
+    missing: str = ""  # the part of a cell's question that the documents leave open
+
+
+class Column(Record):
+    """A question that is put to every document."""
+
+    name: str
+    question: str
+    type: ColumnType | None = None  # None until the planner has chosen one
+    options: list[str] = []  # of a choice
+    queries: list[str] = []
+
+
+class Allowance(Record):
+    """What one branch may spend. Shares are cut before branches start, so together they keep the budget."""
+
+    tokens: int
+    calls: int
+
+
+class Estimate(Record):
+    """What the rows that are still to do are expected to cost."""
+
+    rows: int
+    tokens: int
+    calls: int
+    output_tokens: int = 0  # the part of the tokens that is written
+    money: float | None = None  # when the user gave prices
+    grants: Allowance | None = None  # the larger budget that comes with approving it by hand
 
 
 class Layout(Record):
@@ -259,13 +298,6 @@ class Brief(Record):
     earlier: list[tuple[str, str]] = []  # the thread's last questions, each with its answer in short
     today: str = ""  # the day on which it was asked, as YYYY-MM-DD
     files: int = 0  # how many documents could be read
-
-
-class Allowance(Record):
-    """What one branch may spend. Shares are cut before branches start, so together they keep the budget."""
-
-    tokens: int
-    calls: int
 
 
 class Stop(Record):

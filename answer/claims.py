@@ -6,6 +6,7 @@ from ..state import HEADLINE, Claim, State
 from .result import CitedClaim
 
 GAP = "gap"  # the kind of issue of a claim that stands for an unanswered part of the question
+UNREAD = "unread"  # the kind of issue of a cell whose row was not read
 COMPOSED = "all"  # the draft that compose wrote
 
 

@@ -8,6 +8,8 @@ from .. import defaults
 from ..state import (
     HEADLINE,
     Absence,
+    Column,
+    Estimate,
     Event,
     Issue,
     Layout,
@@ -23,6 +25,7 @@ from ..state import (
     Todo,
     ToolResult,
     Usage,
+    Value,
 )
 
 FORMAT = 1
@@ -58,6 +61,8 @@ class CitedClaim(Record):
     column: str = ""
     runs: list[Run] = []
     spot: Spot | None = None
+    value: Value = None  # of a table's cell; None if nothing was found
+    missing: str = ""  # the part of a cell's question that the documents leave open
 
     @field_serializer("runs", "spot")
     def _without_defaults(self, value: list[Run] | Spot | None) -> Any:
@@ -74,6 +79,37 @@ class Pending(Record):
     tool: str | None = None
     args: dict[str, Any] | None = None
     outcome_unknown: bool = False  # it was approved and started, and the process died before it returned
+
+
+class Left(Record):
+    row: str
+    reason: str
+
+
+class Coverage(Record):
+    """How many of a table's rows were done, and why the others were not."""
+
+    total: int
+    done: int
+    left: list[Left] = []
+
+
+class GridRow(Record):
+    name: str  # a document's path, or a question's id
+    question: str = ""  # a questionnaire's wording
+    kept: str = ""  # the answer that the questionnaire already had; such a row has no claim
+    note: str = ""  # such as the pages of the document that could not be read
+    matches: bool | None = None  # whether it is among the rows that an asked question picks out
+
+
+class Grid(Record):
+    """The frame of a table over documents, or of a questionnaire. Its cells are the claims with a row."""
+
+    kind: Literal["documents", "questions"]
+    columns: list[Column]
+    rows: list[GridRow]
+    found: str = ""  # where the questions and answers are in a questionnaire's file
+    estimate: Estimate | None = None  # as last put to the person
 
 
 class Result(Record):
@@ -96,6 +132,8 @@ class Result(Record):
     stopped_by: StopCause | None = None  # the same, for a program
     files: int = 0  # how many documents were searched; 0 if that is not known
     skipped: list[Skipped] = []
+    table: Grid | None = None
+    coverage: Coverage | None = None
     history: list[Event] = []
 
     @field_serializer("usage")
