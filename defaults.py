@@ -10,3 +10,5 @@ CONTEXT_TOKENS = 16_000
 LEAST_CONTEXT_TOKENS = 1_500
 SEARCH_HITS = 5
 LANGUAGE = "en"  # for a question or a file whose language cannot be told
+MAX_CELLS = 20_000  # of one table
+TRIAL_ROWS = 3

@@ -4,6 +4,7 @@ Checkpoints name these classes by module, so none may move or be renamed, and a 
 """
 
 import hashlib
+import json
 import operator
 from typing import Annotated, Any, Literal, NotRequired, Self
 
@@ -20,6 +21,7 @@ Status = Literal["done", "paused", "rejected", "partial", "failed", "running", "
 StopCause = Literal["tokens", "calls", "steps", "model"]  # one of three budgets, or a failing model
 ColumnType = Literal["text", "yes_no", "number", "money", "date", "choice", "list"]
 HEADLINE = "headline"  # the id of the claim that opens an answer
+ANSWER = "Answer"  # the one column of a questionnaire
 PLAN_MESSAGE = "chapterverse-plan"  # the id of a chat message that stands only until the next one comes
 
 
@@ -184,6 +186,11 @@ class Column(Record):
     options: list[str] = []  # of a choice
     queries: list[str] = []
 
+    @property
+    def key(self) -> str:
+        """What its cells are kept under. A column that is only renamed is not paid for again."""
+        return json.dumps([self.question, self.type or "text", self.options], ensure_ascii=False)
+
 
 class Allowance(Record):
     """What one branch may spend. Shares are cut before branches start, so together they keep the budget."""
@@ -201,6 +208,85 @@ class Estimate(Record):
     output_tokens: int = 0  # the part of the tokens that is written
     money: float | None = None  # when the user gave prices
     grants: Allowance | None = None  # the larger budget that comes with approving it by hand
+
+
+class FormQuestion(Record):
+    row: str  # its id as written, else its row number
+    text: str
+    section: str = ""
+    options: list[str] = []  # of the answer cell's drop-down list
+    answer: str = ""  # the one that it already has, which is kept
+
+    def as_column(self) -> Column:
+        question = f"({self.section}) {self.text}" if self.section else self.text
+        kind = "choice" if self.options else "text"
+        return Column(name=ANSWER, question=question, type=kind, options=self.options)
+
+
+class Form(Record):
+    """A questionnaire, as it was read from its file."""
+
+    questions: list[FormQuestion]
+    found: str = ""  # where the questions and answers are in the file
+    notices: list[str] = []
+    file: str = ""
+    sheet: str | None = None
+    question_column: str | None = None
+    answer_column: str | None = None
+    copies: list[str] = []  # where the command line was told to save it
+
+
+class Condition(Record):
+    column: str
+    test: Literal["=", "!=", "<", "<=", ">", ">=", "has", "silent"] = "="
+    value: Value = None
+
+
+class Count(Record):
+    """What code works out from the cells, to answer a question about all the documents."""
+
+    where: list[Condition] = []  # All must hold.
+    measure: Literal["count", "sum", "average", "min", "max"] = "count"
+    of: str = ""  # the column that is measured
+
+
+class Table(Record):
+    """The plan of a table over documents, or of a questionnaire."""
+
+    columns: list[Column] = []
+    form: Form | None = None
+    asked: bool = False  # The planner proposed it for a question.
+    within: str = ""  # the subfolder or glob of its documents
+    counts: list[Count] = []
+    rows: list[str] = []  # their names, in the order of the todos
+    edited: bool = False  # A person has just changed its columns.
+    trial: bool = False  # Only the first rows are approved.
+    estimate: Estimate | None = None
+    scale: float = 1.0  # what a trial cost, over its estimate
+    granted: Allowance | None = None
+    granted_over: Allowance | None = None  # the budget that the grant replaced; another one ends the grant
+    passes: int = 0  # over the rows that are left, in this run
+    summary: list[Claim] = []  # what the counts came to
+    matches: list[str] | None = None  # the rows that they picked out
+
+    def questions(self) -> dict[str, list[Column]]:
+        """What each row is asked."""
+        if not self.form:
+            return dict.fromkeys(self.rows, self.columns)
+        return {one.row: [] if one.answer else [one.as_column()] for one in self.form.questions}
+
+
+class Row(Record):
+    """One document or question of a table. It outlives its question, so that a later one can use it."""
+
+    name: str
+    version: str = ""  # of the document, and of how it was read; empty if it cannot be read
+    short_name: str = ""  # as `Passage.name`
+    tokens: int = 0  # of the document
+    note: str = ""  # why all or part of it cannot be read
+    cells: dict[str, Claim] = {}  # by their columns' keys
+    evidence: dict[str, Evidence] = {}
+    stopped: str = ""  # why the last work on it ended early
 
 
 class Layout(Record):
@@ -298,6 +384,7 @@ class Brief(Record):
     earlier: list[tuple[str, str]] = []  # the thread's last questions, each with its answer in short
     today: str = ""  # the day on which it was asked, as YYYY-MM-DD
     files: int = 0  # how many documents could be read
+    table_columns: str = ""  # the names of the columns that the thread has cells for
 
 
 class Stop(Record):
@@ -379,6 +466,12 @@ class Input(TypedDict):
     docs: NotRequired[
         Annotated[str, Field(description="The folder to ask. Default: the thread's, or the server's own.")]
     ]
+    columns: NotRequired[
+        Annotated[list[Any], Field(description='For a table over every document: "NAME: QUESTION" for each.')]
+    ]
+    questionnaire: NotRequired[
+        Annotated[Any, Field(description="The path of an XLSX or CSV file of questions to answer.")]
+    ]
 
 
 class Output(TypedDict):
@@ -414,6 +507,11 @@ class State(Output, HandIn):
     to_revise: list[Work]  # what reflect sends to revise
     fingerprint: str  # of the documents when they were last looked at
     skipped: list[Skipped]
+    columns: list[Any] | None  # intake moves these two into the table
+    questionnaire: Any
+    table: Table | None  # None for an ordinary question
+    rows: dict[str, Row]  # of the thread's tables
+    known_columns: list[Column]  # those that the rows have cells for
 
 
 class WorkInput(TypedDict):

@@ -17,8 +17,9 @@ NEAR = 4  # Lines further apart than this are not looked between.
 
 
 class Citer:
-    def __init__(self, corpus: Corpus | None) -> None:
+    def __init__(self, corpus: Corpus | None, of_one_file: bool = False) -> None:
         self._corpus = corpus
+        self._of_one_file = of_one_file  # A table's row has its short name already.
 
     def cite(self, lines: Iterable[Line]) -> list[Evidence]:
         """Lines that touch in a file become one citation."""
@@ -71,7 +72,7 @@ class Citer:
 
     @cached_property
     def _paths(self) -> list[str]:
-        return self._corpus.folder.paths() if self._corpus else []
+        return self._corpus.folder.paths() if self._corpus and not self._of_one_file else []
 
 
 def _surface(passage: Passage) -> object:

@@ -47,14 +47,17 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
 
 
 def look_up(
-    corpus: Corpus, queries: list[str], topic: str, room: int, taken: list[Passage]
+    corpus: Corpus, queries: list[str], topic: str, room: int, taken: list[Passage], path: str = ""
 ) -> tuple[list[Passage], list[Evidence]]:
-    """The passages for one todo that are not among those `taken`, and its fruitless searches."""
-    found = {query: corpus.search(query, DEPTH) for query in queries}
+    """The passages for one todo that are not among those `taken`, and its fruitless searches.
+
+    With a `path`, nothing comes from any other file.
+    """
+    found = {query: corpus.search(query, DEPTH, path) for query in queries}
     absences: list[Evidence] = [one for query, result in found.items() for one in absence(query, result)]
     seen = {line.place for passage in taken for line in lines_of(passage)}
     chosen: list[Passage] = []
-    firsts, others = _ranked(corpus, found)
+    firsts, others = _ranked(corpus, found, with_editions=not path)
     for passage in [*firsts, *others]:
         size = sum(len(line.text.encode()) for line in lines_of(passage) if line.place not in seen)
         if size and (size <= room or passage in firsts):
@@ -63,7 +66,7 @@ def look_up(
             room -= size
     hits = [
         *(hit for one in found.values() for hit in one.hits),
-        *(corpus.search(topic, DEPTH).hits if queries else []),
+        *(corpus.search(topic, DEPTH, path).hits if queries else []),
     ]
     rest = list(dict.fromkeys([*others, *(hit.passage for hit in hits)]))
     lines = [line for passage in rest for line in lines_of(passage) if line.place not in seen]
@@ -71,7 +74,7 @@ def look_up(
     return [*chosen, *highlighted(rest, mentions)], absences
 
 
-def _ranked(corpus: Corpus, found: dict[str, Found]) -> tuple[list[Passage], list[Passage]]:
+def _ranked(corpus: Corpus, found: dict[str, Found], with_editions: bool) -> tuple[list[Passage], list[Passage]]:
     """Each query's first hit, which is always shown whole; and the rest, by their ranks over all queries."""
     merits: dict[Passage, float] = {}
     for one in found.values():
@@ -86,7 +89,7 @@ def _ranked(corpus: Corpus, found: dict[str, Found]) -> tuple[list[Passage], lis
     ]
     if firsts and is_retired(firsts[0].path):
         firsts += [passage for passage in merits if not is_retired(passage.path)][:1]
-    for path in dict.fromkeys(passage.path for passage in firsts):
+    for path in dict.fromkeys(passage.path for passage in firsts if with_editions):
         if (newest := newest_edition(path, corpus.folder.paths)) != path:
             with suppress(InputError):  # it is unreadable, and listed as that
                 firsts += [hit.passage for hit in corpus.search(" ".join(found), 1, newest).hits]

@@ -20,6 +20,11 @@ from ..tools.todos import as_line
 from . import conversation
 from .prompt_parts import claim_line, instructions, language_rule
 from .reports import ClaimMaker
+from .tables import planning
+from .tables.filling import filled
+from ..tables.rows import Job
+from ..state import Column, Row, Stop, Table
+from collections.abc import Sequence
 
 OUTLINE_CHARACTERS = 400
 QUERIES = 5
@@ -33,7 +38,8 @@ class PlannedTodo(Reply):
 
 
 class PlanReply(Reply):
-    todos: list[PlannedTodo] = Field(min_length=1)
+    todos: list[PlannedTodo] = []
+    table: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,8 @@ class ModelAnalyst:
                 outline = corpus.outline(min(OUTLINE_CHARACTERS, max(room, 100)))
                 parts.append(f"Documents:\n{outline}")
             parts.append("\n".join(question_lines(brief)))
+            if brief.table_columns:
+                parts.append(f"If it filters, counts or extends the earlier table ({brief.table_columns}), it needs a table.")
             if brief.options.language:
                 parts.append(language_rule(brief))
             if feedback:
@@ -67,6 +75,10 @@ class ModelAnalyst:
 
         def read(reply: AIMessage) -> list[Todo]:
             planned = parse_reply(reply, PlanReply)
+            if planned.table and corpus:
+                return []
+            if not planned.todos:
+                raise BadReply("it has no todos")
             if len(planned.todos) > brief.options.max_todos:
                 raise BadReply(f"it has more than {brief.options.max_todos} todos")
             return _numbered(planned.todos)
@@ -111,6 +123,18 @@ class ModelAnalyst:
         self, cases: list[Case], setting: verdicts.Setting, step: Step
     ) -> Iterator[tuple[str, list[Issue]]]:
         return verdicts.judge(self.chat, cases, step.meter, setting)
+
+    def plan_table(
+        self, table: Table, known: list[Column], feedback: list[str], brief: Brief, step: Step
+    ) -> Table:
+        if feedback or not table.columns:
+            return planning.proposed(table, known, feedback, brief, self.chat, step)
+        return planning.completed(table, brief, self.chat, step)
+
+    def fill(
+        self, job: Job, brief: Brief, guidance: Sequence[str], step: Step
+    ) -> tuple[list[Row], Stop | None]:
+        return filled(job, brief, guidance, self.chat, step)
 
 
 def _documents_do_not_say(claims: list[Claim], state: State) -> Update:

@@ -15,6 +15,12 @@ from ..state import Brief, Claim, Evidence, Issue, Options, Passage, State, Todo
 from ..text.sentences import split_sentences
 from ..tools.todos import REFERS_BACK, queries_of
 from .citing import Citer
+from .tables.quoting import quoted
+from .tight_quotes import tightened
+from ..forms.columns import checked, parse_column
+from ..tables.rows import Job
+from ..state import Column, Row, Stop, Table
+from collections.abc import Sequence
 
 QUOTES = 3
 CANDIDATES = 12
@@ -45,8 +51,10 @@ class QuoteAnalyst:
     def advance(self, work: Work, step: Step) -> Work:
         claims: list[Claim] = []
         shown: list[Evidence] = []
+        citer = Citer(step.workspace.corpus(work.brief))
         for todo in work.todos:
-            passages = _tightened(_closest(todo, work.brief, step), todo, work.brief, step)
+            about = " ".join(queries_of(todo, work.brief))
+            passages = [tightened(one, about, citer) for one in _closest(todo, work.brief, step)]
             blank = Claim(
                 id=f"{todo['id']}-1", text="", support="quoted", todo=todo["id"], section=todo["content"]
             )
@@ -66,6 +74,18 @@ class QuoteAnalyst:
     def judge(self, cases: list[Case], setting: Setting, step: Step) -> Iterator[tuple[str, list[Issue]]]:
         return iter(())
 
+    def plan_table(
+        self, table: Table, known: list[Column], feedback: list[str], brief: Brief, step: Step
+    ) -> Table:
+        """Feedback is taken as one more column."""
+        added = [parse_column(OBJECTION.sub("", said) or said) for said in feedback[-1:]]
+        return table.but(columns=checked(list({one.name: one for one in [*table.columns, *added]}.values())))
+
+    def fill(
+        self, job: Job, brief: Brief, guidance: Sequence[str], step: Step
+    ) -> tuple[list[Row], Stop | None]:
+        return quoted(job, brief, step), None
+
 
 def _closest(todo: Todo, brief: Brief, step: Step) -> list[Passage]:
     """The first query picks the candidates. Later ones, which add context, only help to rank them."""
@@ -81,21 +101,6 @@ def _closest(todo: Todo, brief: Brief, step: Step) -> list[Passage]:
         return sum(1 / (QUOTES + ranking.index(passage)) for ranking in rankings if passage in ranking)
 
     return sorted(rankings[0], key=merit, reverse=True)[:QUOTES]
-
-
-def _tightened(passages: list[Passage], todo: Todo, brief: Brief, step: Step) -> list[Passage]:
-    """Each passage from its first to its last sentence that bears on the todo. With none, it stays whole."""
-    wanted, citer = content_words(" ".join(queries_of(todo, brief))), Citer(step.workspace.corpus(brief))
-    tight = []
-    for passage in passages:
-        lines = lines_of(passage)
-        scores = [len(wanted & content_words(line.text)) for line in lines]
-        best = [at for at, score in enumerate(scores) if score * 2 > max(scores) > 1]
-        first, last = (best[0], best[-1]) if best else (0, len(lines) - 1)
-        while last + 1 < len(lines) and (leads_in(lines[last].text) or is_item(lines[last + 1].text)):
-            last += 1
-        tight.append(citer.span(lines[first], lines[last], [lines[at].text for at in best]))
-    return tight
 
 
 def _parts(question: str) -> list[tuple[str, list[str]]]:

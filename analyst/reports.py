@@ -31,6 +31,7 @@ class ClaimMaker:
     brief: Brief
     corpus: Corpus | None
     cited: dict[str, Evidence] = field(default_factory=dict)  # what the claims made so far cite
+    of_one_file: bool = False
 
     def read(self, markdown: str) -> list[Sentence]:
         shown = [item for item in self.exhibits.shown if item and not isinstance(item, Absence)]
@@ -98,7 +99,7 @@ class ClaimMaker:
 
     @cached_property
     def _citer(self) -> Citer:
-        return Citer(self.corpus)
+        return Citer(self.corpus, self.of_one_file)
 
 
 def _own_lines(text: str, lines: list[Line]) -> list[Line]:

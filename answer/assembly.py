@@ -6,6 +6,7 @@ from .. import defaults
 from ..corpus.pieces import leads_in
 from ..state import HEADLINE, Absence, Claim, Issue, Layout, Passage, State, Status, Stop, ToolResult
 from .claims import basis_of, in_reading_order, is_gap, is_title, under_titles
+from .grid import ENDED, grid_fields
 from .result import Citation, CitedClaim, Pending, Result
 
 WEAK_BASIS = Issue(kind="failed_basis", reason="It rests on a claim that failed review.")
@@ -20,12 +21,12 @@ def result_of(state: State, thread: str, status: Status, pending: list[Pending] 
     """All but its Markdown, which `report` adds."""
     brief, stop = state["brief"], worst_stop(state) if status in ("partial", "failed") else None
     # Only an ended run shows claims: before that, their citations may not have been checked.
-    written = under_titles(in_reading_order(state)) if status in ("done", "partial", "failed") else []
+    written = under_titles(in_reading_order(state)) if status in ENDED else []
     written = [one.but(spot=one.spot and one.spot.but(order=[at])) for at, one in enumerate(written)]
     titles = [claim for claim in written if is_title(claim) and claim.review != "failed"]
     claims = [claim for claim in written if not is_title(claim) or claim.review == "failed"]
     opening = {claims[0].id: HEADLINE} if _opens_with_prose(claims) else {}
-    return Result(
+    result = Result(
         thread=thread,
         status=status,
         question=brief.question,
@@ -41,9 +42,12 @@ def result_of(state: State, thread: str, status: Status, pending: list[Pending] 
         stopped=stop.reason if stop else None,
         stopped_by=stop.cause if stop else None,
         files=brief.files,
+        files_read=len({one.path for one in state["evidence"].values() if isinstance(one, Passage)}),
         skipped=state["skipped"],
         history=[event.but(claim=HEADLINE) if event.claim in opening else event for event in state["events"]],
     )
+    table = state.get("table")
+    return result.but(**grid_fields(state, table, status)) if table else result
 
 
 def _opens_with_prose(claims: list[Claim]) -> bool:

@@ -131,6 +131,7 @@ class Result(Record):
     stopped: str | None = None  # why a partial or failed run stopped, in one line
     stopped_by: StopCause | None = None  # the same, for a program
     files: int = 0  # how many documents were searched; 0 if that is not known
+    files_read: int = 0  # how many of them a passage was read from, outside a table
     skipped: list[Skipped] = []
     table: Grid | None = None
     coverage: Coverage | None = None

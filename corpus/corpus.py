@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -112,6 +113,10 @@ class Corpus:
     def grep(self, pattern: str, within: str = "", limit: int = 8) -> Matches:
         return grep(pattern, self._documents(within), limit)
 
+    def digests(self) -> dict[str, str]:
+        """The digest of each readable file, as last indexed."""
+        return self._ready().digests
+
     def outline(self, max_chars: int) -> str:
         index = self._ready()
         return outline([entry for entry in index.entries if entry.digest], index.languages[0], max_chars)
@@ -166,6 +171,8 @@ class Corpus:
 
     def _blocks_within(self, index: Index, within: str) -> np.ndarray:
         """Whether each block of the index is in one of the named files."""
+        if within in index.digests:  # A table asks this for every cell, so it must not look at every name.
+            return index.owners == bisect_left(index.entries, within, key=lambda entry: entry.path)
         paths = set(paths_within([entry.path for entry in index.entries], within))
         if paths.isdisjoint(index.digests):
             if len(paths) == 1:

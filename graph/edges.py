@@ -11,7 +11,15 @@ def by_the_plan(state: State) -> str:
         return "finish"
     if state["status"] == "paused":
         return "approve"
-    return "dispatch" if state["approved"] else "plan"
+    if not state["approved"]:
+        return "plan"
+    return "tabulate" if state.get("table") else "dispatch"
+
+
+def after_tabulate(state: State) -> str:
+    if state["status"] == "paused":
+        return "approve"
+    return "tabulate" if (table := state["table"]) and table.passes else "finish"
 
 
 def after_dispatch(state: State) -> str | list[Send]:

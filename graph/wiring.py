@@ -18,6 +18,7 @@ from ..nodes.intake import intake
 from ..nodes.judge import judge
 from ..nodes.plan import plan
 from ..nodes.reflect import reflect
+from ..nodes.tabulate import tabulate
 from ..nodes.think import think
 from ..nodes.use_tool import use_tool, use_tool_async
 from ..runtime.private import durable
@@ -25,12 +26,14 @@ from ..runtime.step import Step, Update
 from ..runtime.wrappers import Load, batch_node, hand_in_node, state_node, work_node
 from ..state import Batch, HandIn, Input, Options, Output, State, Work, WorkInput, WorkState
 from .clients import Graph
-from .edges import after_dispatch, after_reflect, by_the_plan, next_step
+from .edges import after_dispatch, after_reflect, after_tabulate, by_the_plan, next_step
 
 
 class GraphState(State):
     # These are cleared after one step, so the next question does not inherit a folder that was refused.
     docs: Annotated[str | None, EphemeralValue]
+    columns: Annotated[list[Any] | None, EphemeralValue]
+    questionnaire: Annotated[Any, EphemeralValue]
     to_judge: Annotated[list[Batch], EphemeralValue]
     to_revise: Annotated[list[Work], EphemeralValue]
 
@@ -38,7 +41,7 @@ class GraphState(State):
 def wire(load: Load, checkpointer: Checkpointer = None) -> Graph:
     """`load` is called when a node runs, so a graph can be drawn or read with no model and no documents."""
     graph = StateGraph(GraphState, context_schema=Options, input_schema=Input, output_schema=Output)
-    for node in (intake, plan, approve, dispatch, compose, reflect, finish):
+    for node in (intake, plan, approve, dispatch, compose, reflect, tabulate, finish):
         graph.add_node(node.__name__, state_node(node, load))
     graph.add_node(
         "execute", durable(_conversation(load, execute.hand_in, may_act=True)), input_schema=WorkInput
@@ -47,15 +50,16 @@ def wire(load: Load, checkpointer: Checkpointer = None) -> Graph:
     graph.add_node("revise", _conversation(load, revise.hand_in, may_act=False), input_schema=WorkInput)
 
     graph.add_edge(START, "intake")
-    graph.add_conditional_edges("intake", by_the_plan, ["plan", "approve", "dispatch", "finish"])
-    graph.add_conditional_edges("plan", by_the_plan, ["approve", "dispatch", "finish"])
-    graph.add_conditional_edges("approve", by_the_plan, ["plan", "approve", "dispatch", "finish"])
+    graph.add_conditional_edges("intake", by_the_plan, ["plan", "approve", "dispatch", "tabulate", "finish"])
+    graph.add_conditional_edges("plan", by_the_plan, ["approve", "dispatch", "tabulate", "finish"])
+    graph.add_conditional_edges("approve", by_the_plan, ["plan", "approve", "dispatch", "tabulate", "finish"])
     graph.add_conditional_edges("dispatch", after_dispatch, ["execute", "compose"])
     graph.add_edge("execute", "dispatch")
     graph.add_edge("compose", "reflect")
     graph.add_conditional_edges("reflect", after_reflect, ["judge", "revise", "finish"])
     graph.add_edge("judge", "reflect")
     graph.add_edge("revise", "reflect")
+    graph.add_conditional_edges("tabulate", after_tabulate, ["approve", "tabulate", "finish"])
     graph.add_edge("finish", END)
     compiled = graph.compile(checkpointer, name="chapterverse")
     compiled.__class__ = Graph  # `compile` takes no subclass

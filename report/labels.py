@@ -73,6 +73,7 @@ class Labels(Record):
     }
     # The answer
     nothing_found: str = "The documents do not say."
+    silent: str = "The document does not say."
     nothing_close: str = "Nothing close found."
     missing_cell: str = "Not answered."
     no_claims: str = "There are no claims to show."
@@ -198,6 +199,7 @@ FRENCH = Labels(
         "notice": "Remarque",
     },
     nothing_found="Les documents ne le disent pas.",
+    silent="Le document ne le dit pas.",
     nothing_close="Aucun passage proche.",
     missing_cell="Sans réponse.",
     no_claims="Il n’y a aucune affirmation à afficher.",
@@ -317,6 +319,7 @@ CHINESE = Labels(
         "notice": "提示",
     },
     nothing_found="文档中没有说明。",
+    silent="该文档没有说明。",
     nothing_close="未找到相近的内容。",
     missing_cell="未作答。",
     no_claims="没有可显示的结论。",

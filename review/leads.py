@@ -56,7 +56,7 @@ def leads_for_answer(claims: Sequence[Claim], state: State) -> list[Evidence]:
         *(query for todo in state["todos"] for query in todo.get("queries", [])),
     ]
     lines = [
-        *(line for passage in passages for line in _context(lines_of(passage), cited)),
+        *(line for passage in passages for line in context_of(lines_of(passage), cited)),
         *within(LISTED_BYTES, (line for passage in passages for line in _listed(lines_of(passage), cited))),
         *within(UNCITED_BYTES * len(state["todos"]), closest(uncited, " ".join(asked))),
     ]
@@ -88,7 +88,7 @@ def _rivals(claims: list[Claim], passages: list[Passage], evidence: dict[str, Ev
     return list(dict.fromkeys(found))
 
 
-def _context(lines: list[Line], cited: set[tuple[str, int, str]]) -> Iterable[Line]:
+def context_of(lines: list[Line], cited: set[tuple[str, int, str]]) -> Iterable[Line]:
     """A cited item or snippet cannot be judged without its lead-in, nor a lead-in without what follows."""
     lead_in = None
     for above, line in pairwise(lines):

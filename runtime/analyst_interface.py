@@ -6,6 +6,9 @@ from typing import Protocol
 from ..review.cases import Case
 from ..review.verdicts import Setting
 from ..state import Brief, Issue, Options, State, Todo, Work
+from ..state import Column, Row, Stop, Table
+from ..tables.rows import Job
+from collections.abc import Sequence
 from .step import Step, Update
 
 
@@ -17,7 +20,9 @@ class Analyst(Protocol):
         """The model's name, which is None in quote mode."""
         ...
 
-    def plan(self, brief: Brief, previous: list[Todo], feedback: list[str], step: Step) -> list[Todo]: ...
+    def plan(self, brief: Brief, previous: list[Todo], feedback: list[str], step: Step) -> list[Todo]:
+        """No todos mean that the question is about each document, and needs a table."""
+        ...
 
     def advance(self, work: Work, step: Step) -> Work:
         """Take one step, with at most one model call, towards `work.report`."""
@@ -32,3 +37,15 @@ class Analyst(Protocol):
         ...
 
     def judge(self, cases: list[Case], setting: Setting, step: Step) -> Iterator[tuple[str, list[Issue]]]: ...
+
+    def plan_table(
+        self, table: Table, known: list[Column], feedback: list[str], brief: Brief, step: Step
+    ) -> Table:
+        """Write its columns, or complete them. `known` are those that the thread has cells for."""
+        ...
+
+    def fill(
+        self, job: Job, brief: Brief, guidance: Sequence[str], step: Step
+    ) -> tuple[list[Row], Stop | None]:
+        """Write and check a job's cells. A stop is returned, so that what was paid for is kept."""
+        ...

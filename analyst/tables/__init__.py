@@ -1,0 +1,1 @@
+"""Planning a table, and filling in and checking its cells."""
