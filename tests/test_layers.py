@@ -18,7 +18,7 @@ LAYERS = [
     "report review",
     "tools",
     "answer",
-    "models",
+    "models forms",
     "corpus",
     "text",
     "settings",
