@@ -17,6 +17,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u2
 _ODD_BREAK = re.compile(r"[\r\x0b\x0c\u2028\u2029]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")  # what undecodable bytes in a file name become
 _INVISIBLE = regex.compile(r"(?!\n)[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")  # Excel for East Asia takes the wide forms too.
+_NUMBER = re.compile(r"-\d+([.,]\d+)?")
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+")
 
 
@@ -55,3 +57,9 @@ def visible_json(encoded: str) -> str:
 def exact(value: Any, indent: int | None = None) -> str:
     """A tool's arguments with nothing hidden, so that what is approved is what runs."""
     return visible_json(json.dumps(value, ensure_ascii=False, indent=indent, default=str))
+
+
+def csv_cell(text: str) -> str:
+    """The text, after an apostrophe if a spreadsheet would run it as a formula. A negative number stays."""
+    text = plain(text)
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

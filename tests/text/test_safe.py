@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chapterverse.report.labels import labels
-from chapterverse.text.safe import exact, gist, one_line, plain
+from chapterverse.text.safe import csv_cell, exact, gist, one_line, plain
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,17 @@ def test_plain(text, shown):
 @given(st.text(st.characters(max_codepoint=0xA0)))
 def test_one_line_holds_no_control_character(text):
     assert not [c for c in one_line(text) if unicodedata.category(c) == "Cc"]
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+44 20", "-1+A1", "- a point", "@name", " \t=A1", "＝A1"])
+def test_a_csv_cell_is_never_a_formula(text):
+    assert csv_cell(text) == f"'{text}"
+    assert csv_cell(f"\x00{text}") == f"'{text}"
+
+
+@pytest.mark.parametrize("text", ["", "a = b", "-12.5", "2026-01-31"])
+def test_other_csv_cells_stay(text):
+    assert csv_cell(text) == text
 
 
 def test_the_gist_of_a_long_quote_starts_where_the_claim_is_borne_out():
