@@ -11,15 +11,22 @@ from ..corpus.formats import is_rendered_by_code_hosts, reader_of
 from ..state import Passage, Todo
 from ..text.safe import exact, plain
 from . import wording
+from .grid.markdown import table_parts
+from .grid.view import View
 from .labels import labels
 from .layout import LISTS, Block, arrange
 from .markdown_text import PAIRED, escape, fenced, inline
 from .sentences import Sentence, Span, spans_of
 
+CHAT_ROWS = 50  # of a table in a chat message
 
-def render_markdown(result: Result, relative_to: Path | None = None) -> str:
-    """Citations are plain text, unless `relative_to` names the folder that links start from."""
-    return _joined(_Writer(result, relative_to).everything()) + "\n"
+
+def render_markdown(result: Result, relative_to: Path | None = None, max_rows: int | None = None) -> str:
+    """Citations are plain text, unless `relative_to` names the folder that links start from.
+
+    A table over documents is cut after `max_rows`, and then says so.
+    """
+    return _joined(_Writer(result, relative_to).everything(max_rows)) + "\n"
 
 
 def render_raw(result: Result) -> str:
@@ -29,6 +36,8 @@ def render_raw(result: Result) -> str:
 
 def render_body(result: Result) -> str:
     """The claims and titles alone."""
+    if result.table:
+        return _joined(_Writer(result, None, paired="~").table(View(result)))
     return _Writer(result, None).blocks(arrange(result))
 
 
@@ -65,20 +74,28 @@ class _Writer:
         self.result = result
         self.relative_to = relative_to
         self.words = labels(result.language)
+        self.addresses: dict[str, str] = {}
 
-    def everything(self) -> list[str]:
+    def everything(self, max_rows: int | None = None) -> list[str]:
         result, words = self.result, self.words
-        blocks = [self.status(), self.blocks(arrange(result))]
-        blocks += [inline([Span(line)]) for line in wording.not_covered(result, words)]
-        title, todos = wording.shown_todos(result, words)
-        if todos:
-            blocks += [f"### {title}", "\n".join(map(self.todo, todos))]
+        view = View(result) if result.table else None
+        blocks = [self.status(), *(self.table(view, max_rows) if view else self.answer())]
         for pending in result.pending:
             blocks += self.action(pending) if pending.kind == "action" else []
         blocks += [f"> {inline([Span(note)])}" for note in wording.notes(result, words)]
-        if footer := wording.footer(result, words):
+        if footer := view.footer() if view else wording.footer(result, words):
             blocks.append(f"*{footer}*")
         return blocks
+
+    def answer(self) -> list[str]:
+        result, words = self.result, self.words
+        blocks = [self.blocks(arrange(result))]
+        blocks += [inline([Span(line)]) for line in wording.not_covered(result, words)]
+        title, todos = wording.shown_todos(result, words)
+        return [*blocks, f"### {title}", "\n".join(map(self.todo, todos))] if todos else blocks
+
+    def table(self, view: View, max_rows: int | None = None) -> list[str]:
+        return [self.blocks(arrange(view.without_cells())), *table_parts(view, self.inline, max_rows)]
 
     def status(self) -> str:
         status = wording.status(self.result, self.words)
@@ -120,12 +137,17 @@ class _Writer:
         return text + ("\n" if close else "\n\n") + below
 
     def line(self, sentences: list[Sentence]) -> str:
-        return inline([self.linked(span) for span in spans_of(sentences)], self.paired)
+        return self.inline(spans_of(sentences))
+
+    def inline(self, spans: list[Span]) -> str:
+        return inline(spans if self.relative_to is None else list(map(self.linked, spans)), self.paired)
 
     def linked(self, span: Span) -> Span:
-        if span.passage is None or self.relative_to is None:
+        if span.passage is None:
             return span
-        return replace(span, link=self.address(span.passage.path) + _anchor(span.passage))
+        if (path := span.passage.path) not in self.addresses:
+            self.addresses[path] = self.address(path)
+        return replace(span, link=self.addresses[path] + _anchor(span.passage))
 
     def address(self, path: str) -> str:
         if self.relative_to is not None and self.result.docs:

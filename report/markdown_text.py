@@ -22,6 +22,7 @@ _ADDRESS = regex.compile(
     r"[^\s<>`*“”»，。；）]*[^\s<>`*“”»，。；）.,;:!?'\")\]])",
     regex.IGNORECASE | regex.ASCII,
 )
+_MAY_BE_ADDRESS = re.compile(r"://|[wW]\.|@")
 PAIRED = "$~"  # On GitHub two dollar signs make a formula, and two tildes strike the text between them.
 
 
@@ -33,6 +34,10 @@ def escape(text: str) -> str:
 
 def inline(spans: list[Span], signs: str = PAIRED) -> str:
     """One line of styled text."""
+    if not any(span.bold or span.italic or span.code or span.link for span in spans):
+        text = "".join([span.text for span in spans])
+        if not _MAY_BE_ADDRESS.search(text):  # the usual case, which a large table has thousands of
+            return _BLOCK_START.sub(r"\g<0>\\", _escaped(text, _twice(text, signs)))
     spans = _merged(
         list(_emphasis_that_closes(_merged([part for span in spans for part in _unlinked(span)])))
     )
@@ -63,7 +68,7 @@ def _twice(text: str, signs: str = PAIRED) -> str:
 
 def _escaped(text: str, also: str) -> str:
     text = _TAG.sub("&lt;", _MARKUP.sub(r"\\\g<0>", text))
-    return text.translate({ord(sign): f"\\{sign}" for sign in also})
+    return text.translate({ord(sign): f"\\{sign}" for sign in also}) if also else text
 
 
 def _written(span: Span, paired: str) -> str:
@@ -88,7 +93,7 @@ def _most_backticks(text: str) -> int:
 
 
 def _unlinked(span: Span) -> list[Span]:
-    if span.code or span.link or span.passage:
+    if span.code or span.link or span.passage or not _MAY_BE_ADDRESS.search(span.text):
         return [span]
     return [replace(span, text=text, code=bool(at % 2)) for at, text in enumerate(_ADDRESS.split(span.text))]
 
@@ -115,6 +120,12 @@ def _emphasis_that_closes(spans: list[Span]) -> Iterator[Span]:
 
 def _trimmed(group: list[Span], before: Span, after: Span) -> list[Span]:
     """The spans with the emphasis taken off any edge that could not carry it."""
+    edges = group[0].text[0], group[-1].text[-1]
+    spaced = before.text[-1] == after.text[0] == " " and not (
+        before.bold or before.italic or _is_whole(before)
+    )
+    if spaced and not any(map(str.isspace, edges)):
+        return group
     atoms = [
         replace(span, text=text) for span in group for text in ([span.text] if _is_whole(span) else span.text)
     ]

@@ -156,8 +156,8 @@ def _styled(claim: CitedClaim) -> list[Span]:
     for edge, strip in ((0, str.lstrip), (-1, str.rstrip)):
         while spans and not strip(spans[edge].text):
             del spans[edge]
-        if spans:
-            spans[edge] = replace(spans[edge], text=strip(spans[edge].text))
+        if spans and (text := strip(spans[edge].text)) != spans[edge].text:
+            spans[edge] = replace(spans[edge], text=text)
     return [span for span in spans if span.text]
 
 

@@ -10,6 +10,8 @@ from ..answer.result import Pending, Result
 from ..state import Event, Todo
 from ..text.safe import exact, one_line, plain
 from . import wording
+from .grid.terminal import table_parts
+from .grid.view import View
 from .labels import Labels, labels
 from .terminal_answer import Answer, spaced
 from .wrapping import Wrapped
@@ -74,10 +76,24 @@ def _columns(count: int) -> Table:
 
 
 def _everything(result: Result, width: int) -> Iterator[RenderableType]:
-    words, answer = labels(result.language), Answer(result, width)
+    words, view = labels(result.language), View(result) if result.table else None
     if status := wording.status(result, words):
         style = "bold red" if result.status == "failed" else "bold yellow"
         yield Wrapped(Text.assemble((status[0], style), status[1]))
+    if view:
+        yield from Answer(view.without_cells(), width).body()
+        yield from table_parts(view, width)
+    else:
+        yield from _answer(result, width, words)
+    yield from (_action(pending, words) for pending in result.pending if pending.kind == "action")
+    if notes := wording.notes(result, words):
+        yield Wrapped(Text("\n".join(notes), "yellow"))
+    if footer := view.footer() if view else wording.footer(result, words):
+        yield Wrapped(Text(footer, "dim"))
+
+
+def _answer(result: Result, width: int, words: Labels) -> Iterator[RenderableType]:
+    answer = Answer(result, width)
     yield from answer.body()
     if lines := wording.not_covered(result, words):
         yield Wrapped(Text("\n".join(lines)))
@@ -85,11 +101,6 @@ def _everything(result: Result, width: int) -> Iterator[RenderableType]:
     title, todos = wording.shown_todos(result, words)
     if todos:
         yield Group(Text(title, "bold"), todo_list(todos, words))
-    yield from (_action(pending, words) for pending in result.pending if pending.kind == "action")
-    if notes := wording.notes(result, words):
-        yield Wrapped(Text("\n".join(notes), "yellow"))
-    if footer := wording.footer(result, words):
-        yield Wrapped(Text(footer, "dim"))
 
 
 def _action(pending: Pending, words: Labels) -> RenderableType:

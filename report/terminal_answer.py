@@ -40,7 +40,7 @@ class Answer:
         return [self.block(block, 0) for block in self.blocks]
 
     def block(self, block: Block, indent: int) -> RenderableType:
-        margin, line = Text(" " * indent), _line(block.sentences)
+        margin, line = Text(" " * indent), styled(block.sentences)
         match block.kind:
             case "heading":
                 line.stylize("bold underline" if block.number <= 3 else "bold")
@@ -64,7 +64,7 @@ class Answer:
 
     def item(self, item: Block, within: Block, indent: int) -> Iterator[RenderableType]:
         marker = " " * indent + {"step": f"{item.number}. ", "task": "[ ] "}.get(within.kind, "- ")
-        yield Wrapped(_line(item.sentences), Text(" " * len(marker)), first=Text(marker))
+        yield Wrapped(styled(item.sentences), Text(" " * len(marker)), first=Text(marker))
         for child in item.children:
             yield from [] if child.kind in LISTS else [Text()]
             yield self.block(child, len(marker))
@@ -72,7 +72,7 @@ class Answer:
             yield Text()
 
     def table(self, block: Block, width: int) -> RenderableType:
-        header, *rows = [[_line(cell) for cell in row] for row in block.rows]
+        header, *rows = [[styled(cell) for cell in row] for row in block.rows]
         needs = [max(cell.cell_len for cell in column) or 1 for column in zip(header, *rows, strict=True)]
         room = width - 3 * len(needs) - 1
         # Narrow columns get all that they need, and the others share the rest.
@@ -108,7 +108,7 @@ class Answer:
         return _unbroken(Text(place(passage, self.words, path.removeprefix(f"{Path.cwd()}{os.sep}")), "cyan"))
 
 
-def _line(sentences: list[Sentence]) -> Text:
+def styled(sentences: list[Sentence]) -> Text:
     line, spans = Text(), spans_of(sentences)
     for span, following in zip(spans, [*spans[1:], None], strict=False):
         colour = COLOURS.get(span.role, "green" if span.code and span.role == "text" else None)

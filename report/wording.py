@@ -18,7 +18,7 @@ QUERIES_SHOWN = 2  # The history has them all.
 def status(result: Result, words: Labels) -> tuple[str, str] | None:
     """What stands above anything but a finished answer: a title, and the rest of its line."""
     if result.status == "done":
-        return None if result.claims else (words.no_claims, "")
+        return None if result.claims or result.table else (words.no_claims, "")
     return words.status[result.status], words.colon + one_line(result.stopped) if result.stopped else ""
 
 

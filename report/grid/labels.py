@@ -1,0 +1,193 @@
+"""The fixed strings that only a table needs, in English, French and Chinese."""
+
+from ...state import Record
+from ..labels import labels
+
+
+class GridLabels(Record):
+    """The defaults are the English ones. A pair is the singular and the plural."""
+
+    thousands: str = ","
+    decimal: str = "."
+    yes: str = "Yes"
+    no: str = "No"
+    unread: str = "not read"
+    waiting: str = "not read yet"
+    partial: str = "answered in part"
+    kept: str = "already answered"
+    left_open: str = "left open"
+    rows: dict[str, tuple[str, str]] = {
+        "documents": ("{count} document", "{count} documents"),
+        "questions": ("{count} question", "{count} questions"),
+    }
+    coverage: str = "{done} of {rows}"
+    cells: str = "Cells"
+    tally: str = "{count} {what}"
+    matches: str = "matches the question"
+    matching: str = "{mark} marks the rows that the question picks out ({count})."
+    first_rows: str = "These are the first {count} of {total} rows."
+    first_columns: str = "These are the first {count} of {total} columns."
+    get_all: str = "For every cell with its evidence: {command}"
+    to_check: str = "To check"
+    answered: str = "{count} answered"
+    range: str = "{least} to {most}"
+    # The approval
+    columns: str = "Columns"
+    types: dict[str, str] = {
+        "text": "text",
+        "yes_no": "yes/no",
+        "number": "number",
+        "money": "money",
+        "date": "date",
+        "choice": "choice",
+        "list": "list",
+    }
+    unreadable: str = "Cannot be read, in whole or in part"
+    to_do: str = "To do: {rows}"
+    estimate: str = "about {tokens} tokens"
+    calls: tuple[str, str] = ("{count} model call", "{count} model calls")
+    money: str = "a cost of about {money}"
+    grants: str = "Approving raises the budget to {tokens} tokens and {calls}."
+    # Headers and sheets
+    document: str = "Document"
+    id: str = "Id"
+    question: str = "Question"
+    currency: str = "{column} (currency)"
+    notes: str = "Notes"
+    table: str = "Table"
+    summary: str = "Summary"
+    evidence_columns: tuple[str, ...] = (
+        "Row",
+        "Column",
+        "Value",
+        "Claim",
+        "Support",
+        "Review",
+        "Quote",
+        "Source",
+    )
+    # The page
+    search: str = "Search the table"
+    filter: str = "Filter"
+    everything: str = "All"
+    any_doubt: str = "Any doubt"
+    shown: str = "{count} of {total} rows shown"
+    how_to_choose: str = "Choose a cell to see its evidence. The arrow keys move between cells."
+    needs_script: str = "Sorting, filters and quotes need JavaScript."
+
+
+FRENCH = GridLabels(
+    thousands="\u202f",
+    decimal=",",
+    yes="Oui",
+    no="Non",
+    unread="non lu",
+    waiting="pas encore lu",
+    partial="réponse partielle",
+    kept="réponse existante",
+    left_open="reste ouvert",
+    rows={
+        "documents": ("{count} document", "{count} documents"),
+        "questions": ("{count} question", "{count} questions"),
+    },
+    coverage="{done} sur {rows}",
+    cells="Cellules",
+    tally="{what} ({count})",
+    matches="répond à la question",
+    matching="{mark} signale les lignes que la question désigne ({count}).",
+    first_rows="Voici les {count} premières lignes sur {total}.",
+    first_columns="Voici les {count} premières colonnes sur {total}.",
+    get_all="Pour toutes les cellules et leurs sources\u00a0: {command}",
+    to_check="À vérifier",
+    answered="{count} avec réponse",
+    range="de {least} à {most}",
+    columns="Colonnes",
+    types={
+        "text": "texte",
+        "yes_no": "oui/non",
+        "number": "nombre",
+        "money": "montant",
+        "date": "date",
+        "choice": "choix",
+        "list": "liste",
+    },
+    unreadable="Illisibles, en tout ou en partie",
+    to_do="À traiter\u00a0: {rows}",
+    estimate="environ {tokens} jetons",
+    calls=("{count} appel au modèle", "{count} appels au modèle"),
+    money="un coût d’environ {money}",
+    grants="Approuver porte le budget à {tokens} jetons et {calls}.",
+    document="Document",
+    id="N°",
+    question="Question",
+    currency="{column} (devise)",
+    notes="Remarques",
+    table="Tableau",
+    summary="Synthèse",
+    evidence_columns=("Ligne", "Colonne", "Valeur", "Affirmation", "Appui", "Relecture", "Extrait", "Source"),
+    search="Rechercher dans le tableau",
+    filter="Filtrer",
+    everything="Tout",
+    any_doubt="Tous les doutes",
+    shown="Lignes affichées\u00a0: {count} sur {total}",
+    how_to_choose="Choisissez une cellule pour voir ses sources. Les flèches passent de l’une à l’autre.",
+    needs_script="Le tri, les filtres et les extraits demandent JavaScript.",
+)
+
+CHINESE = GridLabels(
+    yes="是",
+    no="否",
+    unread="未读取",
+    waiting="尚未读取",
+    partial="部分作答",
+    kept="已有答案",
+    left_open="待补充",
+    rows={"documents": ("{count} 份文档",) * 2, "questions": ("{count} 个问题",) * 2},
+    coverage="已完成 {done} / {rows}",
+    cells="单元格",
+    tally="{what} {count} 项",
+    matches="符合问题的条件",
+    matching="{mark} 标出符合问题条件的行（{count} 行）。",
+    first_rows="共 {total} 行，这里是前 {count} 行。",
+    first_columns="共 {total} 列，这里是前 {count} 列。",
+    get_all="查看全部单元格及其证据：{command}",
+    to_check="需要核对",
+    answered="{count} 项有答案",
+    range="{least} 至 {most}",
+    columns="列",
+    types={
+        "text": "文本",
+        "yes_no": "是/否",
+        "number": "数字",
+        "money": "金额",
+        "date": "日期",
+        "choice": "单选",
+        "list": "列表",
+    },
+    unreadable="全部或部分无法读取",
+    to_do="待处理：{rows}",
+    estimate="约 {tokens} 个 token",
+    calls=("{count} 次模型调用",) * 2,
+    money="费用约 {money}",
+    grants="批准后，预算将提高到 {tokens} 个 token 和 {calls}。",
+    document="文档",
+    id="编号",
+    question="问题",
+    currency="{column}（币种）",
+    notes="备注",
+    table="表格",
+    summary="概要",
+    evidence_columns=("行", "列", "值", "结论", "依据", "审查", "引文", "来源"),
+    search="搜索表格",
+    filter="筛选",
+    everything="全部",
+    any_doubt="所有存疑项",
+    shown="共 {total} 行，显示 {count} 行",
+    how_to_choose="选择一个单元格即可查看证据。用方向键切换。",
+    needs_script="排序、筛选和引文需要 JavaScript。",
+)
+_BY_CODE = {"en": GridLabels(), "fr": FRENCH, "zh": CHINESE}
+
+
+def grid_labels(language: str | None) -> GridLabels:
+    return _BY_CODE[labels(language).code]

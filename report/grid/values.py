@@ -1,0 +1,43 @@
+"""A cell's typed value in words."""
+
+from decimal import Decimal
+
+from ...state import Money, Value
+from ...text.safe import plain
+from .labels import GridLabels
+
+GROUPED_FROM = 10_000  # A smaller number may be a year.
+
+
+def digits(number: float) -> str:
+    """In full, with no exponent and no needless ".0"."""
+    return str(number) if isinstance(number, int) else f"{Decimal(repr(number)):f}".removesuffix(".0")
+
+
+def figure(number: float, terms: GridLabels, least_decimals: int = 0) -> str:
+    whole, _, part = f"{Decimal(digits(number)):,f}".partition(".")
+    return whole.replace(",", terms.thousands) + (part and terms.decimal + part.ljust(least_decimals, "0"))
+
+
+def counted(count: int, forms: tuple[str, str], terms: GridLabels) -> str:
+    return forms[count != 1].format(count=figure(count, terms))
+
+
+def worded(value: Value, terms: GridLabels) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return plain(value).strip()
+    if isinstance(value, bool):
+        return terms.yes if value else terms.no
+    if isinstance(value, list):
+        return plain("; ".join(value))
+    if isinstance(value, Money):
+        amount, currency = figure(value.amount, terms, 2), plain(value.currency)
+        return currency + amount if is_sign(currency, terms) else f"{amount} {currency}".strip()
+    return figure(value, terms) if abs(value) >= GROUPED_FROM else digits(value).replace(".", terms.decimal)
+
+
+def is_sign(currency: str, terms: GridLabels) -> bool:
+    """Whether it stands before the amount, as "$" does in English."""
+    return bool(currency) and not currency[-1].isalpha() and terms.decimal == "."
