@@ -223,17 +223,23 @@ class FormQuestion(Record):
         return Column(name=ANSWER, question=question, type=kind, options=self.options)
 
 
-class Form(Record):
-    """A questionnaire, as it was read from its file."""
+class FormSource(Record):
+    """A questionnaire's file, and the flags that it was read with."""
 
-    questions: list[FormQuestion]
-    found: str = ""  # where the questions and answers are in the file
-    notices: list[str] = []
-    file: str = ""
+    file: str
     sheet: str | None = None
     question_column: str | None = None
     answer_column: str | None = None
     copies: list[str] = []  # where the command line was told to save it
+
+
+class Form(Record):
+    """A questionnaire, as it was read."""
+
+    questions: list[FormQuestion]
+    found: str = ""  # where the questions and answers are in the file
+    notices: list[str] = []
+    source: FormSource | None = None
 
 
 class Condition(Record):

@@ -51,6 +51,7 @@ def _grid(table: Table, rows: dict[str, Row]) -> Grid:
             columns=table.columns,
             rows=asked,
             found=table.form.found,
+            source=table.form.source,
             estimate=table.estimate,
         )
     picked = set(table.matches or ())

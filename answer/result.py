@@ -11,6 +11,7 @@ from ..state import (
     Column,
     Estimate,
     Event,
+    FormSource,
     Issue,
     Layout,
     Passage,
@@ -109,6 +110,7 @@ class Grid(Record):
     columns: list[Column]
     rows: list[GridRow]
     found: str = ""  # where the questions and answers are in a questionnaire's file
+    source: FormSource | None = None  # that file
     estimate: Estimate | None = None  # as last put to the person
 
 

@@ -6,7 +6,8 @@ from langchain_core.messages import AIMessage, AnyMessage
 
 from ..report.markdown import escape
 from ..runtime.private import interrupt_once
-from ..state import PLAN_MESSAGE, Todo
+from ..state import PLAN_MESSAGE, Table, Todo
+from ..tables.requests import title_of
 from .decisions import Decision, read_decision
 
 
@@ -19,10 +20,11 @@ def ask_person(kind: str, name: str, args: dict[str, Any], description: str, /, 
         "review_configs": [{"action_name": name, "allowed_decisions": ["approve", "edit", "reject"]}],
     }
     # A dict, not a model: LangGraph would validate a model, and a refused value blocks the thread for good.
+    trying = ["try"] * ("table" in details)
     form = {
         "type": "object",
         "properties": {
-            "type": {"type": "string", "enum": ["approve", "edit", "feedback", "reject"]},
+            "type": {"type": "string", "enum": ["approve", "edit", "feedback", "reject", *trying]},
             "feedback": {"type": "string", "description": "What to do differently."},
             "edit": {"type": "string", "description": "The plan, one todo a line; or arguments, as JSON."},
         },
@@ -30,12 +32,13 @@ def ask_person(kind: str, name: str, args: dict[str, Any], description: str, /, 
     return read_decision(interrupt_once(request, form))
 
 
-def plan_message(messages: list[AnyMessage], todos: list[Todo]) -> list[dict[str, str]]:
+def plan_message(messages: list[AnyMessage], todos: list[Todo], table: Table | None = None) -> list[dict[str, str]]:
     """After a thread's first answer, agent-chat-ui draws an approval only below a message of ours.
 
     It is a plain dict, which keeps it out of the `messages` stream.
     """
     if not any(isinstance(message, AIMessage) for message in messages):
         return []
-    text = "\n".join(f"- {escape(todo['content'])}" for todo in todos if todo["status"] != "dropped")
+    lines = [todo["content"] for todo in todos if todo["status"] != "dropped"]
+    text = "\n".join(f"- {escape(line)}" for line in ([title_of(table)] if table else lines))
     return [{"role": "assistant", "content": text, "id": PLAN_MESSAGE}]

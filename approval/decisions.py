@@ -5,13 +5,14 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-Kind = Literal["approve", "reject", "edit", "feedback", "unclear"]
+Kind = Literal["approve", "reject", "edit", "feedback", "try", "unclear"]
 UNCLEAR = "That answer was not understood. Say yes or no, give feedback, or send an edit."
 WORDS: dict[Kind, str] = {
     "approve": "y|yes|yep|yeah|yes please|ok|okay|sure|approve|approved|accept|go|go ahead|lgtm|looks good|"
     "true|oui|d'accord|是|是的|好|好的|可以|同意|批准",
     "reject": "n|no|nope|no thanks|reject|rejected|ignore|cancel|stop|abort|false|non|不|否|不要|拒绝|取消",
     "edit": "edit",
+    "try": "try|trial",
     "feedback": "feedback|response|respond",
 }
 KIND_OF_WORD: dict[str, Kind] = {word: kind for kind, words in WORDS.items() for word in words.split("|")}
@@ -45,7 +46,7 @@ def _from_text(text: str) -> Decision:
         return read_decision(json.loads(text))
     except (ValueError, RecursionError):
         kind = _kind_of(text)
-    if kind in ("approve", "reject"):
+    if kind in ("approve", "reject", "try"):
         return Decision(kind)
     is_prose = kind is None and not text.startswith(("{", "[")) and sum(map(str.isalpha, text)) > 1
     return Decision("feedback", text) if is_prose else Decision("unclear")
@@ -57,7 +58,7 @@ def _from_object(value: dict[str, Any]) -> Decision:
     named = _first(value, "type", "decision", "action", "approve", "approved")
     said = _first(value, "feedback", "message", "args")
     text = said.strip() if isinstance(said, str) else ""
-    edit = _first(value, "edit", "edited_action", "todos")
+    edit = _first(value, "edit", "edited_action", "todos", "columns")
     kind = _kind_of(named) if named is not None else "edit" if edit is not None else "feedback"
     # agent-chat-ui's Reject box asks for feedback, and cannot be sent empty: there, "no" rejects.
     if kind == "reject" and text and _from_text(text).kind == "feedback":

@@ -7,10 +7,13 @@ from ..runtime.step import Step, Update
 from ..state import State
 from .decisions import UNCLEAR, Decision
 from .edits import plan_text, read_plan
+from .tables import apply_to_table
 
 
 def apply_decision(state: State, decision: Decision, step: Step) -> Update:
     going_on = {"status": "running", "problem": ""}
+    if (table := state.get("table")) and decision.kind in ("approve", "try", "edit"):
+        return apply_to_table(state, table, decision, step)
     match decision.kind:
         case "approve":
             step.log("decision", "The plan was approved.")
@@ -28,5 +31,5 @@ def apply_decision(state: State, decision: Decision, step: Step) -> Update:
                 return {"problem": str(error)}
             step.log("decision", f"The plan was edited:\n{plan_text(todos)}")
             return {**going_on, "approved": True, "todos": Overwrite(todos)}
-        case "unclear":
+        case "unclear" | "try":
             return {"problem": UNCLEAR}

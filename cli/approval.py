@@ -14,6 +14,8 @@ from typing import Any
 from ..answer.result import Pending, Result
 from ..approval.decisions import read_decision
 from ..approval.edits import plan_text, read_arguments, read_plan
+from ..approval.tables import read_edit
+from ..forms.columns import columns_text
 from ..errors import InputError
 from ..report.terminal import render_terminal
 from ..text.decoding import read_file
@@ -21,6 +23,12 @@ from ..text.safe import printable
 from .output import console, say
 
 CHOICES = "[a]pprove, [e]dit, [f]eedback or [r]eject? "
+TABLE_CHOICES = "[a]pprove, [t]ry three rows, [e]dit the columns, [f]eedback or [r]eject? "
+FORM_CHOICES = "[a]pprove, [t]ry three questions, [f]eedback on how to answer, or [r]eject? "
+COLUMNS_HELP = """\
+# One column a line, as "NAME (TYPE): QUESTION". Add, reword or delete lines.
+# The types are text, yes_no, number, money, date, list and "choice: a | b".
+"""
 PLAN_HELP = """\
 # One todo a line. Add, reword or delete lines; "(after t1, t2)" makes one wait.
 # The plan runs as you save it.
@@ -31,17 +39,24 @@ def ask(result: Result, pending: Pending) -> Any:
     """The decision, or None if the input ended; then the thread stays paused."""
     screen = console(sys.stderr)
     screen.print(render_terminal(result.but(pending=[pending]), screen.width), crop=False)
-    if pending.kind == "plan":
+    choices = CHOICES
+    if table := result.table:
+        is_form, choices = table.kind == "questions", FORM_CHOICES if table.kind == "questions" else TABLE_CHOICES
+        text = f"{COLUMNS_HELP}{columns_text(table.columns)}\n"
+        draft = Draft(text, ".txt", lambda edited: read_edit(edited, is_form, len(table.rows)))
+    elif pending.kind == "plan":
         text = f"{PLAN_HELP}{plan_text(result.todos)}\n"
         draft = Draft(text, ".md", lambda edited: read_plan(edited, result.todos, sys.maxsize))
     else:
         text = json.dumps(pending.args or {}, indent=2, ensure_ascii=False)
         draft = Draft(text, ".json", lambda edited: read_arguments(edited, pending.args or {}))
-    while (said := _read(CHOICES)) is not None:
+    while (said := _read(choices)) is not None:
         choice, typed = said.lower(), read_decision(said)
         if choice in ("a", "r") or typed.kind in ("approve", "reject"):
             return choice == "a" or typed.kind == "approve"
-        if choice in ("e", "edit") and draft.edit():
+        if table and (choice == "t" or typed.kind == "try"):
+            return {"type": "try"}
+        if choice in ("e", "edit") and choices != FORM_CHOICES and draft.edit():
             return {"type": "edit", "edit": draft.text}
         if choice in ("f", "feedback") and (said := _read("Feedback: ")):
             return {"type": "feedback", "feedback": said}

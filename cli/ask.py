@@ -16,15 +16,11 @@ def command(
         bool, Option("--yes", "-y", help="Approve the plan in advance. Actions still ask.")
     ] = False,
     plan: Annotated[bool | None, Option("--plan/--no-plan", help="Plan first, as by default.")] = None,
-    review: Annotated[
-        bool | None, Option("--review/--no-review", help="Have the model review and revise, as by default.")
-    ] = None,
+    review: flags.Review = None,
     thread: Annotated[
         str | None, Option("--thread", metavar="ID", help="Ask a follow-up in this thread.")
     ] = None,
-    language: Annotated[
-        str | None, Option("--language", metavar="L", help="The answer's language. Default: the question's.")
-    ] = None,
+    language: flags.Language = None,
     include: flags.Include = None,
     exclude: flags.Exclude = None,
     model: flags.Model = None,

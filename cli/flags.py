@@ -58,6 +58,15 @@ Output = Annotated[
     list[Path] | None,
     Option("-o", "--output", metavar="FILE", help="Also save as .md, .html, .docx or .json. Repeatable."),
 ]
+Review = Annotated[
+    bool | None, Option("--review/--no-review", help="Have the model review and revise, as by default.")
+]
+Language = Annotated[
+    str | None, Option("--language", metavar="L", help="The answer's language. Default: the question's.")
+]
+YesToEstimate = Annotated[
+    bool, Option("--yes", "-y", help="Run without asking, but only as far as the budget goes.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Server = Annotated[
     str | None,

@@ -9,6 +9,7 @@ from typing import Self
 
 from rich.console import Group, RenderableType
 from rich.live import Live
+from rich.progress_bar import ProgressBar
 from rich.segment import Segment, SegmentLines
 from rich.spinner import Spinner
 from rich.text import Text
@@ -17,11 +18,13 @@ from ..report import wording
 from ..report.labels import ENGLISH
 from ..report.terminal import event_list, render_draft, todo_list
 from ..state import Event, Todo, Usage, add_usage
-from ..threads.updates import Announcement, Draft, News, Stored
+from ..threads.updates import Announcement, Draft, News, Rows, Stored
 from .output import console, say
 
 NEWS = ("issue", "revision", "change")
 NEWS_SHOWN = 4
+LINES_OF_A_LOG = 20  # about a table's rows
+BAR_WIDTH = 40
 URGENCY = ("in_progress", "failed", "pending", "completed", "dropped")
 
 
@@ -32,6 +35,7 @@ class Progress:
         self.thread: str | None = None  # once there is one to resume
         self._announcements: dict[str, bool] = {}  # each with whether it has been shown
         self._todos: list[Todo] = []
+        self._rows: Rows | None = None  # A table has a bar in place of its todos.
         self._activity: dict[str, str] = {}
         self._news: list[Event] = []
         self._draft: list[list[Segment]] = []  # laid out once, not for each frame
@@ -46,7 +50,7 @@ class Progress:
 
     def __enter__(self) -> Self:
         self._entered = time.monotonic()
-        self._worked = False
+        self._worked, self._rows = False, None
         self._console = console(sys.stderr)
         if sys.stderr.isatty() and self._console.is_interactive:
             self._live = Live(
@@ -99,7 +103,9 @@ class Progress:
                 self._paused_until = time.monotonic() + update.total_seconds()
             elif isinstance(update, Event):
                 self._note(update)
-            else:
+            elif isinstance(update, Rows):
+                self._count(update)
+            elif not self._rows:
                 self._track(update)
 
     def _note(self, event: Event) -> None:
@@ -116,6 +122,13 @@ class Progress:
             subject = wording.subject(event)
             say(f"{ENGLISH.event[event.kind]}{subject and f' ({subject})'}: {event.text}")
 
+    def _count(self, rows: Rows) -> None:
+        before, self._rows = self._rows, rows
+        step = ceil(rows.total / LINES_OF_A_LOG) or 1
+        is_news = before and before.done != rows.done and (before.done // step != rows.done // step or rows.done == rows.total)
+        if self._live is None and is_news:
+            say(f"{rows.done:,} of {rows.total:,} rows")
+
     def _track(self, todos: list[Todo]) -> None:
         known = {todo["id"]: todo["status"] for todo in self._todos}
         self._todos = list(todos)
@@ -131,6 +144,9 @@ class Progress:
         cost = wording.cost(self._usage.but(seconds=seconds))
         self._spinner.update(text=Text.assemble(self._stage(), (f" · {cost}", "dim")))
         below = Group(news, self._spinner)
+        if self._rows:
+            width = min(BAR_WIDTH, self._console.width)
+            return Group(ProgressBar(self._rows.total, self._rows.done, width), Text(), below)
         # A frame taller than the screen cannot be redrawn or erased.
         room = self._console.height - len(self._console.render_lines(below)) - 2
         return Group(self._cropped_draft(room) if self._draft else self._urgent_todos(room // 2), below)
@@ -152,6 +168,8 @@ class Progress:
     def _stage(self) -> str:
         if (left := self._paused_until - time.monotonic()) > 0:
             return f"Rate limited; going on in {ceil(left)} s"
+        if self._rows:
+            return f"{self._rows.done:,} of {self._rows.total:,} rows"
         finished = sum(todo["status"] not in ("pending", "in_progress") for todo in self._todos)
         if not self._todos:
             return "Working"

@@ -13,13 +13,14 @@ def command(
     thread: flags.UnfinishedThread = None,
     approve: Annotated[bool, Option("--approve", help="Run the plan, or the action.")] = False,
     reject: Annotated[bool, Option("--reject", help="Do not run it.")] = False,
+    trial: Annotated[bool, Option("--try", help="Run a table's first three rows, and ask again.")] = False,
     feedback: Annotated[
         str | None, Option("--feedback", metavar="TEXT", help="Say what to do differently instead.")
     ] = None,
     edit: Annotated[
         Path | None,
         Option(
-            "--edit", metavar="FILE", help="Run this instead: a plan as a list or JSON, or arguments as JSON."
+            "--edit", metavar="FILE", help="Run this instead: a plan or columns, or arguments as JSON."
         ),
     ] = None,
     action: Annotated[
@@ -38,6 +39,7 @@ def command(
     max_tokens: flags.MaxTokens = None,
     max_calls: flags.MaxCalls = None,
     max_steps: flags.MaxSteps = None,
+    max_parallel: flags.MaxParallel = None,
     context_tokens: flags.ContextTokens = None,
     server: flags.Server = None,
     output: flags.Output = None,
@@ -48,9 +50,9 @@ def command(
     from ..text.decoding import read_file
     from .running import drive, options_from
 
-    if approve + reject + (feedback is not None) + (edit is not None) > 1:
-        raise InputError("Choose one of --approve, --reject, --feedback and --edit.")
-    decision: Any = approve if approve or reject else None
+    if approve + reject + trial + (feedback is not None) + (edit is not None) > 1:
+        raise InputError("Choose one of --approve, --reject, --try, --feedback and --edit.")
+    decision: Any = approve if approve or reject else {"type": "try"} if trial else None
     if feedback is not None:
         if not feedback.strip():
             raise InputError("The feedback is empty.")

@@ -7,7 +7,8 @@ from typing import Any
 
 import typer
 
-from ..answer.result import Result
+from ..answer.result import Coverage, Result
+from pathlib import Path
 from ..errors import Crash, InputError
 from ..settings import Settings
 from ..state import Event, Options
@@ -61,7 +62,7 @@ def drive(given: dict[str, Any], start: Callable[[Threads | RemoteThreads, Watch
 
 
 def _threads(given: dict[str, Any], notify: Callable[[str], None]) -> Threads | RemoteThreads:
-    flags = Flags(**{name: given[name] for name in Flags.model_fields})
+    flags = Flags(**{name: given.get(name) for name in Flags.model_fields})
     if given["server"] is None:
         flags = flags.but(mcp_config=flags.mcp_config and flags.mcp_config.absolute())
         return Threads(Settings.load(), flags, notify=notify)
@@ -86,22 +87,42 @@ def _end(result: Result, given: dict[str, Any]) -> None:
         say(" ".join(filter(None, [why, _way_on(result, given)])))
         print_cost(result)
     finally:
-        for path in given["output"] or []:
+        for path in _outputs(result, given):
             save(result, path)
-    failed_review = result.status == "done" and any(claim.review == "failed" for claim in result.claims)
-    raise typer.Exit(1 if failed_review else EXIT_STATUS.get(result.status, 4))
+    has_faults = any(claim.review == "failed" for claim in result.claims)
+    is_flawed = result.status == "done" and (has_faults or (result.coverage and result.coverage.left))
+    raise typer.Exit(1 if is_flawed else EXIT_STATUS.get(result.status, 4))
+
+
+def _outputs(result: Result, given: dict[str, Any]) -> list[Path]:
+    """A resumed questionnaire is saved where `fill` was told to. A server has no say in where we write."""
+    source = result.table.source if result.table and given["server"] is None else None
+    paths = given["output"] or [Path(copy) for copy in (source.copies if source else [])]
+    has_no_cells = result.table and not result.claims and not result.coverage
+    return [path for path in paths if not has_no_cells or path.suffix.lower() not in (".xlsx", ".csv")]
 
 
 def _way_on(result: Result, given: dict[str, Any]) -> str:
     resume = _resume_command(result.thread, given)
     if result.pending:
         which = f" --action {result.pending[0].id[:8]}" if result.pending[0].kind == "action" else ""
-        return f"Waiting for --approve, --reject, --feedback TEXT or --edit FILE: {resume}{which} --approve"
+        choices = f"--approve, {'--try, ' * bool(result.table)}--reject, --feedback TEXT or --edit FILE"
+        return f"Waiting for {choices}: {resume}{which} --approve"
+    if result.coverage and result.stopped_by in ("calls", "tokens"):
+        return f"To go on: {resume} {_budget_for_the_rest(result, result.coverage)}"
     if result.stopped_by == "calls":
         return f"To go on: {resume} --max-calls {2 * result.usage.model_calls + 10}"
     if result.stopped_by == "tokens":
         return f"To go on: {resume} --max-tokens {2 * result.usage.tokens + 20_000}"
     return _way_back(result.thread, given) if result.stopped else f"Thread {result.thread}"
+
+
+def _budget_for_the_rest(result: Result, coverage: Coverage) -> str:
+    estimate, usage = result.table and result.table.estimate, result.usage
+    times = coverage.total / max(coverage.done, 1)
+    tokens = max(usage.tokens * times, usage.tokens + (estimate.tokens if estimate else 0))
+    calls = max(usage.model_calls * times, usage.model_calls + (estimate.calls if estimate else 0))
+    return f"--max-tokens {round(1.5 * tokens + 20_000, -3):.0f} --max-calls {round(1.5 * calls) + 10}"
 
 
 @contextmanager

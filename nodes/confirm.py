@@ -26,7 +26,7 @@ def confirm(work: Work, step: Step) -> Work:
     details = {"tool": call.name, "args": call.args, "outcome_unknown": call.outcome_unknown}
     decision = ask_person("action", call.name, call.args, description, problem=work.problem, **details)
     match decision.kind:
-        case "unclear":
+        case "unclear" | "try":
             return _ask_again(work, UNCLEAR, step)
         case "reject" | "feedback":
             what = "The user rejected this call, and it did not run."

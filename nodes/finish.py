@@ -3,7 +3,7 @@
 from langchain_core.messages import AIMessage
 
 from ..answer.assembly import result_of, worst_stop
-from ..report.markdown import render_markdown, with_markdown
+from ..report.markdown import CHAT_ROWS, render_markdown, with_markdown
 from ..runtime.step import Step, Update
 from ..state import State, Status
 
@@ -17,4 +17,4 @@ def finish(state: State, step: Step) -> Update:
 def ending(state: State, thread: str, status: Status) -> Update:
     result = with_markdown(result_of(state, thread, status))
     answer = result.model_dump(mode="json", exclude={"history"})
-    return {"status": status, "answer": answer, "messages": [AIMessage(render_markdown(result))]}
+    return {"status": status, "answer": answer, "messages": [AIMessage(render_markdown(result, max_rows=CHAT_ROWS))]}

@@ -74,6 +74,10 @@ class Labels(Record):
     # The answer
     nothing_found: str = "The documents do not say."
     silent: str = "The document does not say."
+    for_a_person: str = "For a person"
+    drafted: str = "Draft"
+    left_open: str = "Left open, for a person"
+    read_from: str = "read passages of {count:,} of {total:,} files"
     nothing_close: str = "Nothing close found."
     missing_cell: str = "Not answered."
     no_claims: str = "There are no claims to show."
@@ -200,6 +204,10 @@ FRENCH = Labels(
     },
     nothing_found="Les documents ne le disent pas.",
     silent="Le document ne le dit pas.",
+    for_a_person="À compléter à la main",
+    drafted="Brouillon",
+    left_open="Reste à compléter à la main",
+    read_from="passages lus dans {count} fichiers sur {total}",
     nothing_close="Aucun passage proche.",
     missing_cell="Sans réponse.",
     no_claims="Il n’y a aucune affirmation à afficher.",
@@ -320,6 +328,10 @@ CHINESE = Labels(
     },
     nothing_found="文档中没有说明。",
     silent="该文档没有说明。",
+    for_a_person="待人工填写",
+    drafted="草稿",
+    left_open="尚待人工补充",
+    read_from="读取了 {total} 个文件中 {count} 个的段落",
     nothing_close="未找到相近的内容。",
     missing_cell="未作答。",
     no_claims="没有可显示的结论。",

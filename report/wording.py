@@ -67,7 +67,8 @@ def footer(result: Result, words: Labels) -> str:
     if result.model is None and result.todos and all(c.support == "not_found" for c in result.claims):
         return f"{words.no_model} {words.get_a_model}"
     reviews = [claim.review for claim in result.claims if not is_gap(claim)]
-    parts = [words.pointers_checked] if any(claim.citations for claim in result.claims) else []
+    parts = _files_read(result, words)
+    parts += [words.pointers_checked] if any(claim.citations for claim in result.claims) else []
     if set(reviews) == {"rules_only"}:
         parts.append(words.not_judged)
     elif set(reviews) == {"passed"}:
@@ -79,6 +80,13 @@ def footer(result: Result, words: Labels) -> str:
     if gaps := len(result.claims) - len(reviews):
         parts.append(words.gaps.format(count=gaps))
     return _sentence(parts, words)
+
+
+def _files_read(result: Result, words: Labels) -> list[str]:
+    """No wording tells for sure that a question is about all the documents, so every answer says this."""
+    if result.files < 2 or not result.files_read:
+        return []
+    return [words.read_from.format(count=result.files_read, total=result.files)]
 
 
 def not_covered(result: Result, words: Labels) -> list[str]:

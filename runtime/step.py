@@ -36,7 +36,7 @@ class Step:
             count_down=lambda seconds: self.stream({"wait": seconds}),
         )
         self._name, self._rounds, self._todos = name, rounds, todos
-        self.stream, self._started = runtime.stream_writer, time.time()
+        self.stream, self.started = runtime.stream_writer, time.time()
 
     def log(self, kind: str, text: str, **details: Any) -> None:
         event = Event.model_validate({"kind": kind, "text": text, "todos": self._todos, **details})
@@ -50,7 +50,7 @@ class Step:
 
     def usage(self) -> Usage:
         now = time.time()
-        cost = self.meter.cost.but(seconds=now - self._started, until=now)
+        cost = self.meter.cost.but(seconds=now - self.started, until=now)
         usage = Usage(**dict(cost), rounds=self._rounds + cost.model_calls, by_node={self._name: cost})
         self.stream({"usage": usage.model_dump(mode="json")})
         return usage

@@ -37,14 +37,19 @@ class Workspace:
     def located(self, brief: Brief) -> Brief:
         return brief.but(docs=self.moved_to) if self.moved_to else brief
 
+    def refuse_if_outside(self, path: Path) -> Path:
+        """Returns where it really is."""
+        real = path.resolve()
+        if self.roots is not None and not any(_is_within(real, root.resolve()) for root in self.roots):
+            raise InputError(f"{path} is outside the folders that CHAPTERVERSE_DOCS or _ROOTS allow.")
+        return real
+
     def corpus(self, brief: Brief) -> Corpus | None:
         brief = self.located(brief)
         if brief.docs is None:
             return None
         # Checked at every use: a server's caller can write to the state directly.
-        folder, options = Path(brief.docs).resolve(), brief.options
-        if self.roots is not None and not any(_is_within(folder, root.resolve()) for root in self.roots):
-            raise InputError(f"{brief.docs} is outside the folders that CHAPTERVERSE_DOCS or _ROOTS allow.")
+        folder, options = self.refuse_if_outside(Path(brief.docs)), brief.options
         key = (folder, tuple(options.include), tuple(options.exclude))
         with self._lock:
             if key not in self._corpora:

@@ -86,3 +86,9 @@ def budget_of(table: Table, options: Options) -> Allowance:
 
 def exceeds(estimate: Estimate, budget: Allowance, spent: Usage) -> bool:
     return spent.tokens + estimate.tokens > budget.tokens or spent.model_calls + estimate.calls > budget.calls
+
+
+def regranted(table: Table, options: Options) -> Table:
+    """With the budget that it has now, and the limits that a further grant would be made over."""
+    over = Allowance(tokens=options.max_tokens, calls=options.max_calls)
+    return table.but(granted=budget_of(table, options), granted_over=over)

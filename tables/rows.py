@@ -52,6 +52,14 @@ def listed(table: Table, known: dict[str, Row], corpus: Corpus, manner: str) -> 
     return rows
 
 
+def as_it_is_now(job: Job, corpus: Corpus, manner: str) -> Job:
+    """A document may have been edited while the table waited for its approval."""
+    if not job.path:
+        return job
+    row = _document(job.path, corpus, manner)
+    return job if row.version == job.rows[0].version else job._replace(rows=[row], asks=job.asks * bool(row.version))
+
+
 def manner_of(model: str | None, options: Options) -> str:
     return f"{'written' if model else 'quoted'} {options.language or ''}"
 

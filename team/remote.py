@@ -14,9 +14,9 @@ from langgraph_sdk.schema import StreamPart
 from ..answer.result import Result
 from ..errors import InputError, ThreadError
 from ..settings import Settings
-from ..state import Options, Todo
+from ..state import Column, Form, Options, Todo
 from ..store.database import Entry, latest_unfinished, pick_thread
-from ..threads.requests import answers_for, refuse_if_unfinished
+from ..threads.requests import answers_for, input_for, refuse_if_unfinished
 from ..threads.updates import Announcement, Follower, Stored, Watch, ignore
 from .connection import Connection
 from .snapshots import Snapshot
@@ -59,17 +59,17 @@ class RemoteThreads:
 
     def ask(
         self,
-        question: str,
+        request: str | list[Column] | Form,
         docs: Path | None,
         options: Options,
         follows: str | None = None,
         watch: Watch = ignore,
     ) -> Result:
         """`docs` is a folder as the servers see it."""
-        if not question.strip():
+        if isinstance(request, str) and not request.strip():
             raise InputError("The question is empty.")
         folder = "" if docs is None else (docs if docs.root else docs.absolute()).as_posix()
-        asked = {"input": {"messages": [{"role": "user", "content": question}], "docs": folder}}
+        asked = {"input": {**input_for(request), "docs": folder}}
         with self._connection.explaining():
             if follows is not None:
                 snapshot = self._snapshot(self._find(follows))
@@ -105,7 +105,7 @@ class RemoteThreads:
             answers = answers_for(result, decision, actions, snapshot.options(options))
             if result.pending and not answers:
                 return result
-            watch(result.todos)
+            watch([] if result.table else result.todos)
             if snapshot.is_running:
                 run = self._client.runs.list(thread, limit=1)[0]["run_id"]
                 return self._follow(thread, self._client.runs.join_stream(thread, run), watch, result.todos)

@@ -15,6 +15,7 @@ LAYERS = [
     "nodes store check",
     "analyst approval",
     "runtime",
+    "tables",
     "report review",
     "tools",
     "answer",

@@ -25,11 +25,12 @@ from ..nodes.intake import new_brief
 from ..runtime.snapshots import is_past_its_last_check, result_from
 from ..runtime.workspace import Workspace
 from ..settings import Settings
-from ..state import Brief, Options, merge_options
+from ..state import Brief, Column, Form, Options, merge_options
 from ..store.checkpoints import open_checkpoints
 from ..store.database import Entry, Store, latest_unfinished
 from ..store.setup import Flags, Setup, announcement, open_workspace
-from .requests import answers_for, refuse_if_unfinished
+from ..tables.requests import table_of
+from .requests import answers_for, input_for, refuse_if_unfinished
 from .updates import Announcement, Follower, Stored, Watch, ignore
 
 
@@ -65,27 +66,32 @@ class Threads:
 
     def ask(
         self,
-        question: str,
+        request: str | list[Column] | Form,
         docs: Path | None,
         options: Options,
         follows: str | None = None,
         watch: Watch = ignore,
     ) -> Result:
-        """`options` counts for the fields that were set on it; the others are the thread's own."""
+        """Ask a question, make a table of these columns, or fill in a questionnaire.
+
+        `options` counts for the fields that were set on it; the others are the thread's own.
+        """
         thread = str(uuid.uuid4()) if follows is None else self._store.find(follows)
         self._store.verify()
         with self._store.holding(thread):
             previous: Brief | None = None
+            known: list[Column] = []
             if follows is not None:
                 snapshot = _read_snapshot(self._store, thread)
                 refuse_if_unfinished(self._result(thread, snapshot))
-                previous = snapshot.values["brief"]
+                previous, known = snapshot.values["brief"], snapshot.values.get("known_columns", [])
             setup, workspace = self._prepare(thread if previous else None, watch)
             merged = merge_options(previous.options if previous else Options(), options)
             # Bad input is refused here, before there is a thread to store.
-            brief = new_brief(question, docs and str(docs), previous, merged, workspace)
+            question, table = (request, None) if isinstance(request, str) else ("", table_of(request, known))
+            brief = new_brief(question, docs and str(docs), previous, merged, workspace, table)
             workspace.corpus(brief)
-            asked = {"messages": [HumanMessage(brief.question)], "docs": brief.docs}
+            asked = {**input_for(request if table else brief.question), "docs": brief.docs}
             return self._run(thread, setup, workspace, asked, brief.options, Follower(watch, []))
 
     def resume(
@@ -114,7 +120,7 @@ class Threads:
             if not _only_rejects(result, decision):
                 _refuse_to_go_on(result, workspace.located(brief), workspace)
             watch(Stored(thread))
-            watch(result.todos)
+            watch([] if result.table else result.todos)
             going_on = Command(resume=answers) if answers else None if snapshot.tasks else {"messages": []}
             return self._run(thread, setup, workspace, going_on, merged, Follower(watch, result.todos))
 
@@ -122,7 +128,7 @@ class Threads:
         self, thread: str, setup: Setup, workspace: Workspace, given: Any, options: Options, follow: Follower
     ) -> Result:
         config: RunnableConfig = {**_config_of(thread), "max_concurrency": concurrency_for(options)}
-        is_stored = not (isinstance(given, dict) and given["messages"])  # A new question is not, as yet.
+        is_stored = not (isinstance(given, dict) and "docs" in given)  # A new question is not, as yet.
 
         def saved() -> None:
             nonlocal is_stored

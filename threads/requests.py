@@ -6,9 +6,19 @@ from typing import Any
 from ..answer.result import Pending, Result
 from ..approval.decisions import UNCLEAR, read_decision
 from ..approval.edits import read_arguments, read_plan
+from ..approval.tables import read_edit
 from ..errors import InputError, ThreadError
-from ..state import Options
+from ..state import Column, Form, Options
 from ..store.database import FINISHED
+
+
+def input_for(request: str | list[Column] | Form) -> dict[str, Any]:
+    """The graph's input for a question, a table's columns or a questionnaire, as plain JSON."""
+    if isinstance(request, str):
+        return {"messages": [{"role": "user", "content": request}]}
+    if isinstance(request, Form):
+        return {"messages": [], "questionnaire": request.model_dump(mode="json")}
+    return {"messages": [], "columns": [column.model_dump(exclude={"queries"}) for column in request]}
 
 
 def refuse_if_unfinished(result: Result) -> None:
@@ -31,13 +41,17 @@ def answers_for(result: Result, decision: Any, actions: Sequence[str], options: 
         raise InputError(
             f"Thread {result.thread} is {result.status} and waits for no decision; just resume it."
         )
+    if read.kind == "try" and not result.table:
+        raise InputError("Only a table's first rows can be tried. Say yes or no, give feedback, or send an edit.")
     if read.kind == "unclear":
         raise InputError(UNCLEAR)
     chosen = [_named(result.pending, prefix) for prefix in actions] or result.pending
     if len(chosen) > 1 and (read.kind == "edit" or (read.kind == "approve" and not actions)):
         names = ", ".join(pending.id[:8] for pending in result.pending)
         raise InputError(f"{len(result.pending)} actions are waiting ({names}); name one with --action.")
-    if read.kind == "edit" and chosen[0].kind == "plan":
+    if read.kind == "edit" and result.table:
+        read_edit(read.value, result.table.kind == "questions", len(result.table.rows))
+    elif read.kind == "edit" and chosen[0].kind == "plan":
         read_plan(read.value, result.todos, options.max_todos)
     elif read.kind == "edit":
         read_arguments(read.value, chosen[0].args or {})

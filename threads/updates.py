@@ -27,8 +27,15 @@ class Draft(NamedTuple):
     result: Result
 
 
+class Rows(NamedTuple):
+    """How far a table is."""
+
+    done: int
+    total: int
+
+
 # A timedelta is a rate limit's wait.
-News = Announcement | Stored | Draft | Event | Usage | timedelta | list[Todo]
+News = Announcement | Stored | Draft | Rows | Event | Usage | timedelta | list[Todo]
 Watch = Callable[[News], None]
 
 
@@ -51,6 +58,8 @@ class Follower:
                 self.watch(Usage.model_validate(usage))
             case {"draft": dict(draft)}:
                 self.watch(Draft(Result.model_validate(draft)))
+            case {"rows": [int(done), int(total)]}:
+                self.watch(Rows(done, total))
             case {"wait": float(seconds)}:
                 self.watch(timedelta(seconds=seconds))
             case {"todos": list(todos), "replace": bool(replace)}:
