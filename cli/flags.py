@@ -11,7 +11,7 @@ from .. import defaults
 from ..errors import NO_DOCS, InputError
 
 # No flag has a space in its name, or a question mark at the end of one. `-o` may have its file attached.
-PROSE = re.compile(r"-(?!o.*\.(?:md|html|docx|json)$)(?:[^=]*(?:\s|[?？]$)|.*\s.*[?？]$)", re.DOTALL)
+PROSE = re.compile(r"-(?!o.*\.(?:md|html|docx|xlsx|csv|json)$)(?:[^=]*(?:\s|[?？]$)|.*\s.*[?？]$)", re.DOTALL)
 
 
 class TakesProse(TyperCommand):
@@ -56,7 +56,12 @@ Timeout = Annotated[
 ]
 Output = Annotated[
     list[Path] | None,
-    Option("-o", "--output", metavar="FILE", help="Also save as .md, .html, .docx or .json. Repeatable."),
+    Option(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="Also save as .md, .html, .docx, .xlsx, .csv or .json. Repeatable.",
+    ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Server = Annotated[

@@ -18,12 +18,14 @@ if TYPE_CHECKING:  # commands import this module at start-up, so the renderers l
     from ..answer.result import Result
 
 WIDEST = 120  # longer lines are hard to read
+SUFFIXES = (".md", ".html", WORD_SUFFIX, ".xlsx", ".csv", ".json")
 
 
 def check_writable(path: Path, docs: str | Path | None = None) -> None:
     """Refuse a file that `save` could not or should not write, before any money is spent."""
-    if path.suffix.lower() not in (".md", ".html", WORD_SUFFIX, ".json"):
-        raise InputError(f"Cannot tell the format of {path}: end its name with .md, .html, .docx or .json.")
+    if path.suffix.lower() not in SUFFIXES:
+        named = f"{', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}"
+        raise InputError(f"Cannot tell the format of {path}: end its name with {named}.")
     with trying_to(f"write {path}"):
         folder = path.resolve().parent
         if not folder.is_dir():
@@ -42,13 +44,7 @@ def check_writable(path: Path, docs: str | Path | None = None) -> None:
 def save(result: "Result", path: Path) -> None:
     """Write the result in the format that the file's name ends with."""
     check_writable(path, result.docs)
-    if path.suffix.lower() == WORD_SUFFIX:
-        from ..report.word import render_word
-
-        write(render_word(result), path)
-        return
-    content = _formatted(result, path.suffix.lower(), path.resolve().parent)
-    write(signed(content, result.question) if path.suffix.lower() == ".md" else content, path)
+    write(_file(result, path.suffix.lower(), path.resolve().parent), path)
 
 
 def write(content: str | bytes, path: Path) -> None:
@@ -108,6 +104,23 @@ def console(stream: TextIO) -> "Console":
     if screen.width > WIDEST:
         screen.width = WIDEST
     return screen
+
+
+def _file(result: "Result", suffix: str, folder: Path) -> str | bytes:
+    if suffix == WORD_SUFFIX:
+        from ..report.word import render_word
+
+        return render_word(result)
+    if suffix == ".xlsx":
+        from ..report.grid.workbook import render_workbook
+
+        return render_workbook(result)
+    if suffix == ".csv":
+        from ..report.grid.comma_separated import render_csv
+
+        return render_csv(result)
+    content = _formatted(result, suffix, folder)
+    return signed(content, result.question) if suffix == ".md" else content
 
 
 def _formatted(result: "Result", suffix: str, folder: Path | None = None) -> str:

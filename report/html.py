@@ -17,6 +17,8 @@ from ..text.safe import exact, plain
 from . import wording
 from .citing import place
 from .excerpt import Excerpts
+from .grid.page import page_of, widths_rule
+from .grid.view import View
 from .labels import labels
 from .layout import arrange, claims_in
 
@@ -25,13 +27,12 @@ _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|.", regex.DOTALL)
 
 
 def render_html(result: Result) -> str:
+    if result.table:
+        return _table(View(result))
     words = labels(result.language)
     blocks = arrange(result)
     ordered = list(claims_in(blocks))
     numbers = {id(claim): number for number, claim in enumerate(ordered, 1)}
-    style, script = (
-        files(_PACKAGE).joinpath(name).read_text(encoding="utf-8") for name in ("report.css", "report.js")
-    )
     environment = templates_in(_PACKAGE)
     environment.globals.update(
         result=result,
@@ -47,13 +48,28 @@ def render_html(result: Result) -> str:
         top_heading=min((block.number for block in blocks if block.kind == "heading"), default=1),
     )
     return environment.get_template("report.html.jinja").render(
-        blocks=blocks,
-        claims=ordered,
-        folder=Path(result.docs).name if result.docs else "",  # its full path is no business of a reader's
-        style=Markup(style),
-        script=Markup(script),
-        policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
+        blocks=blocks, claims=ordered, **_frame(result, _asset("report.css"), _asset("report.js"))
     )
+
+
+def _table(view: View) -> str:
+    style = _asset("report.css") + _asset("grid/grid.css") + widths_rule(view)
+    frame = _frame(view.result, style, _asset("grid/grid.js"))
+    template = templates_in(_PACKAGE).get_template("grid/grid.html.jinja")
+    return template.render(result=view.result, words=view.words, wording=wording, **frame, **page_of(view))
+
+
+def _asset(name: str) -> str:
+    return files(_PACKAGE).joinpath(name).read_text(encoding="utf-8")
+
+
+def _frame(result: Result, style: str, script: str) -> dict[str, str]:
+    return {
+        "folder": Path(result.docs).name if result.docs else "",  # its full path is no business of a reader's
+        "style": Markup(style),
+        "script": Markup(script),
+        "policy": f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
+    }
 
 
 def templates_in(package: str) -> Environment:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import docx
+from docx.enum.section import WD_ORIENT
 from docx.enum.style import WD_STYLE_TYPE
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement, parse_xml
@@ -15,6 +16,8 @@ from ..answer.result import Result
 from ..corpus.own_output import SIGNATURE
 from ..text.safe import exact, one_line
 from . import wording
+from .grid.view import View
+from .grid.word import table_blocks
 from .labels import labels
 from .layout import Block, arrange
 from .sentences import Span, spans_of
@@ -28,16 +31,19 @@ _NOT_XML = dict.fromkeys([0xFFFE, 0xFFFF])
 
 
 def render_word(result: Result) -> bytes:
-    words, blocks = labels(result.language), arrange(result)
+    words, view = labels(result.language), View(result) if result.table else None
+    blocks = list(table_blocks(view)) if view else arrange(result)
     writer = _Writer(min((block.number for block in blocks if block.kind == "heading"), default=1))
     properties = writer.document.core_properties
     properties.title = one_line(result.question, 200).translate(_NOT_XML)
     properties.author, properties.comments = "", SIGNATURE
     properties.created = properties.modified = datetime.now(UTC)
+    if view:
+        writer.make_landscape()
     if status := wording.status(result, words):
         writer.paragraph([Span("".join(status), bold=True)])
     writer.blocks(blocks, 0)
-    for line in wording.not_covered(result, words):
+    for line in [] if view else wording.not_covered(result, words):
         writer.paragraph([Span(line)])
     title, todos = wording.shown_todos(result, words)
     if todos:
@@ -51,11 +57,10 @@ def render_word(result: Result) -> bytes:
             writer.paragraph([Span(exact(pending.args or {}, indent=2))], "Code")
             if pending.outcome_unknown:
                 writer.paragraph([Span(words.outcome_unknown, bold=True)])
-    for line in filter(None, [*wording.notes(result, words), wording.footer(result, words)]):
+    footer = view.footer() if view else wording.footer(result, words)
+    for line in filter(None, [*wording.notes(result, words), footer]):
         writer.paragraph([Span(line, "aside", italic=True)])
-    stream = io.BytesIO()
-    writer.document.save(stream)
-    return stream.getvalue()
+    return writer.saved()
 
 
 class _Writer:
@@ -68,6 +73,20 @@ class _Writer:
         code.paragraph_format.line_spacing = 1
         section = self.document.sections[0]
         section.left_margin = section.right_margin = Inches(1)
+        # Adding at the end, or by a style's name, searches the document each time, and a table's is long.
+        self.end = self.document.add_paragraph()
+        self.style_ids = {style.name: style.style_id for style in self.document.styles}
+
+    def make_landscape(self) -> None:
+        section = self.document.sections[0]
+        section.orientation = WD_ORIENT.LANDSCAPE
+        section.page_width, section.page_height = section.page_height, section.page_width
+        section.left_margin = section.right_margin = Inches(0.7)
+
+    def saved(self) -> bytes:
+        self.end._p.getparent().remove(self.end._p)
+        self.document.save(stream := io.BytesIO())
+        return stream.getvalue()
 
     def blocks(self, blocks: list[Block], depth: int) -> None:
         for block in blocks:
@@ -92,7 +111,9 @@ class _Writer:
                     self.paragraph(spans, depth=depth)
 
     def paragraph(self, spans: list[Span], style: str = "Normal", depth: int = 0) -> Any:
-        paragraph = self.document.add_paragraph(style=style)
+        paragraph = self.end.insert_paragraph_before()
+        if style != "Normal":
+            paragraph._p.style = self.style_ids[style]
         if depth:
             paragraph.paragraph_format.left_indent = Twips(INDENT * depth)
         _fill(paragraph, spans)
@@ -125,11 +146,12 @@ class _Writer:
 
     def table(self, block: Block) -> None:
         table = self.document.add_table(0, len(block.rows[0]), "Table Grid")
+        self.end._p.addprevious(table._tbl)
         for row in block.rows:
             for cell, sentences in zip(table.add_row().cells, row, strict=True):
                 _fill(cell.paragraphs[0], spans_of(sentences), bold=row is block.rows[0])
         table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # repeated on each page
-        self.document.add_paragraph()  # Word joins tables that touch, and leaves no space under one.
+        self.paragraph([])  # Word joins tables that touch, and leaves no space under one.
 
 
 def _fill(paragraph: Any, spans: list[Span], bold: bool = False) -> None:

@@ -40,10 +40,10 @@ def approval(view: View) -> list[Section]:
 
 def columns(view: View) -> Section:
     title = view.terms.columns + view.words.colon.rstrip(" ")
-    return Section(title, tuple(_described(view, column) for column in view.columns))
+    return Section(title, tuple(described(view, column) for column in view.columns))
 
 
-def _described(view: View, column: Column) -> str:
+def described(view: View, column: Column) -> str:
     words = view.words
     kind = view.terms.types[column.type or "text"]
     options = column.options and words.colon + " | ".join(column.options)

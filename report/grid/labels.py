@@ -16,6 +16,13 @@ class GridLabels(Record):
     partial: str = "answered in part"
     kept: str = "already answered"
     left_open: str = "left open"
+    meanings: dict[str, str] = {
+        "silent": "Nothing on this was found in the document. That is not the same as a no.",
+        "unread": "Nothing is known of this cell, since its row was not read.",
+        "waiting": "The run has not reached this cell.",
+        "partial": "A part of the question is left for a person.",
+        "kept": "The questionnaire had this answer already. It was not checked.",
+    }
     rows: dict[str, tuple[str, str]] = {
         "documents": ("{count} document", "{count} documents"),
         "questions": ("{count} question", "{count} questions"),
@@ -86,6 +93,13 @@ FRENCH = GridLabels(
     partial="réponse partielle",
     kept="réponse existante",
     left_open="reste ouvert",
+    meanings={
+        "silent": "Rien n’a été trouvé à ce sujet dans le document. Cela ne veut pas dire non.",
+        "unread": "On ne sait rien de cette cellule, car sa ligne n’a pas été lue.",
+        "waiting": "L’exécution n’a pas atteint cette cellule.",
+        "partial": "Une partie de la question est laissée à une personne.",
+        "kept": "Le questionnaire avait déjà cette réponse. Elle n’a pas été vérifiée.",
+    },
     rows={
         "documents": ("{count} document", "{count} documents"),
         "questions": ("{count} question", "{count} questions"),
@@ -142,6 +156,13 @@ CHINESE = GridLabels(
     partial="部分作答",
     kept="已有答案",
     left_open="待补充",
+    meanings={
+        "silent": "在该文档中没有找到相关内容。这不等于“否”。",
+        "unread": "这一行没有读取，因此该单元格的情况未知。",
+        "waiting": "运行尚未处理到该单元格。",
+        "partial": "问题的一部分留待人工作答。",
+        "kept": "问卷中原有这个答案，未经核对。",
+    },
     rows={"documents": ("{count} 份文档",) * 2, "questions": ("{count} 个问题",) * 2},
     coverage="已完成 {done} / {rows}",
     cells="单元格",

@@ -159,6 +159,13 @@ class View:
             f"{wording.FAILED_MARK} " * (mark == "failed") + self.mark_names[mark] for mark in cell.beside
         )
 
+    def meaning(self, mark: str) -> str:
+        words = self.words
+        if mark == "not_found" and self.result.table and not self.is_questionnaire:
+            return self.terms.meanings["silent"]
+        known = {"failed": words.review_meaning["failed"], "unreviewed": words.review_meaning["rules_only"]}
+        return (words.support_meaning | known | self.terms.meanings)[mark]
+
     def reasons(self, cell: Cell) -> list[str]:
         """Why a cell failed or was not read, and what it leaves open."""
         return [

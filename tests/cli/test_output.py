@@ -33,7 +33,7 @@ class Terminal(io.StringIO):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("a.txt", ".md, .html, .docx or .json"),
+        ("a.txt", ".md, .html, .docx, .xlsx, .csv or .json"),
         ("no/a.md", "no folder"),
         ("d.md", "not a file"),
         ("a" * 300 + ".md", "long"),
