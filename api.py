@@ -1,7 +1,7 @@
 """The public Python API."""
 
-from collections.abc import Callable, Collection, Sequence
-from os import PathLike
+from collections.abc import Callable, Collection, Mapping, Sequence
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,10 @@ from .answer.result import Result
 from .graph.clients import Graph
 from .graph.wiring import wire
 from .settings import Settings
-from .state import Options
+from .state import FormSource, Options
 from .store.setup import Flags, Setup, open_workspace
+from .tables.requests import columns_from, read_form
+from .threads import saving
 from .threads.local import Threads
 
 Tools = Sequence[BaseTool | Callable[..., Any]]
@@ -57,6 +59,53 @@ def ask(
         return threads.ask(question, Path(docs) if docs else None, options or Options(), thread)
 
 
+def table(
+    columns: Sequence[str | Mapping[str, Any]],
+    docs: str | PathLike[str] | None = None,
+    *,
+    model: BaseChatModel | str | None = None,
+    thread: str | None = None,
+    options: Options | None = None,
+) -> Result:
+    """Ask every document the same questions. By default it returns paused, with the estimate to approve.
+
+    A column is "NAME: QUESTION", or has `name`, `question`, and perhaps `type` and `options`. With `thread`,
+    the columns are added to that table.
+    """
+    given = (
+        columns
+        if isinstance(columns, str)
+        else [one if isinstance(one, str) else dict(one) for one in columns]
+    )
+    asked = columns_from(given) if given else []
+    with _threads(model, (), ()) as threads:
+        return threads.ask(asked, Path(docs) if docs else None, options or Options(), thread)
+
+
+def fill(
+    file: str | PathLike[str],
+    docs: str | PathLike[str] | None = None,
+    *,
+    sheet: str | None = None,
+    question_column: str | None = None,
+    answer_column: str | None = None,
+    model: BaseChatModel | str | None = None,
+    options: Options | None = None,
+) -> Result:
+    """Answer the questions of an XLSX or CSV file. It pauses as `table` does, and `save` writes the copy."""
+    source = FormSource(
+        file=fspath(file), sheet=sheet, question_column=question_column, answer_column=answer_column
+    )
+    form = read_form(source, [".csv" if Path(file).suffix.lower() == ".csv" else ".xlsx"])
+    with _threads(model, (), ()) as threads:
+        return threads.ask(form, Path(docs) if docs else None, options or Options())
+
+
+def save(result: Result, path: str | PathLike[str]) -> None:
+    """Write a result as `-o` does. A questionnaire's .xlsx or .csv is the filled copy of its file."""
+    saving.save(result, Path(path))
+
+
 def resume(
     thread: str,
     decision: Any = None,
@@ -67,7 +116,7 @@ def resume(
     allow: Collection[str] = (),
     options: Options | None = None,
 ) -> Result:
-    """Go on with a thread. `decision` is True, False, feedback text, or `{"edit": …}`."""
+    """Go on with a thread. `decision` is True, False, feedback text, "try", or `{"edit": …}`."""
     with _threads(model, tools, allow) as threads:
         return threads.resume(thread, decision, [action] if action else [], options)
 

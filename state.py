@@ -390,6 +390,7 @@ class Brief(Record):
     earlier: list[tuple[str, str]] = []  # the thread's last questions, each with its answer in short
     today: str = ""  # the day on which it was asked, as YYYY-MM-DD
     files: int = 0  # how many documents could be read
+    withheld: list[str] = []  # globs of a questionnaire and its copies, which are no evidence
     table_columns: str = ""  # the names of the columns that the thread has cells for
 
 

@@ -74,7 +74,9 @@ def look_up(
     return [*chosen, *highlighted(rest, mentions)], absences
 
 
-def _ranked(corpus: Corpus, found: dict[str, Found], with_editions: bool) -> tuple[list[Passage], list[Passage]]:
+def _ranked(
+    corpus: Corpus, found: dict[str, Found], with_editions: bool
+) -> tuple[list[Passage], list[Passage]]:
     """Each query's first hit, which is always shown whole; and the rest, by their ranks over all queries."""
     merits: dict[Passage, float] = {}
     for one in found.values():

@@ -1,6 +1,6 @@
 """Planning, working, composing and judging by a model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
@@ -15,19 +15,33 @@ from ..report.labels import labels
 from ..review import verdicts
 from ..review.cases import Case, question_lines
 from ..runtime.step import Step, Update
-from ..state import HEADLINE, Absence, Brief, Claim, Issue, Options, Spot, State, Todo, Work
+from ..state import (
+    HEADLINE,
+    Absence,
+    Brief,
+    Claim,
+    Column,
+    Issue,
+    Options,
+    Row,
+    Spot,
+    State,
+    Stop,
+    Table,
+    Todo,
+    Work,
+)
+from ..tables.rows import Job
 from ..tools.todos import as_line
 from . import conversation
 from .prompt_parts import claim_line, instructions, language_rule
 from .reports import ClaimMaker
 from .tables import planning
 from .tables.filling import filled
-from ..tables.rows import Job
-from ..state import Column, Row, Stop, Table
-from collections.abc import Sequence
 
 OUTLINE_CHARACTERS = 400
 QUERIES = 5
+EARLIER_TABLE = "It needs a table, too, if it filters, counts or extends the earlier one, of: {}"
 
 
 class PlannedTodo(Reply):
@@ -65,7 +79,7 @@ class ModelAnalyst:
                 parts.append(f"Documents:\n{outline}")
             parts.append("\n".join(question_lines(brief)))
             if brief.table_columns:
-                parts.append(f"If it filters, counts or extends the earlier table ({brief.table_columns}), it needs a table.")
+                parts.append(EARLIER_TABLE.format(brief.table_columns))
             if brief.options.language:
                 parts.append(language_rule(brief))
             if feedback:

@@ -1,26 +1,35 @@
 """Quote mode: with no model, split the question by its own structure and quote the closest passages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ..corpus.pieces import is_item, leads_in
-from ..models.exhibits import lines_of
+from ..forms.columns import checked, parse_column
 from ..report.labels import labels
 from ..review.cases import Case
-from ..review.content_words import content_words
 from ..review.verdicts import Setting
 from ..runtime.step import Step, Update
-from ..state import Brief, Claim, Evidence, Issue, Options, Passage, State, Todo, Work
+from ..state import (
+    Brief,
+    Claim,
+    Column,
+    Evidence,
+    Issue,
+    Options,
+    Passage,
+    Row,
+    State,
+    Stop,
+    Table,
+    Todo,
+    Work,
+)
+from ..tables.rows import Job
 from ..text.sentences import split_sentences
 from ..tools.todos import REFERS_BACK, queries_of
 from .citing import Citer
 from .tables.quoting import quoted
 from .tight_quotes import tightened
-from ..forms.columns import checked, parse_column
-from ..tables.rows import Job
-from ..state import Column, Row, Stop, Table
-from collections.abc import Sequence
 
 QUOTES = 3
 CANDIDATES = 12

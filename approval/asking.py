@@ -32,7 +32,9 @@ def ask_person(kind: str, name: str, args: dict[str, Any], description: str, /, 
     return read_decision(interrupt_once(request, form))
 
 
-def plan_message(messages: list[AnyMessage], todos: list[Todo], table: Table | None = None) -> list[dict[str, str]]:
+def plan_message(
+    messages: list[AnyMessage], todos: list[Todo], table: Table | None = None
+) -> list[dict[str, str]]:
     """After a thread's first answer, agent-chat-ui draws an approval only below a message of ours.
 
     It is a plain dict, which keeps it out of the `messages` stream.

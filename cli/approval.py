@@ -15,8 +15,8 @@ from ..answer.result import Pending, Result
 from ..approval.decisions import read_decision
 from ..approval.edits import plan_text, read_arguments, read_plan
 from ..approval.tables import read_edit
-from ..forms.columns import columns_text
 from ..errors import InputError
+from ..forms.columns import columns_text
 from ..report.terminal import render_terminal
 from ..text.decoding import read_file
 from ..text.safe import printable
@@ -41,7 +41,10 @@ def ask(result: Result, pending: Pending) -> Any:
     screen.print(render_terminal(result.but(pending=[pending]), screen.width), crop=False)
     choices = CHOICES
     if table := result.table:
-        is_form, choices = table.kind == "questions", FORM_CHOICES if table.kind == "questions" else TABLE_CHOICES
+        is_form, choices = (
+            table.kind == "questions",
+            FORM_CHOICES if table.kind == "questions" else TABLE_CHOICES,
+        )
         text = f"{COLUMNS_HELP}{columns_text(table.columns)}\n"
         draft = Draft(text, ".txt", lambda edited: read_edit(edited, is_form, len(table.rows)))
     elif pending.kind == "plan":

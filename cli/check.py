@@ -12,6 +12,7 @@ import typer
 from ..errors import InputError
 from ..settings import Endpoint, Settings
 from ..text.safe import one_line, plain, visible_json
+from ..threads import saving
 from . import flags, output
 
 if TYPE_CHECKING:
@@ -125,7 +126,7 @@ def _check_usage(files: list[Path], report: Path | None, fix: bool, docs: Path) 
             f"The report would overwrite {report}, which is being checked; give it another name."
         )
     if report:
-        output.check_writable(report, docs)
+        saving.check_writable(report, docs)
 
 
 def _json(audits: "dict[str, Audit]") -> str:
@@ -172,7 +173,7 @@ def _save(audits: "dict[str, Audit]", report: Path, folder: "Folder", endpoint: 
     from ..state import Usage
 
     if report.suffix.lower() == ".json":
-        output.write(_json(audits), report)
+        saving.write(_json(audits), report)
         return
     claims = [
         CitedClaim(
@@ -191,7 +192,7 @@ def _save(audits: "dict[str, Audit]", report: Path, folder: "Folder", endpoint: 
         model=endpoint.model if endpoint else None,
         usage=reduce(Usage.plus, [each.usage for each in audits.values()], Usage()),
     )
-    output.save(result, report)
+    saving.save(result, report)
 
 
 def _status(results: "list[Audit]", allow_uncited: bool) -> int:

@@ -11,9 +11,10 @@ from typer import Argument, Exit, Option
 from ..errors import InputError
 from ..settings import Settings
 from ..text.safe import visible_json
+from ..threads.saving import write
 from . import flags
 from .ctrl_c import leaving_on_ctrl_c
-from .output import console, pipe, say, write
+from .output import console, pipe, say
 
 if TYPE_CHECKING:
     from ..evaluation.runs import Answer, Job, Journal

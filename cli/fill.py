@@ -9,7 +9,9 @@ from . import flags
 
 
 def command(
-    file: Annotated[Path, Argument(metavar="FILE", help="The questionnaire, as XLSX or CSV. It is not changed.")],
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="The questionnaire, as XLSX or CSV. It is not changed.")
+    ],
     output: Annotated[
         list[Path],
         Option(
@@ -25,7 +27,8 @@ def command(
         str | None, Option("--question-column", metavar="C", help="Their column, by its letter or header.")
     ] = None,
     answer_column: Annotated[
-        str | None, Option("--answer-column", metavar="C", help="The answers' column, by its letter or header.")
+        str | None,
+        Option("--answer-column", metavar="C", help="The answers' column, by its letter or header."),
     ] = None,
     yes: flags.YesToEstimate = False,
     review: flags.Review = None,

@@ -24,9 +24,11 @@ from ..errors import Crash, InputError
 from ..models.chat import Chat
 from ..runtime.folders import open_corpus
 from ..settings import Settings
-from ..state import Event, Options
+from ..state import Column, Event, Form, FormQuestion, Options
 from ..store.setup import Flags, Setup, announcement
+from ..tables.requests import columns_from
 from ..threads.local import Threads
+from ..threads.updates import Rows
 from .check import as_data, searcher
 from .output import say
 
@@ -44,7 +46,7 @@ def build_server(folder: Folder, settings: Settings, flags: Flags, options: Opti
         instructions=f"Cited answers from the documents in {folder.root}. Paths are relative to that folder.",
         log_level="WARNING",
     )
-    for tool in (tools.search, tools.ask, tools.check):
+    for tool in (tools.search, tools.ask, tools.table, tools.fill, tools.check):
         server.add_tool(_telling_why(tool), annotations=ToolAnnotations(read_only_hint=True))
     return server
 
@@ -85,13 +87,32 @@ class Tools:
     def ask(self, question: str, context: Context) -> CallToolResult:
         """Answer a question from the documents. Each claim cites file and lines, is checked against them,
         and is marked stated, inferred, conflicting or not found. With no model, passages are quoted."""
+        return self._run(question, context)
+
+    def table(self, columns: list[str], context: Context) -> CallToolResult:
+        """Ask every document the same questions, and get a row for each, with a typed and cited value in each
+        cell. Write a column as "NAME: QUESTION", or as "NAME (yes_no): QUESTION"; the other types are text,
+        number, money, date, list and "choice: a | b". `coverage` names any row that was left."""
+        return self._run(columns_from(columns), context)
+
+    def fill(self, questions: list[str], context: Context) -> CallToolResult:
+        """Answer a questionnaire from the documents, with support and citations. A claim's `row` is its
+        question's number, from 1. What the documents do not say is marked, never guessed."""
+        asked = [FormQuestion(row=str(number), text=text) for number, text in enumerate(questions, 1)]
+        return self._run(Form(questions=asked), context)
+
+    def _run(self, request: str | list[Column] | Form, context: Context) -> CallToolResult:
         steps = count(1)
 
         def watch(update: object) -> None:
             if isinstance(update, Event):  # progress keeps a client from timing out
                 anyio.from_thread.run(context.report_progress, next(steps), None, update.text)
+            elif isinstance(update, Rows):
+                anyio.from_thread.run(
+                    context.report_progress, next(steps), None, f"{update.done} of {update.total} rows"
+                )
 
-        result = self._threads.ask(question, self._folder.root, self._options, watch=watch)
+        result = self._threads.ask(request, self._folder.root, self._options, watch=watch)
         return CallToolResult(
             content=[TextContent(text=result.markdown)],
             structured_content=result.model_dump(mode="json", exclude={"history"}),

@@ -125,7 +125,11 @@ class Progress:
     def _count(self, rows: Rows) -> None:
         before, self._rows = self._rows, rows
         step = ceil(rows.total / LINES_OF_A_LOG) or 1
-        is_news = before and before.done != rows.done and (before.done // step != rows.done // step or rows.done == rows.total)
+        is_news = (
+            before
+            and before.done != rows.done
+            and (before.done // step != rows.done // step or rows.done == rows.total)
+        )
         if self._live is None and is_news:
             say(f"{rows.done:,} of {rows.total:,} rows")
 

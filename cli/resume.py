@@ -19,9 +19,7 @@ def command(
     ] = None,
     edit: Annotated[
         Path | None,
-        Option(
-            "--edit", metavar="FILE", help="Run this instead: a plan or columns, or arguments as JSON."
-        ),
+        Option("--edit", metavar="FILE", help="Run this instead: a plan or columns, or arguments as JSON."),
     ] = None,
     action: Annotated[
         list[str] | None,

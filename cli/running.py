@@ -3,23 +3,24 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import typer
 
 from ..answer.result import Coverage, Result
-from pathlib import Path
 from ..errors import Crash, InputError
 from ..settings import Settings
 from ..state import Event, Options
 from ..store.setup import Flags
 from ..team.remote import RemoteThreads
 from ..threads.local import Threads
+from ..threads.saving import check_writable, save
 from ..threads.updates import Watch
 from . import approval
 from .ctrl_c import leaving_on_ctrl_c
 from .hints import adding_commands, command
-from .output import check_writable, print_cost, print_result, save, say
+from .output import print_cost, print_result, say
 from .progress import Progress
 
 EXIT_STATUS = {"done": 0, "rejected": 0, "partial": 1, "paused": 3, "failed": 4}

@@ -5,9 +5,10 @@ from typing import Annotated
 from typer import Option
 
 from ..settings import Settings
+from ..threads.saving import save
 from . import flags
 from .hints import adding_commands
-from .output import print_history, print_result, save, say
+from .output import print_history, print_result, say
 
 
 def command(

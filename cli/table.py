@@ -13,18 +13,26 @@ def command(
     docs: flags.Docs = None,
     column: Annotated[
         list[str] | None,
-        Option("--column", metavar="'NAME: QUESTION'", help="A column. 'NAME (money): …' gives its type. Repeatable."),
+        Option(
+            "--column",
+            metavar="'NAME: QUESTION'",
+            help="A column. 'NAME (money): …' gives its type. Repeatable.",
+        ),
     ] = None,
     columns: Annotated[
-        Path | None, Option("--columns", metavar="FILE", help="Columns as JSON, as CSV, or a question a line.")
+        Path | None,
+        Option("--columns", metavar="FILE", help="Columns as JSON, as CSV, or a question a line."),
     ] = None,
     thread: Annotated[
         str | None,
-        Option("--thread", metavar="ID", help="Extend this table, paying only for new columns and documents."),
+        Option(
+            "--thread", metavar="ID", help="Extend this table, paying only for new columns and documents."
+        ),
     ] = None,
     yes: flags.YesToEstimate = False,
     plan: Annotated[
-        bool | None, Option("--plan/--no-plan", help="Have the model choose types and searches, as by default.")
+        bool | None,
+        Option("--plan/--no-plan", help="Have the model choose types and searches, as by default."),
     ] = None,
     review: flags.Review = None,
     language: flags.Language = None,

@@ -1,16 +1,16 @@
 """Wait for a person's decision on the plan. It runs again on resume, so it has no side effect."""
 
-from ..approval.asking import ask_person
-from ..approval.edits import plan_text
-from ..approval.plans import apply_decision
-from ..runtime.step import Step, Update
-from ..state import State, Table
 from ..answer.assembly import result_of
 from ..answer.result import Pending
+from ..approval.asking import ask_person
 from ..approval.decisions import Decision
+from ..approval.edits import plan_text
+from ..approval.plans import apply_decision
 from ..forms.columns import columns_text
 from ..report.grid import approval_text
 from ..report.markdown import CHAT_ROWS, render_markdown
+from ..runtime.step import Step, Update
+from ..state import State, Table
 
 
 def approve(state: State, step: Step) -> Update:

@@ -17,4 +17,8 @@ def finish(state: State, step: Step) -> Update:
 def ending(state: State, thread: str, status: Status) -> Update:
     result = with_markdown(result_of(state, thread, status))
     answer = result.model_dump(mode="json", exclude={"history"})
-    return {"status": status, "answer": answer, "messages": [AIMessage(render_markdown(result, max_rows=CHAT_ROWS))]}
+    return {
+        "status": status,
+        "answer": answer,
+        "messages": [AIMessage(render_markdown(result, max_rows=CHAT_ROWS))],
+    }

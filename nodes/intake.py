@@ -12,14 +12,13 @@ from ..answer.claims import place
 from ..approval.asking import plan_message
 from ..approval.decisions import read_decision
 from ..approval.plans import apply_decision
+from ..corpus.folder import Folder
 from ..errors import NO_DOCS, InputError
 from ..models.meter import text_tokens
 from ..runtime.step import Step, Update
 from ..runtime.workspace import Workspace
-from ..state import Brief, Layout, Options, State, Usage
-from ..corpus.folder import Folder
-from ..state import FormSource, Table
-from ..tables.requests import read_form, table_of, title_of, wording_of
+from ..state import Brief, FormSource, Layout, Options, State, Table, Usage
+from ..tables.requests import globs_within, read_form, table_of, title_of, wording_of
 from ..tables.rows import refuse_if_too_large
 from ..text.language import code_of, detect
 from ..text.safe import printable
@@ -112,6 +111,8 @@ def new_brief(
         workspace.refuse_if_outside(Path(brief.docs))
         paths = Folder(Path(brief.docs), options.include, options.exclude).paths()
         refuse_if_too_large(len(paths), len(table.columns))
+    if table and table.form and table.form.source and brief.docs:
+        return brief.but(withheld=globs_within(table.form.source, Path(brief.docs)))
     return brief
 
 

@@ -32,7 +32,11 @@ def tabulate(state: State, step: Step) -> Update:
         expected = sum(cost_of(job, step.options).tokens for job in jobs)
         table = table.but(trial=False, scale=usage.tokens / expected or 1.0)
         table = estimated(table, update["rows"], {**state, "usage": add_usage(before, usage)}, step)
-        waiting = {"status": "paused", "approved": False, "messages": plan_message(state["messages"], [], table)}
+        waiting = {
+            "status": "paused",
+            "approved": False,
+            "messages": plan_message(state["messages"], [], table),
+        }
         return {**update, **waiting, "table": table}
     if goes_on and table.passes + 1 < PASSES:
         return {**update, "table": table.but(passes=table.passes + 1)}
@@ -49,7 +53,9 @@ def _run(
     """Puts each row into `rows` as it ends."""
     budget, before = budget_of(table, step.options), state["usage"]
     left = Allowance(tokens=budget.tokens - before.tokens, calls=budget.calls - before.model_calls)
-    guidance = state["feedback"] if table.form else []  # Feedback on other tables has gone into their columns.
+    guidance = (
+        state["feedback"] if table.form else []
+    )  # Feedback on other tables has gone into their columns.
     usage, events, stops = Usage(), [], []
     done = sum(todo["status"] != "pending" for todo in state["todos"])
     step.stream({"rows": [done, len(table.rows)]})

@@ -9,7 +9,9 @@ from .answer_rules import broken_rules
 from .rules import check_terms, source_text
 
 
-def broken_cell_rules(cell: Claim, column: Column, evidence: dict[str, Evidence], brief: Brief) -> list[Issue]:
+def broken_cell_rules(
+    cell: Claim, column: Column, evidence: dict[str, Evidence], brief: Brief
+) -> list[Issue]:
     if cell.support == "not_found":  # code wrote it
         return []
     issues = broken_rules(cell, [cell], evidence, brief.but(question=column.question, earlier=[]))
@@ -24,7 +26,9 @@ def broken_cell_rules(cell: Claim, column: Column, evidence: dict[str, Evidence]
     if column.type == "date" and isinstance(value, str):
         return [] if re.search(rf"{value[2:4]}(?!\d)", backing) else [_not_given(f"the year {value[:4]}")]
     if column.type == "text" and isinstance(value, str) and value != cell.text:
-        return [one for one in check_terms(value, cited, f"{column.question} {cell.text}") if one.kind == "number"]
+        return [
+            one for one in check_terms(value, cited, f"{column.question} {cell.text}") if one.kind == "number"
+        ]
     return []
 
 
@@ -38,4 +42,6 @@ def _has_amount(text: str, amount: float) -> bool:
 
 
 def _not_given(what: str) -> Issue:
-    return Issue(kind="value", reason=f"Its value is {what}, which neither its reason nor the cited text gives.")
+    return Issue(
+        kind="value", reason=f"Its value is {what}, which neither its reason nor the cited text gives."
+    )

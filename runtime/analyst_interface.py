@@ -1,14 +1,12 @@
 """The one seam between the graph and whoever does the thinking: a model, or quote mode."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from ..review.cases import Case
 from ..review.verdicts import Setting
-from ..state import Brief, Issue, Options, State, Todo, Work
-from ..state import Column, Row, Stop, Table
+from ..state import Brief, Column, Issue, Options, Row, State, Stop, Table, Todo, Work
 from ..tables.rows import Job
-from collections.abc import Sequence
 from .step import Step, Update
 
 

@@ -4,7 +4,7 @@ Each job is a LangGraph task. Its result is stored once, when it ends, and a res
 paying again. Steps of the graph would store all the finished rows anew each time, and wait for their slowest.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from queue import SimpleQueue
 from typing import Any, TypedDict
 
@@ -43,7 +43,9 @@ def side_by_side(
     flying: dict[Any, tuple[Allowance, bool]] = {}  # each one's share, and whether that was all there was
     waiting, failures, is_spent = jobs[::-1], 0, False
     while True:
-        while waiting and not is_spent and failures < FAILURES_THAT_STOP and len(flying) < options.max_parallel:
+        while (
+            waiting and not is_spent and failures < FAILURES_THAT_STOP and len(flying) < options.max_parallel
+        ):
             places = min(options.max_parallel - len(flying), len(waiting))
             share = _share(waiting[-1], left, places, bool(flying), brief, workspace.analyst.model)
             if share is None:

@@ -50,12 +50,13 @@ class Workspace:
             return None
         # Checked at every use: a server's caller can write to the state directly.
         folder, options = self.refuse_if_outside(Path(brief.docs)), brief.options
-        key = (folder, tuple(options.include), tuple(options.exclude))
+        exclude = [*options.exclude, *brief.withheld]
+        key = (folder, tuple(options.include), tuple(exclude))
         with self._lock:
             if key not in self._corpora:
                 if len(self._corpora) >= OPEN_FOLDERS:
                     del self._corpora[next(iter(self._corpora))]
-                corpus = open_corpus(folder, self.settings, options.include, options.exclude, self.notify)
+                corpus = open_corpus(folder, self.settings, options.include, exclude, self.notify)
                 corpus.refresh()  # A folder with nothing to read is refused here.
                 self._corpora[key] = corpus
             return self._corpora[key]

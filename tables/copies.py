@@ -1,7 +1,6 @@
 """A questionnaire's answers, written into a copy of its file."""
 
 from contextlib import suppress
-from ..state import FormSource
 from pathlib import Path
 
 from ..answer.claims import UNREAD
@@ -9,16 +8,19 @@ from ..answer.result import CitedClaim, Result
 from ..errors import InputError
 from ..forms.filling import Filled, filled_copy
 from ..forms.questionnaire import read_questionnaire
-from ..report.citing import place_of
+from ..report.citing import places
 from ..report.labels import Labels, labels
 from ..report.wording import reasons
+from ..state import FormSource
 from ..text.safe import one_line
 
 
 def refuse_to_overwrite(source: FormSource, path: Path) -> None:
     with suppress(OSError):  # One of them is not there.
         if path.samefile(source.file):
-            raise InputError(f"Will not overwrite {path}: it is the questionnaire. Give the copy another name.")
+            raise InputError(
+                f"Will not overwrite {path}: it is the questionnaire. Give the copy another name."
+            )
 
 
 def copy_of(result: Result, suffix: str) -> bytes:
@@ -26,11 +28,15 @@ def copy_of(result: Result, suffix: str) -> bytes:
     assert result.table and result.table.source, "only a questionnaire has a source"
     source = result.table.source
     if not Path(source.file).is_file():
-        raise InputError(f"{source.file} is gone; put it back to save a filled copy, or save as .html or .md.")
+        raise InputError(
+            f"{source.file} is gone; put it back to save a filled copy, or save as .html or .md."
+        )
     now = read_questionnaire(Path(source.file), source.sheet, source.question_column, source.answer_column)
     asked, words = {row.name: row.question for row in result.table.rows}, labels(result.language)
     if changed := [one.row for one in now.questions if not one.answer and asked.get(one.row) != one.text]:
-        raise InputError(f"{source.file} has changed at question {changed[0]} since it was read; fill it again.")
+        raise InputError(
+            f"{source.file} has changed at question {changed[0]} since it was read; fill it again."
+        )
     return filled_copy(now, {claim.row: _filled(claim, words) for claim in result.claims}, suffix)
 
 
@@ -56,6 +62,8 @@ def _filled(claim: CitedClaim, words: Labels) -> Filled:
         detail=claim.text if answer not in ("", claim.text) else "",
         support="\n".join(notes),
         quote="\n".join(one_line(" ".join(one.highlights) or one.quote) for one in claim.citations),
-        source="\n".join(place_of(one, words) for one in claim.citations),
+        source="\n".join(
+            words.comma.join(one.text for one in file) for file in places(claim.citations, words)
+        ),
         doubt=is_left or claim.support != "stated" or bool(claim.missing),
     )

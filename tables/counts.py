@@ -20,6 +20,7 @@ _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _AMOUNTS = ("number", "money")
 Outcome = Literal["yes", "no", "silent", "unsure"]
+_WEIGHTIEST_FIRST = ("no", "unsure", "silent", "yes")
 
 
 def problem_with(count: Count, columns: list[Column]) -> str:
@@ -55,7 +56,10 @@ def counted(table: Table, rows: dict[str, Row], language: str | None) -> Table:
             support="inferred" if any(cell.support == "inferred" for cell in basis) else "stated",
             review="passed" if all(cell.review == "passed" for cell in basis) else "rules_only",
             rests_on=[
-                cell_id(at, places[one]) for at, name in enumerate(table.rows) if name in picked for one in used
+                cell_id(at, places[one])
+                for at, name in enumerate(table.rows)
+                if name in picked
+                for one in used
             ],
             spot=Spot(block=f"count-{len(claims)}", order=[len(claims)]),
         )
@@ -66,10 +70,10 @@ def counted(table: Table, rows: dict[str, Row], language: str | None) -> Table:
 
 def _outcome(count: Count, cells: dict[str, Claim | None]) -> Outcome:
     """One condition that surely fails settles it, whatever is unknown about the others."""
-    outcomes = [_tested(one, cells[one.column]) for one in count.where]
+    outcomes: list[Outcome] = [_tested(one, cells[one.column]) for one in count.where]
     if count.of:
         outcomes.append(_doubt(cells[count.of]) or "yes")
-    return next((one for one in ("no", "unsure", "silent") if one in outcomes), "yes")
+    return min(outcomes, key=_WEIGHTIEST_FIRST.index) if outcomes else "yes"
 
 
 def _doubt(cell: Claim | None) -> Outcome | None:
@@ -146,6 +150,8 @@ def _measures(
         shown = result if isinstance(result, str) else f"{currency} {Decimal(result).normalize():,f}".strip()
         holders = names([name for name, amount in amounts.items() if amount == result])
         sentences.append(
-            words.measures[count.measure].format(column=count.of, value=shown, count=len(amounts), names=holders)
+            words.measures[count.measure].format(
+                column=count.of, value=shown, count=len(amounts), names=holders
+            )
         )
     return sentences

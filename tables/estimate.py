@@ -79,7 +79,9 @@ def budget_of(table: Table, options: Options) -> Allowance:
     """A limit that the person sets after approving an estimate counts over the grant."""
     granted, over = table.granted, table.granted_over
     return Allowance(
-        tokens=granted.tokens if granted and over and over.tokens == options.max_tokens else options.max_tokens,
+        tokens=granted.tokens
+        if granted and over and over.tokens == options.max_tokens
+        else options.max_tokens,
         calls=granted.calls if granted and over and over.calls == options.max_calls else options.max_calls,
     )
 

@@ -1,19 +1,19 @@
 """Turning the graph's `columns` or `questionnaire` input into a table."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from ..corpus.names import exact_glob
 from ..errors import InputError
 from ..forms.columns import checked, parse_column, parse_columns
 from ..forms.filling import losses
-from collections.abc import Iterable
-from ..state import FormSource
-from ..forms.questionnaire import MAX_QUESTIONS, Questionnaire, read_questionnaire
+from ..forms.questionnaire import MAX_QUESTIONS, read_questionnaire
 from ..models.replies import explain
-from ..state import ANSWER, Column, Form, FormQuestion, Table
+from ..state import ANSWER, Column, Form, FormQuestion, FormSource, Table
 from ..text.safe import exact, one_line
 
 LONGEST_TITLE = 120
@@ -34,7 +34,8 @@ def with_known(columns: list[Column], known: list[Column]) -> list[Column]:
     same = {column.question: column for column in known}
     return [
         old.but(name=new.name)
-        if (old := same.get(new.question)) and (new.type, new.options) in ((None, []), (old.type, old.options))
+        if (old := same.get(new.question))
+        and (new.type, new.options) in ((None, []), (old.type, old.options))
         else new
         for new in columns
     ]
@@ -68,10 +69,20 @@ def _of_form(given: Any) -> Table:
     try:
         form = Form.model_validate(given)
     except ValidationError as error:
-        raise InputError(f"The questionnaire is neither a path nor its questions ({explain(error)}).") from None
+        raise InputError(
+            f"The questionnaire is neither a path nor its questions ({explain(error)})."
+        ) from None
+    if blank := [one.row for one in form.questions if not one.text.strip()]:
+        raise InputError(f"Question {blank[0]} is empty.")
     if not 0 < len({one.row for one in form.questions}) == len(form.questions) <= MAX_QUESTIONS:
         raise InputError(f"A questionnaire needs 1 to {MAX_QUESTIONS:,} questions, each with its own row.")
     return Table(form=form, columns=[Column(name=ANSWER, question=ANSWER, type="text")])
+
+
+def globs_within(source: FormSource, folder: Path) -> list[str]:
+    """A questionnaire among the documents would be the best hit for each of its own questions."""
+    files, root = [Path(name).resolve() for name in [source.file, *source.copies]], folder.resolve()
+    return [exact_glob(file.relative_to(root).as_posix()) for file in files if file.is_relative_to(root)]
 
 
 def title_of(table: Table) -> str:

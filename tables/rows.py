@@ -32,7 +32,7 @@ class Job(NamedTuple):
 
 
 def listed(table: Table, known: dict[str, Row], corpus: Corpus, manner: str) -> dict[str, Row]:
-    """The rows as the folder is now. One keeps its cells if its text and the `manner` of reading are the same."""
+    """The rows as the folder is now. One keeps its cells unless its text or `manner` has changed."""
     skipped = corpus.refresh().skipped
     if table.form:
         names = [question.row for question in table.form.questions]
@@ -57,7 +57,11 @@ def as_it_is_now(job: Job, corpus: Corpus, manner: str) -> Job:
     if not job.path:
         return job
     row = _document(job.path, corpus, manner)
-    return job if row.version == job.rows[0].version else job._replace(rows=[row], asks=job.asks * bool(row.version))
+    return (
+        job
+        if row.version == job.rows[0].version
+        else job._replace(rows=[row], asks=job.asks * bool(row.version))
+    )
 
 
 def manner_of(model: str | None, options: Options) -> str:

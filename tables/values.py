@@ -14,10 +14,20 @@ _FORMS = {
     "date": "date, as 2025-03-31",
     "list": "list, as a; b",
 }
-_TRUTHS = {"yes": True, "true": True, "oui": True, "是": True, "no": False, "false": False, "non": False, "否": False}
+_TRUTHS = {
+    "yes": True,
+    "true": True,
+    "oui": True,
+    "是": True,
+    "no": False,
+    "false": False,
+    "non": False,
+    "否": False,
+}
 _SCALES = {"": 1, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 # A comma stands only between thousands: "1,25" would be a guess.
-_AMOUNT = rf"(?P<digits>(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}|\d{{1,15}})(?:\.\d{{1,9}})?) ?(?P<scale>(?i:{'|'.join(_SCALES)}))"
+_DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,9})?"
+_AMOUNT = rf"(?P<digits>{_DIGITS}) ?(?P<scale>(?i:{'|'.join(_SCALES)}))"
 _CURRENCY = r"[A-Z]{3}|[A-Z]{0,2}[$€£¥₹₩₽]"
 _NUMBER = re.compile(rf"(?P<minus>[-−])?{_AMOUNT} ?%?")
 _MONEY = re.compile(
@@ -27,12 +37,16 @@ _SIGNS = {"€": "EUR", "£": "GBP", "US$": "USD"}
 
 
 def form_of(column: Column) -> str:
-    return f"one of: {' / '.join(column.options)}" if column.options else _FORMS.get(column.type or "", _FORMS["text"])
+    return (
+        f"one of: {' / '.join(column.options)}"
+        if column.options
+        else _FORMS.get(column.type or "", _FORMS["text"])
+    )
 
 
 def read_value(text: str, column: Column) -> Value:
     """Raises ValueError unless it is one value of the column's type."""
-    text = " ".join(text.split()).strip("*`\"“” ")
+    text = " ".join(text.split()).strip('*`"“” ')
     word = text.casefold().rstrip(".。")
     options = {" ".join(option.casefold().split()).rstrip(".。"): option for option in column.options}
     match column.type:

@@ -6,6 +6,10 @@ from pathlib import Path
 HANDBOOK = Path(__file__).parent.parent / "examples" / "handbook"
 OPENING = "The documents cover each of these."
 ROLES = {
+    "You plan a": "columns",
+    "You fill": "cells",
+    "You complete": "cells",
+    "You write": "queries",
     "You plan": "plan",
     "You answer": "execute",
     "You turn": "compose",
@@ -15,7 +19,7 @@ ROLES = {
 
 
 def role(request):
-    return ROLES[" ".join(request.messages[0]["content"].split()[:2])]
+    return next(name for opening, name in ROLES.items() if request.messages[0]["content"].startswith(opening))
 
 
 def lines(request):
@@ -48,6 +52,12 @@ def todos_of(request):
 def claims_of(request):
     """The claims under review, or the whole answer under revision, as {name: line}."""
     return dict(re.findall(r"^(c\d+) (.*(?:\n\| .*)*)", request.text, re.MULTILINE))
+
+
+def questions_of(request):
+    """The questions of a table's row or of a questionnaire, as {name: (form, question)}."""
+    found = re.findall(r"^(c\d+)(?: \((.*?)\))?: (.*)", request.text, re.MULTILINE)
+    return {name: (form, question) for name, form, question in found}
 
 
 def flagged(request):
@@ -125,6 +135,29 @@ class Player:
         ]
         opening = [OPENING] * (len(topics) > 1 and "others do the rest" not in request.text)
         return "\n\n".join([*opening, *(copied_claim(request, topic) for topic in topics)])
+
+    def columns(self, request):
+        names = re.findall(
+            r"^([^:(\n]+?)(?: \(.*?\))?: .", request.text.split("its question:\n")[1], re.MULTILINE
+        )
+        return {"columns": [{"name": name, "queries": [name]} for name in names]}
+
+    def queries(self, request):
+        return "\n".join(f"{name}: {question}" for name, (_, question) in questions_of(request).items())
+
+    def cells(self, request):
+        written = []
+        for name, (form, question) in questions_of(request).items():
+            claim = copied_claim(request, question)
+            value = (
+                "yes"
+                if form == "yes/no"
+                else form[8:].split(" / ")[0]
+                if "one of" in form
+                else "See the text"
+            )
+            written.append(f"{name}: {value} | {claim}" if form else f"{name}: {claim}")
+        return "\n".join(written)
 
     def compose(self, request):
         findings = re.findall(r"^- (?:\[[^\]]*\] )?(.*\})$", request.text, re.MULTILINE)

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, NoReturn, Self
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 from langgraph.types import Command, StateSnapshot

@@ -42,7 +42,9 @@ def answers_for(result: Result, decision: Any, actions: Sequence[str], options: 
             f"Thread {result.thread} is {result.status} and waits for no decision; just resume it."
         )
     if read.kind == "try" and not result.table:
-        raise InputError("Only a table's first rows can be tried. Say yes or no, give feedback, or send an edit.")
+        raise InputError(
+            "Only a table's first rows can be tried. Say yes or no, give feedback, or send an edit."
+        )
     if read.kind == "unclear":
         raise InputError(UNCLEAR)
     chosen = [_named(result.pending, prefix) for prefix in actions] or result.pending

@@ -94,7 +94,9 @@ class _Work:
 
     def revise(self) -> bool:
         """Says whether anything was left to try."""
-        before = {at: one for at, one in self.cells.items() if one.review == "failed" and at not in self.settled}
+        before = {
+            at: one for at, one in self.cells.items() if one.review == "failed" and at not in self.settled
+        }
         for group in self._groups(sorted(before)):
             shown = [[*self._cited(at), *self._leads(at, LEADS_IN_REVISION)] for at in group]
             notes = [
@@ -105,7 +107,12 @@ class _Work:
             self._ask(group, shown, may_read_on=False, notes=notes)
         for at, old in before.items():
             new = self.cells[at]
-            if (new.value, new.text, new.support, new.evidence) == (old.value, old.text, old.support, old.evidence):
+            if (new.value, new.text, new.support, new.evidence) == (
+                old.value,
+                old.text,
+                old.support,
+                old.evidence,
+            ):
                 self.cells[at] = old  # If it were judged again, it might pass by chance.
                 self.settled.add(at)
             else:
@@ -115,7 +122,11 @@ class _Work:
     def rows(self, stopped: str) -> list[Row]:
         rows = []
         for row in self.job.rows:
-            own = {self.asks[at].column.key: one for at, one in self.cells.items() if self.asks[at].row == row.name}
+            own = {
+                self.asks[at].column.key: one
+                for at, one in self.cells.items()
+                if self.asks[at].row == row.name
+            }
             cells = row.cells | own
             evidence = {name: self.writer.cited[name] for cell in cells.values() for name in cell.evidence}
             rows.append(row.but(cells=cells, evidence=evidence, stopped=stopped))
@@ -139,13 +150,19 @@ class _Work:
         return more
 
     def _ruled(self, cell: Claim, ask: Ask, before: Claim | None) -> Claim:
-        refuted = [*before.refuted, *(one.reason for one in before.issues if one.kind == "number")] if before else []
+        refuted = (
+            [*before.refuted, *(one.reason for one in before.issues if one.kind == "number")]
+            if before
+            else []
+        )
         cell = cell.but(id=f"{ask.row} / {ask.column.name}" if self.job.path else ask.row, refuted=refuted)
         issues = [*cell.issues, *broken_cell_rules(cell, ask.column, self.writer.cited, self.brief)]
         return self.step.fail(cell, issues) if issues else cell.but(review="rules_only")
 
     def _cited(self, at: int) -> list[Passage]:
-        return [item for name in self.cells[at].evidence if isinstance(item := self.writer.cited[name], Passage)]
+        return [
+            item for name in self.cells[at].evidence if isinstance(item := self.writer.cited[name], Passage)
+        ]
 
     def _leads(self, at: int, times: int = 1) -> list[Passage]:
         return self.sources.leads(self.asks[at].column, self.cells[at], [*self._cited(at)], times)

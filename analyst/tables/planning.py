@@ -60,7 +60,9 @@ def completed(table: Table, brief: Brief, chat: Chat, step: Step) -> Table:
     lacking = [column for column in table.columns if not (column.type and column.queries)]
     if not lacking:
         return table
-    task = f"Add what these columns lack. Keep each name, and leave out its question:\n{columns_text(lacking)}"
+    task = (
+        f"Add what these columns lack. Keep each name, and leave out its question:\n{columns_text(lacking)}"
+    )
 
     def read(reply: TableReply) -> Table:
         planned = {one.name.casefold(): one for one in reply.columns}
@@ -84,7 +86,9 @@ def proposed(
     existing = table.columns or known
     task = ["\n".join(question_lines(brief))] * table.asked
     task += [f"Existing columns:\n{columns_text(existing)}"] * bool(existing)
-    task += ["\n".join(["Give all the columns again, following the user's feedback:", *feedback])] * bool(feedback)
+    task += ["\n".join(["Give all the columns again, following the user's feedback:", *feedback])] * bool(
+        feedback
+    )
     corpus = step.workspace.corpus(brief)
 
     def read(message: AIMessage) -> Table:
@@ -113,7 +117,9 @@ def _prompt(names: list[str], task: list[str], brief: Brief, room: int, step: St
 def _filled(column: Column, planned: PlannedColumn) -> Column:
     if column.type is None:
         options = planned.options if planned.type == "choice" else []
-        column = column.but(type="text" if planned.type == "choice" and not options else planned.type, options=options)
+        column = column.but(
+            type="text" if planned.type == "choice" and not options else planned.type, options=options
+        )
     return column.but(queries=list(filter(None, planned.queries))[:QUERIES] or [column.question])
 
 

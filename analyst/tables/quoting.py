@@ -13,7 +13,9 @@ def quoted(job: Job, brief: Brief, step: Step) -> list[Row]:
     corpus = step.workspace.corpus(brief)
     assert corpus, "intake refuses a table without documents"
     rows, citer = {row.name: row for row in job.rows}, Citer(corpus, of_one_file=bool(job.path))
-    nothing = Claim(id="", text=labels(brief.language).nothing_close, support="not_found", review="rules_only")
+    nothing = Claim(
+        id="", text=labels(brief.language).nothing_close, support="not_found", review="rules_only"
+    )
     for name, column in job.asks:
         row, cell = rows[name], nothing
         if column.key in row.cells:

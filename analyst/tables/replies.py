@@ -26,7 +26,9 @@ class Wish(NamedTuple):
 def named_lines(text: str, count: int) -> list[str]:
     """What stands after "c1:", "c2:" and so on."""
     _, *parts = _NAMED.split(re.sub(r"(?m)^```\w*$", "", text))
-    found = {int(number): " ".join(line.split()) for number, line in zip(parts[::2], parts[1::2], strict=True)}
+    found = {
+        int(number): " ".join(line.split()) for number, line in zip(parts[::2], parts[1::2], strict=True)
+    }
     if absent := [f"c{number}" for number in range(1, count + 1) if not found.get(number)]:
         raise BadReply(f"it has no line for {', '.join(absent)}")
     return [found[number] for number in range(1, count + 1)]
@@ -46,7 +48,9 @@ def read_cell(line: str, column: Column, is_prose: bool, maker: ClaimMaker) -> C
     backing = [mark for mark in marks if mark.support != "not_found"]
     if marks and not backing:
         words = labels(maker.brief.language)
-        return Claim(id="", text=words.silent if maker.of_one_file else words.nothing_found, support="not_found")
+        return Claim(
+            id="", text=words.silent if maker.of_one_file else words.nothing_found, support="not_found"
+        )
     sentences = maker.read(reason)
     left_open = [one for one in sentences if one.mark and one.mark.support == "not_found"]
     text = " ".join(one.text for one in sentences if one not in left_open)
@@ -64,7 +68,9 @@ def read_cell(line: str, column: Column, is_prose: bool, maker: ClaimMaker) -> C
         return cell.but(value=read_value(written, column))
     except ValueError:
         reason = f"“{written[:60]}” is not of the column's form ({form_of(column)})."
-        return cell if mark.support == "conflicting" else cell.but(issues=[Issue(kind="value", reason=reason)])
+        return (
+            cell if mark.support == "conflicting" else cell.but(issues=[Issue(kind="value", reason=reason)])
+        )
 
 
 def _literal(value: str) -> str:

@@ -72,7 +72,10 @@ class Writer:
         def read(reply: AIMessage) -> list[Claim | list[Passage]]:
             questions = " ".join(ask.column.question for ask in asks)
             maker = ClaimMaker(
-                exhibits, self.brief.but(question=questions), self.sources.corpus, of_one_file=bool(self.sources.path)
+                exhibits,
+                self.brief.but(question=questions),
+                self.sources.corpus,
+                of_one_file=bool(self.sources.path),
             )
             found: list[Claim | list[Passage]] = []
             for ask, line in zip(asks, named_lines(written_text(reply, system), len(asks)), strict=True):
@@ -80,7 +83,9 @@ class Writer:
                     raise BadReply("no more text can be read; answer, or write {?}")
                 is_prose = not self.sources.path and not ask.column.options
                 found.append(
-                    self._wished(wish, ask, exhibits) if wish else read_cell(line, ask.column, is_prose, maker)
+                    self._wished(wish, ask, exhibits)
+                    if wish
+                    else read_cell(line, ask.column, is_prose, maker)
                 )
             self.cited |= maker.cited
             return found

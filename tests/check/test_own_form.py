@@ -7,12 +7,12 @@ from report.writing import compose, say
 
 from chapterverse.answer.result import Citation
 from chapterverse.check.audit import audit
-from chapterverse.cli.output import save
 from chapterverse.corpus.folder import Folder
 from chapterverse.corpus.formats import READERS
 from chapterverse.corpus.formats.structure import Heading, Position, Reader, Structure
 from chapterverse.report.markdown import render_markdown, with_markdown
 from chapterverse.state import Issue, Run, ToolResult
+from chapterverse.threads.saving import save
 
 RELEASED = Path(__file__).parents[1] / "fixtures/stopped-1"
 LINES = [

@@ -8,11 +8,12 @@ import docx
 import pytest
 
 from chapterverse.answer.result import Citation, CitedClaim, Result
-from chapterverse.cli.output import check_writable, print_cost, print_result, save, say
+from chapterverse.cli.output import print_cost, print_result, say
 from chapterverse.corpus.folder import Folder
 from chapterverse.errors import InputError
 from chapterverse.report.markdown import render_markdown
 from chapterverse.state import Usage
+from chapterverse.threads.saving import check_writable, save
 
 CITATION = Citation(path="a.md", start=1, end=1, quote="五\x9b\u202e")
 RESULT = Result(
