@@ -46,6 +46,8 @@ def test_a_real_process_searches_answers_and_checks_with_no_key(docs):
             assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == {
                 "search": ["query", "k"],
                 "ask": ["question"],
+                "table": ["columns"],
+                "fill": ["questions"],
                 "check": ["text"],
             }
             assert all(tool.annotations.read_only_hint for tool in tools)
@@ -120,3 +122,12 @@ def test_bad_calls_and_a_failed_model_are_errors_that_say_why(endpoint, docs):
 def test_a_missing_folder_is_refused_before_serving(cli):
     ran = cli("mcp", "--docs", "nowhere")
     assert (ran.status, ran.out) == (2, "") and "nowhere" in ran.err
+
+
+def test_a_table_and_a_questionnaire(endpoint, docs):
+    asked = ("table", {"columns": ["Days: How many days?"]}), ("fill", {"questions": [CARRY]})
+    tabled, filled, refused = calls(Folder(docs), *asked, ("table", {"columns": []}))
+    assert tabled.structured_content["coverage"] == {"total": 7, "done": 7, "left": []}
+    [answer] = filled.structured_content["claims"]
+    assert (answer["row"], answer["citations"][0]["path"]) == ("1", "people/leave.md")
+    assert refused.is_error and "no columns" in refused.content[0].text

@@ -37,7 +37,7 @@ def test_it_is_drawn_truly_and_described(studio):
     assert set(studio.client.assistants.get_subgraphs(assistant)) == {"execute", "revise"}
     schemas = studio.client.assistants.get_schemas(assistant)
     assert (set(schemas["input_schema"]["properties"]), schemas["input_schema"]["required"]) == (
-        {"messages", "docs"},
+        {"messages", "docs", "columns", "questionnaire"},
         ["messages"],
     )
     assert schemas["state_schema"] and schemas["output_schema"]
@@ -133,3 +133,40 @@ def test_threads_survive_a_restart_and_the_cli_shares_them(studio, cli):
     assert (listed[here], listed[there]) == ("done", "paused")
     assert "5 unused days" in cli("show", here).out
     assert cli("resume", there, "--approve", "--json").json["claims"][1]["review"] == "passed"
+
+
+def test_a_table_is_tried_edited_and_finished(studio):
+    thread = studio.client.threads.create()["thread_id"]
+    asked = {"messages": [], "columns": ["Days: How many days?"]}
+    [request] = studio.client.runs.wait(thread, "agent", input=asked)["__interrupt__"][0]["value"][
+        "action_requests"
+    ]
+    assert (
+        request["args"] == {"columns": "Days (text): How many days?"}
+        and "7 documents" in request["description"]
+    )
+    tried = studio.resume(thread, "try")["__interrupt__"][0]["value"]["action_requests"][0]
+    assert "| README.md" in tried["description"]
+    edit = {"name": "plan", "args": {"columns": "Days (text): How many days?\nPay: What is the pay?"}}
+    values = studio.resume(thread, {"decisions": [{"type": "edit", "edited_action": edit}]})
+    assert (values["answer"]["coverage"]["done"], len(values["answer"]["claims"])) == (7, 14)
+    assert "7 of 7 documents" in values["messages"][-1]["content"]
+
+
+def test_a_questionnaire_is_read_only_from_the_allowed_folders(studio):
+    for folder in (studio.folder, studio.folder / "docs"):
+        (folder / "form.csv").write_text("Question,Answer\nHow many unused days carry over?,\n")
+
+    def run(path):
+        thread, asked = (
+            studio.client.threads.create()["thread_id"],
+            {"messages": [], "questionnaire": str(path)},
+        )
+        return studio.client.runs.wait(thread, "agent", input=asked, context={"approve": False})
+
+    try:
+        assert "5 unused days" in run(studio.folder / "docs/form.csv")["answer"]["claims"][0]["value"]
+    finally:
+        (studio.folder / "docs/form.csv").unlink()
+    with pytest.raises(Exception, match="outside the folders"):
+        run(studio.folder / "form.csv")
