@@ -141,8 +141,8 @@ def notes(result: Result, words: Labels) -> list[str]:
 
 
 def shown_todos(result: Result, words: Labels) -> tuple[str, list[Todo]]:
-    """The todos that belong beside a result, with their title. A table has one for each row, and says its coverage."""
-    if result.table:
+    """The todos that belong beside a result, with their title."""
+    if result.table:  # It has one for each row, and says its coverage instead.
         return words.plan, []
     if result.status in ("partial", "failed"):
         return words.todos_left, [t for t in result.todos if t["status"] not in ("completed", "dropped")]

@@ -22,7 +22,7 @@ def render_csv(result: Result) -> bytes:
     ]
     header = list(view.keys)
     for column, has_currency in zip(view.columns, priced, strict=True):
-        header += [column.name, *[view.terms.currency.format(column=column.name)] * has_currency]
+        header += [view.title(column), *[view.terms.currency.format(column=column.name)] * has_currency]
     lines = [[*map(one_line, header), view.words.sources, sheet_text.notes_header(view, SIGNATURE)]]
     for row in view.rows:
         line = list(row.keys)

@@ -41,8 +41,7 @@ function evidence(row, column) {
   const parts = [make("p", "quiet", names.join(" · "))];
   if (row.note && !cell.marks.includes("unread")) parts.push(make("p", "stale", row.note));
   if (column < row.keys) return parts;
-  const question = headers[column].title || headers[column].querySelector("button").textContent;
-  parts.push(make("p", "quiet", question));
+  if (row.keys === 1) parts.push(make("p", "quiet", headers[column].title));
   if (!cell.claims.length) parts.push(verdicts(cell.marks.map((mark) => [mark, ...data.meanings[mark]])));
   for (const claim of cell.claims) {
     parts.push(make("h3", "", claim.text), verdicts(claim.verdicts), ...claim.sources.map(source));

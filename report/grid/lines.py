@@ -12,7 +12,7 @@ QUOTED_WIDTH = 80  # of a passage in a cell. The evidence has all of it.
 
 
 def header(view: View) -> list[str]:
-    names = [*view.keys, *(one_line(column.name) for column in view.columns)]
+    names = [*view.keys, *map(view.title, view.columns)]
     return [*names, view.words.evidence] if view.has_room_for_claims and not view.is_questionnaire else names
 
 
@@ -63,4 +63,4 @@ def title_of(row: Row) -> str:
 
 
 def lead_in(view: View, column: Column) -> Span:
-    return Span(one_line(column.name) + view.words.colon.rstrip(" "), bold=True)
+    return Span(view.title(column) + view.words.colon.rstrip(" "), bold=True)

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ...answer.result import CitedClaim
-from ...state import Column, Money, Passage
+from ...state import Money, Passage
 from ...text.safe import one_line, plain
 from .. import wording
 from ..citing import place, places
@@ -43,6 +43,7 @@ def page_of(view: View) -> dict[str, Any]:
         "approval": approval(view) if view.awaits_approval else [],
         "about": [] if view.awaits_approval else summary.caveats(view) + about,
         "choices": choices,
+        "is_figure": lambda column: column.type in ("number", "money") and not view.quotes_only,
         "value_of": lines.value_of,
         "pointers": lambda cell: _pointers(view, cell),
         "data": Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).translate(_IN_SCRIPT)),
@@ -71,10 +72,9 @@ def _filtered_by(cell: Cell) -> list[str]:
 
 
 def _choices(view: View, at: int) -> list[str]:
-    column: Column = view.columns[at]
     found = {value for row in view.started for value in _filtered_by(row.cells[at])}
     fits = len(found) <= MOST_CHOICES and all(len(value) <= 60 for value in found)
-    return sorted(found, key=str.casefold) if fits and column.type != "text" else []
+    return sorted(found, key=str.casefold) if fits and view.columns[at].type != "text" else []
 
 
 def _cell(view: View, cell: Cell) -> dict[str, Any]:
@@ -149,4 +149,4 @@ def _pointers(view: View, cell: Cell) -> str:
         for in_file in places(claim.citations, view.words)
         for text, passage in in_file
     ]
-    return ", ".join(found)
+    return ", ".join(f"L{text[1:]}" if text.startswith(":") else text for text in found)

@@ -79,7 +79,7 @@ def by_reason(view: View, rows: Iterable[tuple[str, str]], limit: int | None) ->
         if reason:
             named.setdefault(one_line(reason).rstrip(".。"), []).append(one_line(name))
     words = view.words
-    # With a colon or a bracket between them, `check` would take "a.pdf" and "page 3" for a citation.
+    # With a colon between them, `check` would take "a.md" and "line 3" for a citation.
     lines = [f"{words.comma.join(bounded(view, names, limit))} → {reason}" for reason, names in named.items()]
     return tuple(bounded(view, lines, limit))
 

@@ -15,7 +15,9 @@ LONGEST_VALUE = 40
 def tally(view: View, index: int) -> str:
     """Such as "Yes (12), No (3); 2 not found". A value that failed review counts only as that."""
     cells, words = [row.cells[index] for row in view.started], view.words
-    values = [cell.value for cell in cells if cell.value is not None and "failed" not in cell.marks]
+    values: list[Value] = [
+        cell.value for cell in cells if cell.value is not None and "failed" not in cell.marks
+    ]
     others = Counter(
         view.mark_names["failed"] if "failed" in cell.marks else cell.text
         for cell in cells

@@ -132,7 +132,7 @@ def _counts(view: View) -> RenderableType:
     return Group(
         *(
             Wrapped(
-                Text.assemble((one_line(column.name) + view.words.colon, "bold"), tally(view, index)),
+                Text.assemble((view.title(column) + view.words.colon, "bold"), tally(view, index)),
                 INDENT,
                 first=Text(),
             )

@@ -34,10 +34,7 @@ def worded(value: Value, terms: GridLabels) -> str:
         return plain("; ".join(value))
     if isinstance(value, Money):
         amount, currency = figure(value.amount, terms, 2), plain(value.currency)
-        return currency + amount if is_sign(currency, terms) else f"{amount} {currency}".strip()
+        if currency and not currency[-1].isalpha() and terms.decimal == ".":  # as "$" stands in English
+            return "-" * (value.amount < 0) + currency + amount.removeprefix("-")
+        return f"{amount} {currency}".strip()
     return figure(value, terms) if abs(value) >= GROUPED_FROM else digits(value).replace(".", terms.decimal)
-
-
-def is_sign(currency: str, terms: GridLabels) -> bool:
-    """Whether it stands before the amount, as "$" does in English."""
-    return bool(currency) and not currency[-1].isalpha() and terms.decimal == "."

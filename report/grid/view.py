@@ -153,6 +153,9 @@ class View:
         read = [claim for claim in self.result.claims if not (claim.issues and is_unread(claim))]
         return wording.footer(self.result.but(claims=read), self.words)
 
+    def title(self, column: Column) -> str:
+        return self.words.answer if self.is_questionnaire else one_line(column.name)
+
     def remarks(self, cell: Cell) -> str:
         """The marks that stand beside a value."""
         return self.words.comma.join(

@@ -1,6 +1,7 @@
 """A table as a workbook: the grid, the evidence that its cells lead to, and a summary."""
 
 import io
+from dataclasses import replace
 from typing import Any
 
 import xlsxwriter
@@ -16,8 +17,7 @@ from .approval import described
 from .excel import Sheet, Style, fitted, width_of
 from .view import Cell, View
 
-MOST_LINKS = 65_530  # in one sheet
-LONGEST_TIP = 255
+LONGEST_VALUE = 60  # beside its claim, which says all of it
 EVIDENCE_WIDTHS = [28, 18, 20, 50, 12, 22, 70, 30]
 HEADER: Style = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#33415C"}
 STYLES: dict[str, Style] = {
@@ -45,7 +45,7 @@ def render_workbook(result: Result) -> bytes:
 
 def _grid(book: Any, view: View) -> None:
     left, first = summary.left(view), len(view.keys)
-    header = [*view.keys, *(one_line(column.name) for column in view.columns), sheet_text.notes_header(view)]
+    header = [*view.keys, *map(view.title, view.columns), sheet_text.notes_header(view)]
     notes = ["\n".join(sheet_text.row_notes(view, row, left)) for row in view.rows]
     texts = [
         [*row.keys, *(cell.text for cell in row.cells), note]
@@ -55,18 +55,21 @@ def _grid(book: Any, view: View) -> None:
         book, view.terms.table, [_width(name, [row[at] for row in texts]) for at, name in enumerate(header)]
     )
     _head(grid, header, len(view.rows))
-    target, links = 2, 0  # the row of the evidence sheet, which lists the claims in this same order
+    target = 2  # the row of the evidence sheet, which lists the claims in this same order
     for down, (row, note) in enumerate(zip(view.rows, notes, strict=True), 1):
+        if row.keys and any(cell.is_read for cell in row.cells):
+            grid.link(down, 0, row.keys[0], f"'{view.words.evidence}'!A{target}", view.words.evidence)
         for across, key in enumerate(row.keys):
             grid.text(down, across, key, bold=bool(row.about.matches))
         for across, (column, cell) in enumerate(zip(view.columns, row.cells, strict=True), first):
-            if cell.is_read and (links := links + 1) <= MOST_LINKS:  # The value then takes the link's text.
-                tip = fitted(one_line(cell.claims[0].text), LONGEST_TIP)
-                grid.sheet.write_url(
-                    down, across, f"internal:'{view.words.evidence}'!A{target}", string="-", tip=tip
-                )
+            if cell.is_read:
+                grid.link(down, across, cell.text, f"'{view.words.evidence}'!A{target}", cell.claims[0].text)
             target += len(cell.claims)
-            grid.value(down, across, cell, column.type == "date", **_style(cell, column.type))
+            # Words in a column of numbers or dates line up with them.
+            right = column.type in ("number", "money", "date") and not view.quotes_only
+            grid.value(
+                down, across, cell, column.type == "date", **_style(cell), align="right" if right else "left"
+            )
             if cell.is_read and (doubt := sheet_text.cell_note(view, cell)):
                 comment = "\n".join([doubt, *(claim.text for claim in cell.claims)])
                 grid.sheet.write_comment(
@@ -84,7 +87,8 @@ def _evidence(book: Any, view: View) -> None:
                 down += 1
                 sheet.text(down, 0, row.about.name)
                 sheet.text(down, 1, row.about.question or column.name)
-                sheet.value(down, 2, cell, column.type == "date", align="left", **_style(cell))
+                brief = replace(cell, text=one_line(cell.text, LONGEST_VALUE))
+                sheet.value(down, 2, brief, column.type == "date", align="left", **_style(cell))
                 _claim(sheet, down, view, claim, cell.is_read)
     for claim in view.prose:
         _claim(sheet, down := down + 1, view, claim, True)
@@ -145,12 +149,8 @@ def _head(sheet: Sheet, names: list[str], rows: int) -> None:
     )  # Ids and years are text on purpose.
 
 
-def _style(cell: Cell, kind: str | None = None) -> Style:
-    """Words in a column of numbers or dates line up with them."""
-    style = STYLES[cell.marks[0]] if cell.marks else {}
-    return (
-        style | {"align": "right"} if kind in ("number", "money", "date") and len(cell.text) < 30 else style
-    )
+def _style(cell: Cell) -> Style:
+    return STYLES[cell.marks[0]] if cell.marks else {}
 
 
 def _width(name: str, texts: list[str]) -> int:

@@ -1,8 +1,6 @@
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 from report.writing import cite, compose, say
 
 from chapterverse.answer.result import CitedClaim, Result
@@ -10,37 +8,7 @@ from chapterverse.report.excerpt import Excerpts, Line
 from chapterverse.report.html import render_html
 from chapterverse.state import Passage
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 LEAVE = ["Staff get 25 days of leave.", "Five carry over."]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a report. The test fails if the page asks for anything else or logs an error."""
-    file, requests, errors, pages = tmp_path / "report.html", [], [], []
-
-    def open_report(result, width=1280, **options):
-        file.write_text(render_html(result), encoding="utf-8")
-        page = browser.new_page(viewport={"width": width, "height": 800}, **options)
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: errors.append(message.text))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(file.as_uri())
-        pages.append(page)
-        return page
-
-    yield open_report
-    for page in pages:
-        page.close()
-    assert (set(requests), errors) == ({file.as_uri()}, [])
 
 
 def highlighted(page):
