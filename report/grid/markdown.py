@@ -1,6 +1,8 @@
 """A table as Markdown: a grid of short values, which reads well raw, and then each row's cited claims."""
 
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from rich.cells import cell_len
 
@@ -13,6 +15,8 @@ from .summary import Section
 from .view import Row, View
 
 ALIGNED = 40  # A longer cell does not widen its whole column.
+# `check` would take a value such as "app.py:12" for a citation, except in a code span.
+_NAMES_A_PLACE = re.compile(r"\w\.[A-Za-z]\w*(?::|#L|[,:]? \(?(?:pp?\.|§|pages?|lines?|slide) ?)\d")
 Inline = Callable[[list[Span]], str]
 
 
@@ -46,6 +50,8 @@ def _grid(view: View, rows: list[Row], inline: Inline) -> str:
 
     def written(spans: list[Span]) -> tuple[str, int]:
         if (found := known.get(key := tuple(spans))) is None:
+            if spans and not any(span.passage for span in spans) and _NAMES_A_PLACE.search(spans[0].text):
+                spans = [replace(spans[0], code=True), *spans[1:]]
             text = inline(spans).replace("|", "\\|")
             found = known[key] = text, len(text) if text.isascii() else cell_len(text)
         return found

@@ -149,9 +149,12 @@ class View:
         return self.result.but(claims=self.prose, titles=[], table=None)
 
     def footer(self) -> str:
-        """A cell that was not read was not reviewed either, so it is not counted."""
+        """A cell that was not read was not reviewed either, so it is not counted.
+
+        The coverage says how many files were read.
+        """
         read = [claim for claim in self.result.claims if not (claim.issues and is_unread(claim))]
-        return wording.footer(self.result.but(claims=read), self.words)
+        return wording.footer(self.result.but(claims=read, files_read=0), self.words)
 
     def title(self, column: Column) -> str:
         return self.words.answer if self.is_questionnaire else one_line(column.name)

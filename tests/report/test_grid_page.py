@@ -37,7 +37,7 @@ def test_a_column_sorts_by_value_with_empty_cells_last(show):
     before, button = names(page), page.get_by_role("button", name="Notice")
     for expected in (["acme-1.md", "acme.md"], ["acme.md", "acme-1.md"]):
         button.click()
-        assert names(page) == [*expected, "old/birch.md", "old/birch-1.md", "scan.pdf"]
+        assert names(page) == [*expected, "old/birch.md", "old/birch-1.md", "scan.pdf ⚠"]
     button.click()
     assert names(page) == before
 

@@ -143,6 +143,15 @@ def test_check_reads_saved_markdown_back_without_a_false_alarm(tmp_path, build, 
     assert [issue.kind for claim in found for issue in claim.issues] == ["failed_before"] * failed
 
 
+@pytest.mark.parametrize("value", ["It failed at app.py:12", "See annex.pdf, pages 3-4", "terms.docx §8"])
+def test_a_value_that_names_a_place_is_no_citation(tmp_path, value):
+    result = tables.with_columns(tables.contracts(docs := tmp_path / "docs"), "Renews", "Law")
+    save(
+        result.but(claims=[claim.but(value=value) for claim in result.claims[:4]]), file := tmp_path / "a.md"
+    )
+    assert [claim.issues for claim in audit(file, Folder(docs)).claims] == [[]] * 4
+
+
 def test_check_notices_a_document_that_changed(tmp_path):
     save(tables.contracts(docs := tmp_path / "docs"), file := tmp_path / "table.md")
     (docs / "acme.md").write_text((docs / "acme.md").read_text().replace("12,500.50", "13,000"))
