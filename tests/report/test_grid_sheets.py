@@ -8,7 +8,6 @@ import openpyxl
 import pytest
 from report.writing import compose, say
 
-from chapterverse.cli.output import save
 from chapterverse.corpus.folder import Folder
 from chapterverse.corpus.own_output import SAVED_ANSWER, is_saved_answer
 from chapterverse.errors import InputError, Unreadable
@@ -16,6 +15,7 @@ from chapterverse.report.grid import excel
 from chapterverse.report.grid.comma_separated import render_csv
 from chapterverse.report.grid.workbook import render_workbook
 from chapterverse.state import Issue, Money
+from chapterverse.threads.saving import save
 from report import tables
 
 

@@ -10,7 +10,6 @@ from rich.console import Console
 
 from chapterverse.answer.result import Left
 from chapterverse.check.audit import audit
-from chapterverse.cli.output import save
 from chapterverse.corpus.folder import Folder
 from chapterverse.report.grid import approval_text
 from chapterverse.report.grid.labels import CHINESE, FRENCH, GridLabels
@@ -19,6 +18,7 @@ from chapterverse.report.markdown import render_body, render_markdown, render_ra
 from chapterverse.report.terminal import render_terminal
 from chapterverse.report.word import render_word
 from chapterverse.state import Money
+from chapterverse.threads.saving import save
 from report import tables
 
 MARKUP = "<b>x</b> | *y* [a](http://example.com) \x1b[31m[red]z"
