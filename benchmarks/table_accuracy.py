@@ -84,7 +84,7 @@ def report_on(result: Result, gold: dict[tuple[str, str], Any], folder: Path, pa
         f"{usage.tokens:,} tokens in {usage.model_calls} calls: {usage.tokens / size:.2f} of the documents'."
     )
     print(
-        f"The estimate was {estimate.tokens:,} in {estimate.calls}: {estimate.tokens / max(usage.tokens, 1):.2f}."
+        f"The estimate was {estimate.tokens / max(usage.tokens, 1):.2f} of that, in {estimate.calls} calls."
     )
 
 

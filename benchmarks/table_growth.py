@@ -1,4 +1,4 @@
-"""How a table's time, storage and memory grow with its rows, how busy it keeps the model, and what a kill costs.
+"""How a table's time, storage and memory grow, how busy it keeps the model, and what a kill costs.
 
     python benchmarks/table_growth.py
 
@@ -28,7 +28,7 @@ def write_folder(folder: Path, count: int) -> None:
     folder.mkdir()
     for number in range(count):
         clauses = [
-            f"Under clause {n}, the supplier of order {number} shall keep its records for the customer to see."
+            f"Under clause {n}, the supplier of order {number} shall keep its records open to the customer."
             for n in range(70)
         ]
         for at, subject in enumerate(SUBJECTS):
@@ -109,18 +109,13 @@ def main() -> None:
         for count in (100, 1000):
             write_folder(root / str(count), count)
         few, many = measure(root, 100), measure(root, 1000)
-        print(
-            f"1,000 rows against 100: {many['seconds'] / few['seconds']:.1f} times the time ({many['seconds']:.0f} s),"
-        )
-        print(
-            f"{many['stored'] / few['stored']:.1f} times the bytes ({many['stored'] / 1e6:.0f} MB), in {many['memory']:.0f} MB of memory."
-        )
+        for name in ("seconds", "stored", "memory"):
+            print(f"{name}: {many[name]:,.0f} for 1,000 rows, {many[name] / few[name]:.1f} times that of 100")
         killed = measure(root, 100, delay=0.2, kill_at=100)
         print(f"After a kill with {PARALLEL} rows in flight, {killed['read'] - 100} were read again.")
         slow = measure(root, 1000, delay=1)
-        print(
-            f"With 1 s a call: {slow['seconds'] / (slow['calls'] / PARALLEL):.2f} times the calls over --max-parallel."
-        )
+        ratio = slow["seconds"] / (slow["calls"] / PARALLEL)
+        print(f"With 1 s a call, it takes {ratio:.2f} times the calls over --max-parallel.")
 
 
 if __name__ == "__main__":

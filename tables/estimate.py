@@ -9,12 +9,12 @@ from .rows import Job
 
 # Sizes are in tokens, and come from the runs that docs/tables.md describes.
 INSTRUCTIONS = 250
-OF_A_DOCUMENT = 0.85  # `text_tokens` guesses high, by more than the lines' numbers add
+OF_A_DOCUMENT = 0.8  # `text_tokens` guesses high, by more than the lines' numbers add
 EXCERPTS = 1_000  # of a long document, for one column
 FOUND_FOR_A_QUESTION = 650  # of a questionnaire
 CELL, ANSWER = 30, 110  # written
-REVIEW_OF_A_CELL, REVIEW_OF_AN_ANSWER = 150, 350
-AGAIN = 1.1  # for reading on and revising
+REVIEW_OF_A_CELL, REVIEW_OF_AN_ANSWER = 125, 350
+AGAIN = 1.05  # for reading on and revising
 HEADROOM = 2  # A grant is this many times the estimate.
 TOKENS_FOR_AN_ASK = 1_300  # of a prompt made of excerpts
 

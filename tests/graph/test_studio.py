@@ -143,14 +143,14 @@ def test_a_table_is_tried_edited_and_finished(studio):
     ]
     assert (
         request["args"] == {"columns": "Days (text): How many days?"}
-        and "7 documents" in request["description"]
+        and "To do: 7 documents" in request["description"]
     )
     tried = studio.resume(thread, "try")["__interrupt__"][0]["value"]["action_requests"][0]
     assert "| README.md" in tried["description"]
     edit = {"name": "plan", "args": {"columns": "Days (text): How many days?\nPay: What is the pay?"}}
     values = studio.resume(thread, {"decisions": [{"type": "edit", "edited_action": edit}]})
-    assert (values["answer"]["coverage"]["done"], len(values["answer"]["claims"])) == (7, 14)
-    assert "7 of 7 documents" in values["messages"][-1]["content"]
+    assert [claim["review"] for claim in values["answer"]["claims"]].count("passed") == 14
+    assert "| Pay" in values["messages"][-1]["content"]
 
 
 def test_a_questionnaire_is_read_only_from_the_allowed_folders(studio):

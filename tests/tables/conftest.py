@@ -4,8 +4,10 @@ import pytest
 from player import Player, lines, questions_of
 
 CONTRACTS = {
-    "alder.md": "# Alder\n\nThe agreement renews each year.\n\nThe yearly fee is EUR 1,200.\n\nNotice is 30 days.\n",
-    "birch.md": "# Birch\n\nThe agreement never renews.\n\nThe yearly fee is EUR 800.\n\nNotice is 60 days.\n",
+    "alder.md": "# Alder\n\nThe agreement renews each year.\n\n"
+    "The yearly fee is EUR 1,200.\n\nNotice is 30 days.\n",
+    "birch.md": "# Birch\n\nThe agreement never renews.\n\n"
+    "The yearly fee is EUR 800.\n\nNotice is 60 days.\n",
     "cedar.md": "# Cedar\n\nThe yearly fee is USD 5,000.\n\nDeliveries are on Mondays.\n",
 }
 

@@ -35,7 +35,8 @@ def test_the_table_is_the_plan_and_code_counts_its_cells(propose, contracts):
     [
         (
             {"measure": "sum", "of": "Fee"},
-            "“Fee” adds up to EUR 2,000 (documents counted: 2). “Fee” adds up to USD 5,000 (documents counted: 1).",
+            "“Fee” adds up to EUR 2,000 (documents counted: 2). "
+            "“Fee” adds up to USD 5,000 (documents counted: 1).",
         ),
         (
             {"measure": "average", "of": "Notice"},
@@ -49,7 +50,8 @@ def test_the_table_is_the_plan_and_code_counts_its_cells(propose, contracts):
         ({"where": [{"column": "Notice", "test": "silent"}]}, "“Notice” is not given: cedar.md."),
         (
             {"where": [{"column": "Fee", "test": ">", "value": "EUR 1000"}]},
-            "> EUR 1,000: alder.md. Not counted, because a cell is unread, in doubt or not comparable, in 1: cedar.md.",
+            "> EUR 1,000: alder.md. "
+            "Not counted, because a cell is unread, in doubt or not comparable, in 1: cedar.md.",
         ),
     ],
 )

@@ -10,7 +10,7 @@ from player import HANDBOOK, Player, questions_of, role, verdicts
 
 from chapterverse import InputError, Options, fill, resume, save
 
-CARRY, RECEIPTS = "How many unused days of leave carry over?", "When must receipts be submitted?"
+CARRY, RECEIPTS = "Can unused days carry into next year?", "When must receipts be submitted?"
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_quote_mode_gives_each_question_its_best_passage_and_never_the_form_itse
     form = form.rename(docs / "form.csv")
     assert cli("fill", form, "--docs", docs, "-y", "-o", "out.csv").status == 0
     first, _, last = rows_of("out.csv")
-    assert "5 unused days" in first["Answer"] and "within 30 days" in last["Answer"]
+    assert "5 unused days" in first["Answer"] and "receipts within" in last["Answer"]
 
 
 def test_the_input_is_never_written_over(form, cli):

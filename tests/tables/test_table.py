@@ -164,11 +164,8 @@ def test_a_later_run_pays_only_for_new_columns_and_new_or_changed_documents(play
 
 
 def test_quotes_do_not_pass_for_a_models_cells(play, contracts):
-    quoted = table([FEE], contracts, model="none", options=YES)
-    assert [(claim.support, claim.value) for claim in quoted.claims][0] == (
-        "quoted",
-        "The yearly fee is EUR 1,200.",
-    )
+    quoted = table(["Fee (money): What is the yearly fee?"], contracts, model="none", options=YES)
+    assert (quoted.claims[0].support, quoted.claims[0].value) == ("quoted", "The yearly fee is EUR 1,200.")
     written = table([], thread=quoted.thread, model="scripted", options=YES)
     assert {claim.support for claim in written.claims} == {"stated"}
 
