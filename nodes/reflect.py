@@ -36,7 +36,12 @@ def reflect(state: State, step: Step) -> Update:
         if claim.review is None:
             issues = [*claim.issues, *broken_rules(claim, claims, evidence, state["brief"])]
             claim = step.fail(claim, issues) if issues else claim.but(review="rules_only")
-            if corpus and not claim.rests_on and reviews:
+            # A todo's guesses are mostly about one thing, so one search serves them all.
+            is_served = claim.support == "inferred" and any(
+                one.leads and (one.todo, one.support, one.review) == (claim.todo, "inferred", "rules_only")
+                for one in checked
+            )
+            if corpus and not claim.rests_on and reviews and not is_served:
                 leads = {item.digest(): item for item in leads_for(claim, corpus, state)}
                 evidence |= leads
                 claim = claim.but(leads=[*claim.leads, *leads])

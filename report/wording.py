@@ -67,8 +67,7 @@ def footer(result: Result, words: Labels) -> str:
     if result.model is None and result.todos and all(c.support == "not_found" for c in result.claims):
         return f"{words.no_model} {words.get_a_model}"
     reviews = [claim.review for claim in result.claims if not is_gap(claim)]
-    parts = _files_read(result, words)
-    parts += [words.pointers_checked] if any(claim.citations for claim in result.claims) else []
+    parts = [words.pointers_checked] if any(claim.citations for claim in result.claims) else []
     if set(reviews) == {"rules_only"}:
         parts.append(words.not_judged)
     elif set(reviews) == {"passed"}:
@@ -79,7 +78,7 @@ def footer(result: Result, words: Labels) -> str:
         parts.append(words.failures.format(count=reviews.count("failed")))
     if gaps := len(result.claims) - len(reviews):
         parts.append(words.gaps.format(count=gaps))
-    return _sentence(parts, words)
+    return _sentence([*parts, *_files_read(result, words)], words)
 
 
 def _files_read(result: Result, words: Labels) -> list[str]:

@@ -16,7 +16,7 @@ LEAD_DEPTH = 6
 LEADS = {"inferred": (0, 1), "not_found": (2, 1)}  # passages that it did not cite, and that no one has seen
 LINES_OF_A_LEAD = 2
 RIVAL_SHARE = 0.5  # of a claim's words; with so many, another file speaks of the same thing
-UNCITED_BYTES = 350  # for each todo
+UNCITED_BYTES, FOR_A_FURTHER_TODO = 350, 150
 LISTED_BYTES = 900  # of the lists that the answer cites a part of
 
 
@@ -55,10 +55,11 @@ def leads_for_answer(claims: Sequence[Claim], state: State) -> list[Evidence]:
         state["brief"].question,
         *(query for todo in state["todos"] for query in todo.get("queries", [])),
     ]
+    room = UNCITED_BYTES + FOR_A_FURTHER_TODO * (len(state["todos"]) - 1)
     lines = [
         *(line for passage in passages for line in context_of(lines_of(passage), cited)),
         *within(LISTED_BYTES, (line for passage in passages for line in _listed(lines_of(passage), cited))),
-        *within(UNCITED_BYTES * len(state["todos"]), closest(uncited, " ".join(asked))),
+        *within(room, closest(uncited, " ".join(asked))),
     ]
     return [*rivals[: len(state["todos"])], *highlighted(passages, lines)]
 
