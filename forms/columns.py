@@ -35,6 +35,7 @@ _FIELDS = {
 _TYPED = re.compile(r"([^:]+?) ?\(([^():]+)(?::(.*?))?\) ?[:：](.*)")
 _NAMED = re.compile(r"([^:：?？]{1,80})[:：](?!//|(?<=\d:)\d)(.*)")
 _OPENS_A_QUESTION = re.compile(r"(wh(at|ich|o|en|ere|y)|how|is|are|do|does|did|can|has|have|must) \S+ ", re.I)
+_FENCE = re.compile(r"^```\w*\s*?$", re.MULTILINE)  # around what a chat assistant wrote
 _BULLET = re.compile(r"^([-*•]|\d{1,2}[.)]) ")
 
 
@@ -42,12 +43,14 @@ def read_columns(file: Path) -> list[Column]:
     if file.is_file() and file.stat().st_size > MAX_BYTES:
         raise Unreadable(f"it is over the limit of {MAX_BYTES // 10**6} MB for a list of columns", str(file))
     text = read_file(file)[1].text
-    return _at(str(file), _from_json if file.suffix.lower() == ".json" else parse_columns, text)
+    return _at(
+        str(file), _from_json if file.suffix.lower() == ".json" else parse_columns, _FENCE.sub("", text)
+    )
 
 
 def parse_columns(text: str) -> list[Column]:
     """JSON, a CSV with a header, or a column a line."""
-    text = text.removeprefix("\ufeff")
+    text = _FENCE.sub("", text.removeprefix("\ufeff"))
     if re.match(r'\s*(\[\s*([{"\]]|$)|\{\s*(\n|"columns"))', text):
         return _from_json(text)
     if (columns := _from_csv(text)) is None:

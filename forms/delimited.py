@@ -11,6 +11,7 @@ _SEPARATORS = ",;\t|"
 _NAMED = re.compile(r'"?sep=(.)"?[,;]*(?:\r\n?|\n)', re.IGNORECASE)  # a first line that Excel obeys
 _QUOTED = re.compile(r'"[^"]*"')
 _LINE_END = re.compile(r"\r\n?|\n")
+_SPACE = re.compile(r"[^\S\t]")
 _SAMPLE = 100_000  # characters
 
 
@@ -25,9 +26,8 @@ class Delimited:
     def encode(self, rows: list[list[str]]) -> bytes:
         """Excel takes a file for UTF-8 only if it has a byte-order mark, so a change of encoding adds one."""
         out = io.StringIO()
-        writer = csv.writer(
-            out, delimiter=self.separator or ","
-        )  # It quotes only the line ends that it uses.
+        # It puts only its own line ends in quotes, so it is given both, and the file's are put in after.
+        writer = csv.writer(out, delimiter=self.separator or ",")
         lines = [self.preamble]
         for row in rows:
             writer.writerow(row)
@@ -44,7 +44,7 @@ def split_rows(text: str, encoding: str = "utf-8") -> Delimited:
     named = _NAMED.match(text)
     body = text[named.end() :] if named else text
     outside = _QUOTED.sub('"', body[:_SAMPLE])
-    lines = [line for line in _LINE_END.split(outside) if line.strip()]
+    lines = [_SPACE.sub(" ", line) for line in _LINE_END.split(outside) if line.strip()]
     separator = named[1] if named else _separator(lines)
     reader = csv.reader(
         io.StringIO(body, newline=""),
@@ -80,12 +80,9 @@ def _separator(lines: list[str]) -> str:
         unlike_prose = re.compile(rf"{re.escape(mark)}(?! |(?<=\d,)\d{{3}}\b)")
         is_tight = any(map(unlike_prose.search, lines))
         # With a space after each mark, only a line of short names shows that they are no punctuation.
-        has_names = any(
-            mark in line and "?" not in line and line.count(" ") <= 2 * line.count(mark) for line in lines
-        )
-        enough = (
-            len(counts) >= 0.3 * len(lines) if is_tight else has_names and len(counts) >= 0.5 * len(lines)
-        )
+        names = (line for line in lines if mark in line and "?" not in line)
+        has_names = any(line.count(" ") <= 2 * line.count(mark) for line in names)
+        enough = len(counts) >= 0.3 * len(lines) if is_tight else has_names and len(counts) >= len(lines) / 2
         return (len(counts), is_tight, regular) if enough else (0, False, 0)
 
     best = max(_SEPARATORS, key=fit)

@@ -9,10 +9,12 @@ import xlsxwriter
 from ..corpus.formats.container import parts_of
 from ..errors import InputError
 from ..text.safe import csv_cell, plain
+from .copying import Copy
 from .delimited import Delimited
-from .editing import edited
-from .grid import Entry, Place
-from .layout import ANSWER, DETAIL, EVIDENCE
+from .editing import SheetEditor
+from .grid import Entry, Grid, Place
+from .header import ANSWER, DETAIL, EVIDENCE
+from .looks import Looks
 from .questionnaire import Question, Questionnaire
 from .workbook import COLUMNS, Workbook
 
@@ -41,48 +43,51 @@ def filled_copy(questionnaire: Questionnaire, answers: Mapping[str, Filled], suf
         return _csv(questionnaire, entries)
     book = source if isinstance(source, Workbook) else _workbook(source, questionnaire.headers)
     widths = {column: _WIDTHS[name] for name, column in added.items()}
-    return edited(book, layout, [each.at for each in questionnaire.questions], entries, widths)
+    copy = Copy(book, layout.grid)
+    rows = [each.at for each in questionnaire.questions]
+    SheetEditor(copy.sheet, Looks(copy.styles), layout).write(rows, entries, widths)
+    return copy.saved()
 
 
 def losses(questionnaire: Questionnaire, suffix: str) -> list[str]:
     """What a copy in that format would lack or change."""
-    source, grid = questionnaire.source, questionnaire.layout.grid
-    to_csv = _checked(questionnaire, suffix) == ".csv"
-    if isinstance(source, Delimited):
-        if to_csv:
-            is_narrow = not source.encoding.startswith(("utf", "ascii", "gb18030"))
-            return [
-                f"The copy is saved as UTF-8 if an answer has letters that {source.encoding} lacks."
-            ] * is_narrow
+    source, to_csv = questionnaire.source, _checked(questionnaire, suffix) == ".csv"
+    if isinstance(source, Workbook) and to_csv:
+        return _lost_in_csv(source, questionnaire.layout.grid)
+    if isinstance(source, Workbook):
+        changes = {
+            "The copy has no macros.": parts_of(source.links, "vbaProject"),
+            "The digital signature is not valid for the copy.": parts_of(source.package.links(), "origin"),
+        }
+    elif to_csv:
+        is_narrow = not source.encoding.startswith(("utf", "ascii", "gb18030"))
+        changes = {f"The copy is in UTF-8 if an answer has letters that {source.encoding} lacks.": is_narrow}
+    else:
         texts = [text for row in source.rows for text in row]
-        return ["Formulas in the CSV file become text."] * any(text.startswith("=") for text in texts) + [
-            f"Cells are cut to Excel's {LONGEST:,} characters."
-        ] * any(len(text.encode("utf-16-le")) > 2 * LONGEST for text in texts)
-    has_macros = bool(parts_of(source.links, "vbaProject"))
-    if not to_csv:
-        is_signed = bool(parts_of(source.package.links(), "origin"))
-        return ["The copy has no macros."] * has_macros + [
-            "The copy's digital signature is no longer valid."
-        ] * is_signed
-    others = [f'"{tab.name}"' for tab in source.tabs if tab.name != grid.name]
-    tab = source.tab(grid.name)
-    links = source.package.links(tab.part) if tab else {}
-    lost = {
-        f"the other sheet{'s' * (len(others) > 1)} ({plain(', '.join(others))})": others,
+        changes = {
+            "Formulas in the CSV file become text.": any(text.startswith("=") for text in texts),
+            f"Cells are cut to Excel's {LONGEST:,} characters.": any(
+                _fitted(text).endswith(_CUT) for text in texts
+            ),
+        }
+    return [change for change, applies in changes.items() if applies]
+
+
+def _lost_in_csv(book: Workbook, grid: Grid) -> list[str]:
+    others = [f'"{plain(tab.name)}"' for tab in book.tabs if tab.name != grid.name]
+    links = book.package.links(book.part_of(grid))
+    parts = {
+        f"the other sheet{'s' * (len(others) > 1)} ({', '.join(others)})": others,
         "formulas (their values stay)": grid.formulas,
         "merged cells": grid.merged,
         "drop-downs": grid.drop_downs,
         "pictures and charts": parts_of(links, "drawing"),
         "notes on cells": parts_of(links, "comments"),
-        "macros": has_macros,
+        "macros": parts_of(book.links, "vbaProject"),
         "all formatting": True,
     }
-    is_hidden = grid.hidden_rows & grid.cells.keys() or any(
-        grid.hidden_columns & set(row) for row in grid.cells.values()
-    )
-    return [
-        f"A CSV copy loses {', '.join(what for what, there in lost.items() if there)}. An XLSX copy keeps more."
-    ] + ["A CSV copy shows the hidden rows and columns."] * bool(is_hidden)
+    lost = [f"A CSV copy loses {', '.join(what for what, there in parts.items() if there)}."]
+    return lost if grid.visible == grid.cells else [*lost, "A CSV copy shows the hidden rows and columns."]
 
 
 def _checked(questionnaire: Questionnaire, suffix: str) -> str:
@@ -116,7 +121,7 @@ def _entries(
     }
     for question, one in filled:
         row = question.at
-        ours = dict(zip(EVIDENCE, (one.support, one.quote, one.source), strict=True))
+        ours: dict[str, str] = dict(zip(EVIDENCE, (one.support, one.quote, one.source), strict=True))
         if DETAIL in columns:
             ours[DETAIL] = "" if row in in_form else one.detail
         for name, text in ours.items():

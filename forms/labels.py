@@ -8,23 +8,26 @@ from typing import Literal
 Role = Literal["other", "yes_no", "id", "comment", "section", "answer", "question", "statement", ""]
 
 # The first role with a word in the label wins: "Question ID" is an id, and "Reviewer's notes" are not ours.
-# A word is written without accents. With a * it is also the beginning of a word.
+# A word is written without accents, and with _ for a space. With a * it is also the beginning of a word.
 _WORDS: dict[Role, str] = {
-    "other": "analyst* reviewer* assessor* auditor* evaluator* internal expected example* sample preferred "
-    "previous prior guidance instruction* hint* score* scoring weight* points owner* assigned options format "
-    "type hinweis* prufer* beispiel* exemple* ejemplo* consigne*",
-    "id": "id ids no nr num number ref reference code nummer numero n nº # 编号 序号 編號 番号 번호 номер",
-    "comment": "comment* note notes remark* explanation* explain detail* additional justification* rationale "
-    "implementation kommentar* bemerkung* anmerkung* erlauterung* begrundung* remarque* precision* comentario* "
-    "observa* osservazion* opmerking* toelichting uwagi komentarz* 备注 備註 说明 備考 コメント 비고 комментар* примечан*",
-    "section": "section* categor* domain* topic* area theme* subject group chapter kategori* bereich* abschnitt* "
-    "thema rubrique* seccion* tema secao sezione onderwerp 类别 分类 分類 カテゴリ 분류 раздел* категори*",
-    "answer": "answer* response* reply compliant comply antwort* reponse* respuesta* resposta* rispost* "
-    "antwoord* svar odpowied* odpoved* vastaus 回答 答案 答复 回复 답변 응답 ответ*",
-    "question": "question questions query frage fragen fragestellung pregunta* pergunta* questao domanda domande "
-    "vraag vragen fraga sporsmal spørsmal spørgsmal pytani* otazka kysymys 问题 問題 質問 設問 질문 вопрос*",
-    "statement": "requirement* control controls statement* criteri* description item anforderung* exigence* "
-    "requisit* eis 要求 要件 требовани*",
+    "other": """analyst* reviewer* assessor* auditor* evaluator* internal expected example* sample preferred
+        previous prior guidance instruction* hint* score* scoring weight* points owner* assigned options
+        format type hinweis* prufer* beispiel* exemple* ejemplo* consigne*""",
+    "id": "id ids no nr num number ref reference code nummer numero n # 编号 序号 編號 番号 번호 номер",
+    "comment": """comment* note notes remark* explanation* explain detail* additional justification* rationale
+        implementation_description kommentar* bemerkung* anmerkung* erlauterung* begrundung* remarque*
+        precision* comentario* observa* osservazion* opmerking* toelichting uwagi komentarz*
+        备注 備註 说明 備考 コメント 비고 комментар* примечан*""",
+    "section": """section* categor* domain* topic* area theme* subject group chapter kategori* bereich*
+        abschnitt* thema rubrique* seccion* tema secao sezione onderwerp
+        类别 分类 分類 カテゴリ 분류 раздел* категори*""",
+    "answer": """answer* response* reply compliant comply antwort* reponse* respuesta* resposta* rispost*
+        antwoord* svar odpowied* odpoved* vastaus 回答 答案 答复 回复 답변 응답 ответ*""",
+    "question": """question questions query frage fragen fragestellung pregunta* pergunta* questao domanda
+        domande vraag vragen fraga spørsmal spørgsmal pytani* otazka kysymys
+        问题 問題 質問 設問 질문 вопрос*""",
+    "statement": """requirement* control controls statement* criteri* description item anforderung* exigence*
+        requisit* eis 要求 要件 требовани*""",
 }
 _YES = "yes|y|ja|oui|si|sim|tak|да|是|はい"
 _NO = "no|n|nein|nee|nej|non|nao|nie|нет|否|いいえ"
@@ -65,10 +68,11 @@ def role_of(label: str) -> Role:
     if word_count(name) > 7 or (asks(name) and word_count(name) > 3):
         return ""
     rest = _YES_NO.sub(" ", name)
-    role: Role = next((role for role, words in _ROLES.items() if words.search(rest)), "")
+    fitting: list[Role] = [role for role, words in _ROLES.items() if words.search(rest)]
+    role: Role = fitting[0] if fitting else ""
     if role == "comment" and re.match(r"(answer|response)s? ?(/|and|&|with)", rest):
         return "answer"
-    if role == "id" and _ROLES["comment"].search(rest):  # "If no, explain"
+    if role == "id" and "comment" in fitting:  # "If no, explain"
         return "comment"
     return "yes_no" if role in ("", "answer") and _YES_NO.search(folded(label[:200])) else role
 

@@ -18,7 +18,7 @@ def child(parent: Element, tag: str, attributes: dict[str, str] | None = None) -
 class Looks:
     """Each method takes the number of a style, and gives the number of the new one."""
 
-    def __init__(self, styles: Element | None) -> None:
+    def __init__(self, styles: Element) -> None:
         self._root = styles
         self._derived = cache(self._derive)
 
@@ -34,34 +34,29 @@ class Looks:
 
     def _derive(self, style: str, look: str) -> str:
         styles = [] if self._root is None else self._root.findall("{*}cellXfs/{*}xf")
-        if int(style) >= len(styles):
+        if self._root is None or int(style) >= len(styles):
             return style
-        is_ours = look in ("plain", "doubt")
-        new = deepcopy(styles[0 if is_ours else int(style)])
-        if is_ours:
-            new.attrib.update({"borderId": styles[int(style)].get("borderId", "0"), "applyBorder": "1"})
-        if is_ours or look == "heading":  # The format "Text" would show a long quote as ####.
-            new.set("numFmtId", "0")
-        if look == "doubt" and (fills := self._root.find("{*}fills")) is not None:  # type: ignore[union-attr]
-            child(
-                child(fill := child(fills, "fill"), "patternFill", {"patternType": "solid"}),
-                "fgColor",
-                {"rgb": DOUBT},
-            )
-            new.attrib.update({"fillId": _kept(fills, fill), "applyFill": "1"})
+        old, is_ours = styles[int(style)], look in ("plain", "doubt")
+        aligned = next((dict(each.attrib) for each in old.iterfind("{*}alignment")), {})
+        if look == "wrapped" and aligned.get("wrapText") in ("1", "true"):
+            return style
+        new = deepcopy(styles[0] if is_ours else old)
         if (alignment := new.find("{*}alignment")) is None:
             new.insert(0, alignment := child(new, "alignment"))
+        alignment.set("wrapText", "1")
+        new.set("applyAlignment", "1")
         if is_ours or (style == "0" and look == "wrapped"):
-            like = styles[int(style)].find("{*}alignment")
-            alignment.set("vertical", "top" if like is None else like.get("vertical", "top"))
+            alignment.set("vertical", aligned.get("vertical", "top"))
+        if is_ours:  # With the quote prefix, "=1+1" stays text even after a person has edited the cell.
+            new.attrib.update({"borderId": old.get("borderId", "0"), "applyBorder": "1", "quotePrefix": "1"})
         if look == "heading":
             alignment.attrib.pop("textRotation", None)
-        if alignment.get("wrapText") in ("1", "true") and look == "wrapped" and style != "0":
-            return style
-        alignment.set("wrapText", "1")
-        new.attrib.update({"applyAlignment": "1", "quotePrefix": "1"} if is_ours else {"applyAlignment": "1"})
-        styles[0].getparent().append(new)
-        return _kept(styles[0].getparent(), new)
+        for fills in self._root.iterfind("{*}fills") if look == "doubt" else ():
+            pattern = child(fill := child(fills, "fill"), "patternFill", {"patternType": "solid"})
+            child(pattern, "fgColor", {"rgb": DOUBT})
+            new.attrib.update({"fillId": _kept(fills, fill), "applyFill": "1"})
+        old.getparent().append(new)
+        return _kept(old.getparent(), new)
 
 
 def _kept(parent: Element, new: Element) -> str:

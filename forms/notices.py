@@ -10,7 +10,9 @@ from .rows import Rows
 
 _NAMED = 8
 _PLACEHOLDER = re.compile(
-    r"\W*(please )?(select|choose|enter)\b.{0,20}|[\W_]+|tb[dc]|y(es)? ?/ ?no?.{0,8}", re.I
+    r"\W*(please )?(select|choose|enter)\b.{0,20}|[\W_]+|tb[dc]"
+    r"|y(es)? ?/ ?no?.{0,8}|[dmy]{2,4}([./-][dmy]{2,4}){2}",
+    re.IGNORECASE,
 )
 
 Waiting = Mapping[int, list[str]]  # the options of each row that has no answer yet
@@ -25,13 +27,16 @@ def describe(layout: Layout, total: int, waiting: Waiting) -> str:
     else:
         answers = f"in {'a new column ' * (layout.answer >= grid.width)}{layout.named(layout.answer)}"
     parts = [f"questions in column {layout.named(layout.question)}"]
-    others = {"ids": layout.id, "sections": layout.section}
-    parts += [f"{name} in {layout.named(at)}" for name, at in others.items() if at is not None]
+    if layout.id is not None:
+        is_titled = layout.id in layout.with_role("id")
+        parts.append(f"ids in {layout.named(layout.id) if is_titled else letter(layout.id)}")
+    if layout.section is not None:
+        parts.append(f"sections in {layout.named(layout.section)}")
     parts.append(f"answers {answers}")
     if layout.comment is not None:
         parts.append(f"comments in {layout.named(layout.comment)}")
     counts = [f"{len(waiting):,} to answer"]
-    if listed := 0 if layout.ticks else sum(map(bool, waiting.values())):
+    if (listed := sum(map(bool, waiting.values()))) and not layout.ticks:
         counts[0] += f" ({listed:,} with a drop-down)"
     if total > len(waiting):
         counts.append(f"{total - len(waiting):,} answered already")
@@ -48,13 +53,14 @@ def notices_on(layout: Layout, rows: Rows, waiting: Waiting) -> list[str]:
             for row in places[:_NAMED]
         ]
         more = f" and {len(places) - _NAMED:,} more" if places[_NAMED:] else ""
-        notices.extend([f"{what}: row{'s' * (len(places) > 1)} {', '.join(named)}{more}."] * bool(places))
+        if places:
+            notices.append(f"{what}: row{'s' * (len(places) > 1)} {', '.join(named)}{more}.")
 
     for reason, places in rows.passed_over.items():
         tell(f"Not asked, {reason}", places, layout.question)
     answered = [each.at for each in rows.questions if each.at not in waiting]
     tell(
-        "Left as they are, though their answers look like placeholders (empty those cells to have them filled)",
+        "Not asked, though the answer looks like a placeholder (empty the cell to have it filled)",
         [row for row in answered if _PLACEHOLDER.fullmatch(grid.text(row, layout.answer).strip())],
         layout.answer,
     )

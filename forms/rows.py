@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from .labels import asks, is_id, is_request, word_count
@@ -28,28 +29,31 @@ class Rows:
 
 
 def sort_rows(layout: Layout) -> Rows:
-    grid, found = layout.grid, Rows()
-    headings = _Headings(layout)
+    grid, found, headings = layout.grid, Rows(), _Headings(layout)
+    shapes = (
+        {_shape(text) for text in layout.texts(layout.id) if is_id(text)} if layout.id is not None else ()
+    )
     section = category = ""
     for row in sorted(grid.cells):
-        cells, text = grid.visible.get(row, {}), grid.text(row, layout.question)
-        written = grid.text(*grid.anchor(row, layout.id)).strip() if layout.id is not None else ""
-        left = [each for at, each in cells.items() if at <= layout.question]
+        text = grid.text(row, layout.question)
+        name = grid.text(*grid.anchor(row, layout.id)).strip() if layout.id is not None else ""
+        left = [each for at, each in grid.visible.get(row, {}).items() if at <= layout.question]
         title = " ".join(" ".join(left).split())
         reason = ""
-        if row == layout.header or (cells and row >= layout.first and layout.repeats_header(row)):
-            found.headers.append(row)
-            section = title if not text and len(left) == 1 else section
-        elif row < layout.first:
-            reason = "above the header" if text and (asks(text) or is_id(written)) else ""
-        elif row in grid.hidden_rows:
+        if row in grid.hidden_rows:
             reason = "hidden" if text else ""
+        elif row == layout.header or (row >= layout.first and layout.repeats_header(row)):
+            found.headers.append(row)
+            if len(left) == 1 and text != layout.labels.get(layout.question):
+                section, category = title, ""
+        elif row < layout.first and not (text and _shape(name) in shapes):
+            reason = "above the header" if asks(text) else ""
+        elif not text and any(map(asks, left)):
+            reason = "outside the question column"
         elif not text or headings.has(row):
-            if any(map(asks, left)) and not text:
-                reason = "outside the question column"
-            elif word_count(title) > _LONGEST_HEADING and not any(map(is_id, left)):
+            if word_count(title) > _LONGEST_HEADING and not any(map(is_id, left)):
                 reason = "taken for notes" if text else ""
-            elif not all(map(is_id, left)) or text:
+            elif text or not all(map(is_id, left)):
                 section, category = title, ""
                 reason = "taken for section headings" if text and not headings.is_certain(row) else ""
         elif grid.anchor(row, layout.answer) != (row, layout.answer):
@@ -57,74 +61,81 @@ def sort_rows(layout: Layout) -> Rows:
         else:
             if layout.section is not None:
                 category = " ".join(grid.text(*grid.anchor(row, layout.section)).split()) or category
-            found.questions.append(Asked(row, written, category or section))
+            found.questions.append(Asked(row, name, category or section))
         if reason:
             found.passed_over.setdefault(reason, []).append(row)
     found.questions = _told_apart(found.questions)
     return found
 
 
+def _shape(name: str) -> str:
+    """What "GNRL-01" and "DOCU-12" have in common."""
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", name.strip()))
+
+
 class _Headings:
-    """Text in the question column that is no question. When in doubt it is one, as a lost question is worse."""
+    """Text in the question column that is no question. In doubt it is one, as a lost question is worse."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout, self._grid = layout, layout.grid
         self._texts = {row: layout.grid.text(row, layout.question).strip() for row in layout.rows}
         self._ids = {row: layout.grid.text(row, layout.id).strip() for row in layout.rows}
-        self._next = dict(zip(layout.rows, layout.rows[1:], strict=False))
+        self._next = dict(pairwise(layout.rows))
         self._before = {after: row for row, after in self._next.items()}
+        self._sentences = {row for row, text in self._texts.items() if _is_sentence(text)}
         half = len(layout.rows) / 2
         self._mostly_ids = sum(map(bool, self._ids.values())) > half
         self._mostly_requests = sum(map(is_request, self._texts.values())) > half
-        self._mostly_sentences = sum(map(self._is_sentence, layout.rows)) > half
+        self._mostly_sentences = len(self._sentences) > half
         bold = {row for row in layout.rows if (row, layout.question) in layout.grid.bold}
         self._bold = bold if len(bold) <= half else set()
 
     def is_certain(self, row: int) -> bool:
-        return self._is_banner(row) or row in self._bold or bool(_SECTION.match(self._texts[row]))
+        is_marked = self._is_banner(row) or row in self._bold or bool(_SECTION.match(self._texts[row]))
+        return is_marked and row not in self._sentences and not self._ids[row]
 
     def has(self, row: int) -> bool:
-        text = self._texts.get(row, "")
+        text, own = self._texts.get(row, ""), self._ids.get(row, "")
         if not text or asks(text):
             return False
         if self._is_banner(row):
             return True
         if is_request(text) or self._grid.text(row, self._layout.answer):
             return False
-        own, following = self._ids[row], self._ids.get(self._next.get(row, -1), "")
-        if self._is_sentence(row) and not _SECTION.match(text):
-            return self._mostly_ids and not own and (self._mostly_requests or row in self._bold)
-        if self.is_certain(row):
+        if row in self._sentences:
+            is_odd = self._mostly_requests or row in self._bold or bool(_SECTION.match(text))
+            return self._mostly_ids and not own and is_odd
+        if row in self._bold or _SECTION.match(text):
             return True
-        if self._mostly_ids:  # "2" stands over "2.1"
-            return not own or bool(
-                re.match(rf"{re.escape(own.removesuffix('.0').rstrip('.'))}([.-]0*1|\.?a)$", following)
-            )
+        if self._mostly_ids:  # "2" and "2.0" stand over "2.1"
+            first_below = rf"{re.escape(own.removesuffix('.0').rstrip('.'))}([.-]0*1|\.?a)\.?"
+            return not own or bool(re.fullmatch(first_below, self._ids.get(self._next.get(row, -1), "")))
         if self._bold or self._grid.text(row, self._layout.section) or not self._mostly_sentences:
             return False
         # A few words alone between sentences head them. Several such rows are fields, such as "Company name".
-        return text.isupper() or (
-            self._is_sentence(self._next.get(row))
-            and (row not in self._before or self._is_sentence(self._before[row]))
-        )
+        after_sentence = row not in self._before or self._before[row] in self._sentences
+        return text.isupper() or (after_sentence and self._next.get(row) in self._sentences)
 
     def _is_banner(self, row: int) -> bool:
         area = self._grid.merge_at(row, self._layout.question)
         return bool(area and self._layout.answer in area.columns)
 
-    def _is_sentence(self, row: int | None) -> bool:
-        text = "" if row is None else self._texts[row]
-        return is_request(text) or word_count(text) > 6 or text.endswith((".", "。", ":", "："))
+
+def _is_sentence(text: str) -> bool:
+    return is_request(text) or word_count(text) > 6 or text.endswith((".", "。", ":", "："))
 
 
 def _told_apart(questions: list[Asked]) -> list[Asked]:
     """An id that stands twice becomes "4.1 (row 12)". A row number that is also an id becomes "row 12"."""
     counts = Counter(each.id for each in questions)
+    taken = {name for name, count in counts.items() if count == 1}
 
     def name(each: Asked) -> str:
-        number = str(each.at + 1)
-        if not each.id:
-            return f"row {number}" if number in counts else number
-        return each.id if counts[each.id] == 1 else f"{each.id} (row {number})"
+        if each.id and counts[each.id] == 1:
+            return each.id
+        made = f"{each.id} (row {each.at + 1})" if each.id else str(each.at + 1)
+        while made in taken:
+            made = f"row {made}"
+        return made
 
     return [each._replace(id=name(each)) for each in questions]

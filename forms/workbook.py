@@ -1,6 +1,8 @@
 """An XLSX file's sheets as grids, with what a form has beyond its text: drop-downs, formulas and tables."""
 
+import io
 import re
+import zipfile
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,7 +18,8 @@ from .grid import Area, DropDown, Grid, Place
 
 MAX_CELLS = 500_000
 MAX_SHEET_BYTES = 50_000_000
-TOO_MANY_CELLS = f"it is over the limit of {MAX_CELLS:,} cells for a questionnaire"
+TOO_MANY_CELLS = f"it is over the limit of {MAX_CELLS:,} cells in a questionnaire's sheet"
+NOT_A_FORM = "only XLSX and CSV files can be filled; save it as XLSX"
 ROWS, COLUMNS = 1_048_576, 16_384
 ON = ("1", "true")
 _CORNER = re.compile(r"(\$?)([A-Z]{1,3})?(\$?)(\d+)?")
@@ -49,7 +52,7 @@ class Workbook:
     def __init__(self, data: bytes) -> None:
         self.data, self.package = data, Package(data)
         if "content.xml" in self.package or (main := self.package.main_part()).endswith(".bin"):
-            raise Unreadable("only XLSX and CSV files can be filled; save it as XLSX")
+            raise Unreadable(NOT_A_FORM)
         self.main = main
         self._book = _Workbook(self.package, main, Layout())
         self.links = self._book.links
@@ -58,6 +61,10 @@ class Workbook:
             for each in self._book.root.iterfind("{*}sheets/{*}sheet")
             if (link := self.links.get(each.get(f"{RELATED}id")))
         ]
+        if not self.tabs:
+            raise Unreadable(NOT_A_FORM)
+        if zipfile.ZipFile(io.BytesIO(data)).testzip():  # Better now than when the answers are paid for.
+            raise Unreadable("the workbook is corrupt")
         self._bold: set[str] = set()
         for root in map(self.package.xml, parts_of(self.links, "styles")):
             fonts = [
@@ -71,6 +78,10 @@ class Workbook:
         return next(
             (tab for tab in self.tabs if tab.name.strip().casefold() == name.strip().casefold()), None
         )
+
+    def part_of(self, grid: Grid) -> str:
+        """A workbook that was made from a CSV file has one sheet, and that file's grid has no name."""
+        return next((tab for tab in self.tabs if tab.name == grid.name), self.tabs[0]).part
 
     def grid(self, tab: Tab) -> Grid:
         if tab.part not in self._grids:
@@ -110,16 +121,16 @@ class Workbook:
         return [text for cells in rows for at, text in sorted(cells.items()) if at in area.columns]
 
     def _table_column(self, source: str) -> tuple[Tab | None, Area | None]:
-        for tab in self.tabs if (wanted := _TABLE_COLUMN.fullmatch(source)) else ():
+        """A reference such as `Scores[Name]`."""
+        if not (wanted := _TABLE_COLUMN.fullmatch(source.casefold())):
+            return None, None
+        for tab in self.tabs:
             for table in map(self.package.xml, parts_of(self.package.links(tab.part), "table")):
                 names = [each.get("name", "").casefold() for each in table.iterfind("{*}tableColumns/*")]
-                is_it = wanted and table.get("displayName", "").casefold() == wanted[1].casefold()
-                if wanted and is_it and (name := (wanted[2] or names[0]).casefold()) in names:
-                    rows, columns = area_of(table.get("ref")) or Area(range(0), range(0))
-                    body = rows[
-                        int(table.get("headerRowCount", 1)) : len(rows) - int(table.get("totalsRowCount", 0))
-                    ]
-                    return tab, Area(body, columns[names.index(name) :][:1])
+                name, area = wanted[2] or names[0], area_of(table.get("ref"))
+                if area and table.get("displayName", "").casefold() == wanted[1] and name in names:
+                    top, bottom = int(table.get("headerRowCount", 1)), int(table.get("totalsRowCount", 0))
+                    return tab, Area(area.rows[top : -bottom or None], area.columns[names.index(name) :][:1])
         return None, None
 
     def _read(self, tab: Tab) -> Grid:

@@ -41,11 +41,14 @@ def test_one_column(text, expected):
         json.dumps({"columns": [RENEWS.model_dump(), LAW.model_dump()]}, indent=2),
         '[{"Name": "Renews", "Question": "Does it renew, and when?", "Type": "boolean"},'
         ' {"name": "Law", "question": "Which law governs?", "options": "Irish; Dutch"}]',
-        'name,question,type,options\nRenews,"Does it renew, and when?",yes/no,\nLaw,Which law governs?,,Irish|Dutch',
-        'name, question, type, options\nRenews, "Does it renew, and when?", yes/no\nLaw, Which law governs?, , Irish|Dutch',
-        "Our columns\r\n\r\nTYPE;Notes;Question;Name;Options\r\nYes/No;x;Does it renew, and when?;Renews;\r\n;;;;\r\n"
-        "Choice;;Which law governs?;Law;Irish, Dutch\r\n",
-        "# Ours\n1. Renews (yes/no): Does it renew, and when?\n\n- Law (choice: Irish | Dutch): Which law governs?",
+        'name,question,type,options\nRenews,"Does it renew, and when?",yes/no,\n'
+        "Law,Which law governs?,,Irish|Dutch",
+        'name, question, type, options\nRenews, "Does it renew, and when?", yes/no\n'
+        "Law, Which law governs?, , Irish|Dutch",
+        "Our columns\r\n\r\nTYPE;Notes;Question;Name;Options\r\nYes/No;x;Does it renew, and when?;Renews;\r\n"
+        ";;;;\r\nChoice;;Which law governs?;Law;Irish, Dutch\r\n",
+        "```text\n# Ours\n1. Renews (yes/no): Does it renew, and when?\n\n"
+        "- Law (choice: Irish | Dutch): Which law governs?\n```\n",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
