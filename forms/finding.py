@@ -2,8 +2,6 @@
 
 import re
 
-from xlsxwriter.utility import xl_cell_to_rowcol
-
 from ..errors import InputError
 from ..text.safe import one_line
 from .grid import Grid, letter
@@ -60,9 +58,8 @@ def _flagged(layout: Layout, wanted: str, flag: str) -> int:
     """By its header, else by its letter, else by a part of its header."""
     labels = {at: folded(label) for at, label in layout.labels.items()}
     found = [at for at, label in labels.items() if label == folded(wanted)]
-    if not found and re.fullmatch(r"[A-Za-z]{1,3}", wanted.strip()):
-        at = xl_cell_to_rowcol(f"{wanted.strip().upper()}1")[1]
-        found = [at] if at <= layout.grid.width else []
+    if not found and (at := layout.grid.lettered(wanted)) is not None:
+        found = [at]
     found = found or [at for at, label in labels.items() if len(wanted) > 2 and folded(wanted) in label]
     if len(found) > 1:
         raise Ambiguous(f'{flag} "{one_line(wanted)}" fits column {_either(layout, found)}. Give its letter.')
@@ -118,7 +115,9 @@ def _ticks(layout: Layout) -> dict[str, int]:
 
 def _answer_column(layout: Layout) -> int:
     grid = layout.grid
-    found = [at for at in layout.with_role("answer", "yes_no") if at != layout.question]
+    is_known = bool(layout.with_role("question", "statement"))
+    titled = layout.with_role("answer", "yes_no")
+    found = [at for at in titled if at > layout.question or (is_known and at != layout.question)]
     short = [at for at in found if _is_short(layout, at)]
     if len(found) == 2 and len(short) == 1:  # The other one explains it.
         return short[0]
@@ -132,7 +131,6 @@ def _answer_column(layout: Layout) -> int:
             return beside
     if not found:
         # Under a header whose words we know, an unknown one may be anything: "Owner" as well as "Your input".
-        is_known = bool(layout.with_role("question", "statement"))
         least = len(layout.rows) / 2 if is_known else 1
         found = [
             at

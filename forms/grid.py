@@ -50,6 +50,10 @@ class Grid:
     def text(self, row: int, column: int | None) -> str:
         return "" if column is None else self.cells.get(row, {}).get(column, "")
 
+    def lettered(self, name: str) -> int | None:
+        """The column with this letter, if it is in use or is the next one."""
+        return next((at for at in range(self.width + 1) if letter(at) == name.strip().upper()), None)
+
     def merge_at(self, row: int, column: int) -> Area | None:
         if row not in self._merges_by_row:
             self._merges_by_row[row] = [area for area in self.merged if row in area.rows]

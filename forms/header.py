@@ -15,7 +15,7 @@ _ESSENTIAL = {"question", "statement", *_ANSWERS}
 
 def known_header(grid: Grid, flags: list[str | None]) -> int | None:
     """The row that names most parts of a form. The headers that the flags name count for most."""
-    wanted = {folded(flag) for flag in flags if flag and not re.fullmatch("[A-Za-z]{1,2}", flag)}
+    wanted = {folded(flag) for flag in flags if flag and grid.lettered(flag) is None}
     best, most, is_past_questions = None, (), False
     for row, cells in islice(grid.visible.items(), TOP_ROWS):
         texts = list(cells.values())

@@ -15,10 +15,11 @@ from .labels import asks
 from .layout import Layout
 from .notices import describe, notices_on
 from .rows import Asked
-from .workbook import MAX_CELLS, NOT_A_FORM, TOO_MANY_CELLS, Workbook
+from .workbook import MAX_CELLS, NOT_A_FORM, ROWS, TOO_MANY_CELLS, Workbook
 
 MAX_BYTES = 20_000_000
 MAX_QUESTIONS = 2_000
+MAX_CSV_ROWS = 20_000  # with text
 _OTHER_KIND = re.compile(rb"%PDF|\{\\rtf|\W{0,9}<(\?xml|!doctype|html|table)", re.IGNORECASE)
 
 
@@ -87,8 +88,12 @@ def _open(data: bytes, file: Path) -> tuple[Workbook | Delimited, list[Grid], li
     if not data.strip():
         raise Unreadable("it is empty")
     text, encoding, guess = decode(data)
+    if max(map(text.count, "\r\n")) > ROWS:
+        raise Unreadable(f"it has more lines than a sheet's {ROWS:,}")
     table = split_rows(text, encoding)
-    if len(table.rows) > MAX_CELLS or sum(map(len, table.rows)) > MAX_CELLS:
+    if (count := sum(map(any, table.rows))) > MAX_CSV_ROWS:
+        raise Unreadable(f"it has {count:,} rows, and the limit is {MAX_QUESTIONS:,} questions")
+    if sum(len(texts) - texts.count("") for texts in table.rows) > MAX_CELLS:
         raise Unreadable(TOO_MANY_CELLS)
     rows = ({at: text for at, text in enumerate(texts) if text.strip()} for texts in table.rows)
     grid = Grid(cells={row: texts for row, texts in enumerate(rows) if texts})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from .labels import asks, is_id, is_request, word_count
+from .labels import asks, is_id, is_request, role_of, word_count
 from .layout import Layout
 
 _LONGEST_HEADING = 10  # words
@@ -34,6 +34,7 @@ def sort_rows(layout: Layout) -> Rows:
         {_shape(text) for text in layout.texts(layout.id) if is_id(text)} if layout.id is not None else ()
     )
     section = category = ""
+    end = _another_table(layout)
     for row in sorted(grid.cells):
         text = grid.text(row, layout.question)
         name = grid.text(*grid.anchor(row, layout.id)).strip() if layout.id is not None else ""
@@ -42,12 +43,14 @@ def sort_rows(layout: Layout) -> Rows:
         reason = ""
         if row in grid.hidden_rows:
             reason = "hidden" if text else ""
+        elif end is not None and row >= end:
+            reason = "in a second table with other columns" if row in grid.visible else ""
         elif row == layout.header or (row >= layout.first and layout.repeats_header(row)):
             found.headers.append(row)
             if len(left) == 1 and text != layout.labels.get(layout.question):
                 section, category = title, ""
         elif row < layout.first and not (text and _shape(name) in shapes):
-            reason = "above the header" if asks(text) else ""
+            reason = "above the header" if any(each.rstrip().endswith(("?", "？")) for each in left) else ""
         elif not text and any(map(asks, left)):
             reason = "outside the question column"
         elif not text or headings.has(row):
@@ -68,6 +71,22 @@ def sort_rows(layout: Layout) -> Rows:
     return found
 
 
+def _another_table(layout: Layout) -> int | None:
+    """The row of a later header, which has the questions in another column."""
+    if layout.question not in layout.with_role("question", "statement"):
+        return None
+    label = layout.labels[layout.question]
+    for row, cells in layout.grid.visible.items():
+        if (
+            row > (layout.header or 0)
+            and label in cells.values()
+            and cells.get(layout.question) != label
+            and any(role_of(text) == "answer" for text in cells.values())
+        ):
+            return row
+    return None
+
+
 def _shape(name: str) -> str:
     """What "GNRL-01" and "DOCU-12" have in common."""
     return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", name.strip()))
@@ -84,7 +103,7 @@ class _Headings:
         self._before = {after: row for row, after in self._next.items()}
         self._sentences = {row for row, text in self._texts.items() if _is_sentence(text)}
         half = len(layout.rows) / 2
-        self._mostly_ids = sum(map(bool, self._ids.values())) > half
+        self._mostly_ids = sum(map(bool, self._ids.values())) >= half
         self._mostly_requests = sum(map(is_request, self._texts.values())) > half
         self._mostly_sentences = len(self._sentences) > half
         bold = {row for row in layout.rows if (row, layout.question) in layout.grid.bold}

@@ -16,7 +16,7 @@ from ..corpus.formats.sheets.xlsx import _Workbook
 from ..errors import Unreadable
 from .grid import Area, DropDown, Grid, Place
 
-MAX_CELLS = 500_000
+MAX_CELLS = 200_000
 MAX_SHEET_BYTES = 50_000_000
 TOO_MANY_CELLS = f"it is over the limit of {MAX_CELLS:,} cells in a questionnaire's sheet"
 NOT_A_FORM = "only XLSX and CSV files can be filled; save it as XLSX"

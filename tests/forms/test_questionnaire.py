@@ -155,6 +155,24 @@ def test_a_header_for_each_section_and_questions_above_the_first(saved):
     assert sections == {"GEN-1": "", "ACC-1": "Required questions", "LOG-1": "Logging"}
 
 
+def test_a_second_table_with_other_columns_is_not_misread(saved):
+    form = read_questionnaire(
+        saved({"Form": [*FORM, ["ID", "Area", "Question", "Answer"], ["2", "Logs", MFA]]})
+    )
+    assert asked(form) == [("1.1", MFA), ("1.10", LOGS)]
+    assert form.notices == ['Not asked, in a second table with other columns: rows 4 ("Area"), 5 ("Logs").']
+
+
+def test_a_line_above_a_list_does_not_make_its_ids_the_answers(saved):
+    form = read_questionnaire(saved(f"Response due;Friday\n1;{MFA}\n2;{LOGS}\n"))
+    assert [(each.row, each.answer) for each in form.questions] == [("1", ""), ("2", "")]
+
+
+def test_a_flag_may_name_a_header_that_is_a_letter(saved):
+    layout = read_questionnaire(saved(f"Q,N,A\n{MFA},,\n"), None, "Q", "A").layout
+    assert (layout.question, layout.answer) == (0, 2)
+
+
 def test_what_is_passed_over_is_said(saved):
     def hide(book):
         book["Old"].sheet_state, book["Form"].row_dimensions[3].hidden = "hidden", True
@@ -249,6 +267,8 @@ def test_an_ambiguity_names_the_flag_that_settles_it(saved, sheets, cause, flags
         ((Path(__file__).parents[1] / "corpus/saved/seeds.ods").read_bytes(), {}, "save it as XLSX"),
         ((EXAMPLES / "contracts/kiln-maintenance.docx").read_bytes(), {}, "only XLSX and CSV"),
         (f"{MFA}\n" * 2001, {}, "2,001 questions, over the limit of 2,000"),
+        (f"{MFA}\n" * 20_001, {}, "20,001 rows"),
+        (MFA + "\n" * 1_100_000, {}, "more lines than a sheet"),
         ("a" * 20_000_001, {}, "over the limit of 20 MB"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
