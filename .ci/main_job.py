@@ -30,6 +30,21 @@ with ScriptedEndpoint(Player(todo("t1", "unused days"), todo("t2", "weeks per pa
     model = ("--model", "scripted", "--base-url", endpoint.url)
     run(3, "ask", "What leave is there?", "--docs", HANDBOOK, *model)
     answer = json.loads(run(0, "resume", "--approve", "--json", "-o", "answer.json"))
+    examples = HANDBOOK.parent
+    columns = ("--column", "Renews (yes_no): Does it renew?", "-o", "table.xlsx", "-o", "table.html")
+    assert "6 of 6 documents" in run(0, "table", "--docs", examples / "contracts", *columns, "--yes", *model)
+    run(
+        0,
+        "fill",
+        examples / "questionnaire.xlsx",
+        "--docs",
+        HANDBOOK,
+        "-o",
+        "filled.xlsx",
+        "--yes",
+        "--model",
+        "none",
+    )
 assert [claim["review"] for claim in answer["claims"]] == ["passed"] * 3, answer
 run(0, "show", "-o", "report.html")
 report = Path("report.html").read_text(encoding="utf-8")
