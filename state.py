@@ -175,6 +175,8 @@ class Claim(Record):
     refuted: list[str] = []  # the reasons why its figures failed their rule in an earlier wording
     value: Value = None  # a cell's short answer, of its column's type
     missing: str = ""  # the part of a cell's question that the documents leave open
+    person: Literal["accepted", "corrected"] | None = None  # what a person did with the cell
+    replaced: str = ""  # the value that a person's correction took the place of
 
 
 class Column(Record):

@@ -49,7 +49,7 @@ class CitedClaim(Record):
 
     id: str = ""
     text: str
-    support: Support | None  # None only from `check`, when the file gave none
+    support: Support | None  # None for a person's own cell, and from `check` when the file gave none
     review: Review
     issues: list[Issue] = []
     citations: list[Citation] = []
@@ -64,6 +64,8 @@ class CitedClaim(Record):
     spot: Spot | None = None
     value: Value = None  # of a table's cell; None if nothing was found
     missing: str = ""  # the part of a cell's question that the documents leave open
+    person: Literal["accepted", "corrected"] | None = None  # what a person did with the cell
+    replaced: str = ""  # the value that a person's correction took the place of
 
     @field_serializer("runs", "spot")
     def _without_defaults(self, value: list[Run] | Spot | None) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from ..answer.result import Result
+from ..answer.result import CitedClaim, Result
 from ..state import Event, Todo, Usage, merge_todos
 
 
@@ -32,6 +32,7 @@ class Rows(NamedTuple):
 
     done: int
     total: int
+    cells: tuple[CitedClaim, ...] = ()  # of the rows that have just been finished
 
 
 # A timedelta is a rate limit's wait.
