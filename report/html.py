@@ -3,6 +3,7 @@
 import base64
 import difflib
 import hashlib
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,24 @@ _PACKAGE = "chapterverse.report"
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|.", regex.DOTALL)
 
 
-def render_html(result: Result) -> str:
+def render_html(
+    result: Result, live: bool = False, picture_url: Callable[[Passage], str] | None = None
+) -> str:
+    """The report. With `live` it is the same page, for an iframe of the local page's own origin.
+
+    The policy is in a meta tag, and allows framing. A header must not forbid its inline style and script.
+
+    A live grid's buttons only post `{chapterverse: "accept" | "correct" | "again" | "undo", row, column,
+    value, note}` to the parent. `row` and `column` are the claim's. `value` is text: yes or no, 1250.5,
+    USD 1250, 2025-03-31, an option, "a; b", or nothing if the document is silent. `note` is a correction's
+    note, or the hint for asking again. A live page posts `{chapterverse: "chosen", hash}` when its address
+    changes. Reloaded with that hash, it keeps its chosen cell, order, filters and scroll position.
+
+    With `picture_url(citation) -> str`, a PDF's pages are left out, and each is loaded from that address of
+    the same origin when it is shown. `citation` is one of a claim's own. Answer with
+    `pictures.page_picture(folder: Folder, citation) -> bytes | None` as `pictures.PICTURE_TYPE`, and with
+    404 for None: the page then shows the text.
+    """
     if result.table:
         return _table(View(result))
     words = labels(result.language)
