@@ -268,6 +268,7 @@ class Table(Record):
     counts: list[Count] = []
     rows: list[str] = []  # their names, in the order of the todos
     edited: bool = False  # A person has just changed its columns.
+    only: str = ""  # the one row that this run may work on
     trial: bool = False  # Only the first rows are approved.
     estimate: Estimate | None = None
     scale: float = 1.0  # what a trial cost, over its estimate
@@ -294,6 +295,8 @@ class Row(Record):
     note: str = ""  # why all or part of it cannot be read
     cells: dict[str, Claim] = {}  # by their columns' keys
     evidence: dict[str, Evidence] = {}
+    before_correction: dict[str, Claim] = {}  # the cells that a person's corrections replaced
+    hints: dict[str, str] = {}  # what a person said when they had a cell asked again
     stopped: str = ""  # why the last work on it ended early
 
 

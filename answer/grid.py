@@ -30,6 +30,11 @@ def grid_fields(state: State, table: Table, status: Status) -> dict[str, Any]:
     return {"claims": claims, "table": _grid(table, rows), "coverage": coverage if has_ended else None}
 
 
+def cells_of(row: Row, columns: list[Column]) -> list[CitedClaim]:
+    """Those that it has so far."""
+    return [_cited(row.cells[column.key], row, column) for column in columns if column.key in row.cells]
+
+
 def _unread(why: str) -> Claim:
     """It fails, so that no program takes it for a document that is silent."""
     issues = [Issue(kind=UNREAD, reason=why)]
@@ -40,6 +45,8 @@ def _cited(cell: Claim, row: Row, column: Column) -> CitedClaim:
     passages = [item for name in cell.evidence if isinstance(item := row.evidence[name], Passage)]
     naming: Any = {"name": row.short_name} if row.tokens else {}
     fields = dict(cell, row=row.name, column=column.name, review=cell.review or "rules_only")
+    if cell.person == "corrected":  # No document and no model stands behind it.
+        fields |= {"support": None, "review": "rules_only"}
     return CitedClaim(**fields, citations=[Citation(**dict(one) | naming) for one in passages])
 
 

@@ -10,7 +10,7 @@ from ..runtime.step import Step, Update
 from ..state import Column, Estimate, Row, State, Table
 from ..tables.estimate import estimate_of, regranted
 from ..tables.requests import columns_from, with_known
-from ..tables.rows import jobs_for, listed, manner_of, refuse_if_too_large, todos_for
+from ..tables.rows import jobs_for, listed, refuse_if_too_large, todos_for
 from .decisions import Decision
 
 NO_EDITS = (
@@ -23,7 +23,7 @@ def surveyed(table: Table, known: dict[str, Row], state: State, step: Step) -> t
     """The table with a row for each document that is there now, and the state's rows and todos."""
     corpus, analyst = step.workspace.corpus(state["brief"]), step.workspace.analyst
     assert corpus, "intake refuses a table without documents"
-    rows = listed(table, known, corpus, manner_of(analyst.model, step.options))
+    rows = listed(table, known, corpus, state["brief"], analyst.model)
     table = table.but(rows=list(rows))
     todos = todos_for(table, rows, analyst.reviews(step.options))
     step.stream({"rows": [sum(todo["status"] != "pending" for todo in todos), len(todos)]})

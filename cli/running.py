@@ -90,7 +90,7 @@ def _end(result: Result, given: dict[str, Any]) -> None:
     finally:
         for path in _outputs(result, given):
             save(result, path)
-    has_faults = any(claim.review == "failed" for claim in result.claims)
+    has_faults = any(claim.review == "failed" and not claim.person for claim in result.claims)
     is_flawed = result.status == "done" and (has_faults or (result.coverage and result.coverage.left))
     raise typer.Exit(1 if is_flawed else EXIT_STATUS.get(result.status, 4))
 

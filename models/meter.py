@@ -12,6 +12,8 @@ from .reasoning import OPAQUE, THOUGHTS
 
 REPLY_TOKENS = 300  # set aside for the reply when deciding whether a call is affordable
 UNLIMITED = Allowance(tokens=sys.maxsize, calls=sys.maxsize)
+# It needs more than any budget, so that no conversation goes on before a resume.
+HALTED = Stop(status="partial", reason="You stopped it.", needs=sys.maxsize)
 
 
 class ModelStop(Exception):
@@ -59,7 +61,9 @@ class Meter:
         allowance: Allowance = UNLIMITED,
         tell: Callable[[str], None] = lambda _: None,
         count_down: Callable[[float], None] = lambda _: None,
+        is_halted: Callable[[], bool] = lambda: False,
     ) -> None:
+        self.is_halted = is_halted  # whether a person has asked the run to stop
         self.allowance = allowance
         self.tell = tell  # for showing a brief notice, such as a retry
         self.count_down = count_down  # for showing the seconds that a rate limit will last
@@ -67,6 +71,8 @@ class Meter:
 
     def admit(self, prompt: int) -> int:
         """Check a call before it is made. Returns the tokens left for its reply."""
+        if self.is_halted():
+            raise ModelStop(HALTED)
         if self.cost.model_calls >= self.allowance.calls:
             raise OutOfBudget("calls", prompt + REPLY_TOKENS)
         left = self.allowance.tokens - self.cost.tokens - prompt

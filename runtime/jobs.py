@@ -12,7 +12,7 @@ from langgraph.func import task
 
 from ..state import Allowance, Brief, Event, Row, Stop, Usage
 from ..tables.estimate import HEADROOM, cost_of
-from ..tables.rows import Job, as_it_is_now, manner_of
+from ..tables.rows import Job, as_it_is_now
 from .step import Step
 
 FAILURES_THAT_STOP = 3  # in a row; each further job would wait through the same retries for nothing
@@ -35,7 +35,7 @@ def side_by_side(
     def run(job: Job, share: Allowance) -> Outcome:
         own, corpus = Step("tabulate", workspace, options, share, rounds), workspace.corpus(brief)
         assert corpus, "intake refuses a table without documents"
-        job = as_it_is_now(job, corpus, manner_of(workspace.analyst.model, options))
+        job = as_it_is_now(job, corpus, brief, workspace.analyst.model)
         rows, stop = workspace.analyst.fill(job, brief, guidance, own) if job.asks else (job.rows, None)
         return Outcome(rows=rows, stop=stop, usage=own.usage(), events=own.events)
 
@@ -43,6 +43,7 @@ def side_by_side(
     flying: dict[Any, tuple[Allowance, bool]] = {}  # each one's share, and whether that was all there was
     waiting, failures, is_spent = jobs[::-1], 0, False
     while True:
+        waiting = [] if step.meter.is_halted() else waiting
         while (
             waiting and not is_spent and failures < FAILURES_THAT_STOP and len(flying) < options.max_parallel
         ):

@@ -34,6 +34,7 @@ class Step:
             allowance,
             tell=lambda text: self.stream({"event": Event(kind="notice", text=text).model_dump(mode="json")}),
             count_down=lambda seconds: self.stream({"wait": seconds}),
+            is_halted=lambda: self.thread in workspace.halted,
         )
         self._name, self._rounds, self._todos = name, rounds, todos
         self.stream, self.started = runtime.stream_writer, time.time()

@@ -31,6 +31,7 @@ class Workspace:
     notify: Callable[[str], None] = lambda _: None
     pauses_singly: bool = False  # a chat client's decision does not say which action it is about
     moved_to: str | None = None  # where the folder of the thread being resumed is now
+    halted: set[str] = field(default_factory=set)  # the threads that should make no further call
     _corpora: dict[tuple[object, ...], Corpus] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 

@@ -42,16 +42,23 @@ def copy_of(result: Result, suffix: str) -> bytes:
 
 def _filled(claim: CitedClaim, words: Labels) -> Filled:
     """Only an answer that stood up goes into the answer's cell. A person writes the others."""
+    if claim.person == "corrected":
+        answer = "" if claim.value is None else str(claim.value)
+        return Filled(
+            answer, claim.text * (claim.text != words.by_a_person), words.by_a_person, "", "", False
+        )
     unread = next((issue.reason for issue in claim.issues if issue.kind == UNREAD), None)
     is_left = claim.review == "failed" or claim.support in ("not_found", "conflicting")
     support = words.support[claim.support or "stated"]
-    if unread:
+    if claim.person:
+        support, is_left = f"{support}{words.comma}{words.accepted_by_a_person}", claim.value is None
+    elif unread:
         support = f"{words.not_answered}{words.colon}{unread}"
     elif claim.review == "failed":
         support = f"{words.review['failed']}{words.colon}{' '.join(reasons(claim))}"
     elif claim.review == "rules_only" and claim.support != "quoted":
         support += f"{words.comma}{words.review['rules_only']}"
-    notes = [words.for_a_person + words.colon + support if is_left else support]
+    notes = [words.for_a_person + words.colon + support if is_left and not claim.person else support]
     if is_left and claim.citations:
         notes.append(words.drafted + words.colon + claim.text)
     if claim.missing:
@@ -65,5 +72,5 @@ def _filled(claim: CitedClaim, words: Labels) -> Filled:
         source="\n".join(
             words.comma.join(one.text for one in file) for file in places(claim.citations, words)
         ),
-        doubt=is_left or claim.support != "stated" or bool(claim.missing),
+        doubt=not claim.person and (is_left or claim.support != "stated" or bool(claim.missing)),
     )

@@ -54,7 +54,9 @@ def counted(table: Table, rows: dict[str, Row], language: str | None) -> Table:
             text=" ".join(sentences),
             runs=[Run(text=sentences[0], bold=True), *(Run(text=f" {one}") for one in sentences[1:])],
             support="inferred" if any(cell.support == "inferred" for cell in basis) else "stated",
-            review="passed" if all(cell.review == "passed" for cell in basis) else "rules_only",
+            review="passed"
+            if all(cell.review == "passed" and cell.evidence for cell in basis if cell.value is not None)
+            else "rules_only",
             rests_on=[
                 cell_id(at, places[one])
                 for at, name in enumerate(table.rows)
@@ -77,7 +79,7 @@ def _outcome(count: Count, cells: dict[str, Claim | None]) -> Outcome:
 
 
 def _doubt(cell: Claim | None) -> Outcome | None:
-    if cell is None or cell.review == "failed" or cell.support == "conflicting":
+    if cell is None or (not cell.person and (cell.review == "failed" or cell.support == "conflicting")):
         return "unsure"
     return "silent" if cell.value is None else None
 

@@ -11,9 +11,11 @@ from ..corpus.names import paths_within, short_name
 from ..corpus.own_output import SAVED_ANSWER
 from ..errors import InputError, Unreadable
 from ..models.meter import text_tokens
-from ..state import Column, Options, Passage, Row, Table, Todo
+from ..state import Brief, Column, Passage, Row, Stop, Table, Todo
+from .marks import with_corrections
 
 QUESTIONS_IN_A_JOB = 6  # of a questionnaire. They share one call's instructions.
+ROWS_LEFT = Stop(status="partial", reason="Some rows are still to be done.")
 
 
 class Ask(NamedTuple):
@@ -31,12 +33,19 @@ class Job(NamedTuple):
     path: str = ""  # the only document that it may see; a questionnaire sees them all
 
 
-def listed(table: Table, known: dict[str, Row], corpus: Corpus, manner: str) -> dict[str, Row]:
-    """The rows as the folder is now. One keeps its cells unless its text or `manner` has changed."""
-    skipped = corpus.refresh().skipped
+def listed(
+    table: Table, known: dict[str, Row], corpus: Corpus, brief: Brief, model: str | None
+) -> dict[str, Row]:
+    """The rows as the folder is now. One keeps its cells unless its text or how it is read has changed."""
+    skipped, manner = corpus.refresh().skipped, _manner(model, brief)
     if table.form:
-        names = [question.row for question in table.form.questions]
-        return {name: _question(name, known.get(name), corpus, manner) for name in names}
+        rows = {one.row: known.get(one.row) for one in table.form.questions}
+        return {
+            name: row
+            if row and _stands(row, corpus, manner)
+            else with_corrections(Row(name=name, version=manner), row, brief.language)
+            for name, row in rows.items()
+        }
     notes = {one.path: one.reason for one in skipped if one.reason != SAVED_ANSWER}
     digests, namesakes = corpus.digests(), defaultdict(list)
     everything = sorted({*digests, *notes})
@@ -44,28 +53,25 @@ def listed(table: Table, known: dict[str, Row], corpus: Corpus, manner: str) -> 
         namesakes[path.rpartition("/")[2]].append(path)
     rows = {}
     for path in paths_within(everything, table.within):
-        row = known.get(path) if path in digests else Row(name=path, note=notes[path])
-        if row is None or (path in digests and row.version != f"{digests[path]} {manner}"):
-            row = _document(path, corpus, manner)
+        row = known.get(path)
+        if row is None or row.version != f"{digests.get(path)} {manner}":
+            new = _document(path, corpus, manner) if path in digests else Row(name=path, note=notes[path])
+            row = with_corrections(new, row, brief.language)
         name = short_name(path, namesakes[path.rpartition("/")[2]])
         rows[path] = row.but(short_name="" if name == path else name)
     return rows
 
 
-def as_it_is_now(job: Job, corpus: Corpus, manner: str) -> Job:
+def as_it_is_now(job: Job, corpus: Corpus, brief: Brief, model: str | None) -> Job:
     """A document may have been edited while the table waited for its approval."""
-    if not job.path:
+    row = _document(job.path, corpus, _manner(model, brief)) if job.path else None
+    if row is None or row.version == job.rows[0].version:
         return job
-    row = _document(job.path, corpus, manner)
-    return (
-        job
-        if row.version == job.rows[0].version
-        else job._replace(rows=[row], asks=job.asks * bool(row.version))
-    )
+    return Job([with_corrections(row, job.rows[0], brief.language)], job.asks * bool(row.version), job.path)
 
 
-def manner_of(model: str | None, options: Options) -> str:
-    return f"{'written' if model else 'quoted'} {options.language or ''}"
+def _manner(model: str | None, brief: Brief) -> str:
+    return f"{'written' if model else 'quoted'} {brief.options.language or ''}"
 
 
 def refuse_if_too_large(rows: int, columns: int) -> None:
@@ -87,22 +93,21 @@ def _document(path: str, corpus: Corpus, manner: str) -> Row:
     return Row(name=path, version=f"{document.digest} {manner}", tokens=tokens, note=document.gap)
 
 
-def _question(name: str, known: Row | None, corpus: Corpus, manner: str) -> Row:
-    """An answer stands while the text that it cites does."""
+def _stands(row: Row, corpus: Corpus, manner: str) -> bool:
+    """A questionnaire's answer stands while the text that it cites does."""
+    cited = [one for one in row.evidence.values() if isinstance(one, Passage)]
     try:
-        if known and known.version == manner:
-            cited = [one for one in known.evidence.values() if isinstance(one, Passage)]
-            if all(still_holds(corpus.folder.document(one.path).lines, one) for one in cited):
-                return known
+        return row.version == manner and all(
+            still_holds(corpus.folder.document(one.path).lines, one) for one in cited
+        )
     except Unreadable:
-        pass
-    return Row(name=name, version=manner)
+        return False
 
 
 def is_done(row: Row, columns: list[Column], reviews: bool) -> bool:
     cells = [row.cells.get(column.key) for column in columns]
-    is_checked = all(cell and (cell.review != "rules_only" or not reviews) for cell in cells)
-    return bool(row.version) and not row.stopped and is_checked
+    is_checked = all(cell and (cell.person or cell.review != "rules_only" or not reviews) for cell in cells)
+    return is_checked and not row.stopped
 
 
 def todos_for(table: Table, rows: dict[str, Row], reviews: bool) -> list[Todo]:
@@ -121,7 +126,7 @@ def jobs_for(table: Table, rows: dict[str, Row], reviews: bool) -> Iterator[Job]
     left = [
         rows[name]
         for name, columns in questions.items()
-        if rows[name].version and not is_done(rows[name], columns, reviews)
+        if table.only in ("", name) and rows[name].version and not is_done(rows[name], columns, reviews)
     ][: defaults.TRIAL_ROWS if table.trial else None]
     size = QUESTIONS_IN_A_JOB if table.form else 1
     for group in (left[at : at + size] for at in range(0, len(left), size)):

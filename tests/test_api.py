@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import shutil
 import time
 from pathlib import Path
 
@@ -264,10 +265,11 @@ def test_the_manual_lists_the_whole_api():
 
 
 @pytest.mark.parametrize(
-    ("number", "printed"), [*enumerate(["5 unused days", "5 unused days", "releases.md", "'in_progress'"])]
+    ("number", "printed"),
+    [*enumerate(["5 unused days", "cloud-hosting.md", "5 unused days", "releases.md", "'in_progress'"])],
 )
 def test_the_manuals_examples_run_with_no_key(number, printed, monkeypatch, capsys):
-    monkeypatch.chdir(PROJECT)
+    shutil.copytree(PROJECT / "examples", "examples")  # One of them saves a file.
     monkeypatch.setenv("CHAPTERVERSE_MODEL", "none")
     exec(examples("python.md")[number], {})
     assert printed in capsys.readouterr().out

@@ -28,7 +28,9 @@ from ..state import Brief, Column, Form, Options, merge_options
 from ..store.checkpoints import open_checkpoints
 from ..store.database import Entry, Store, latest_unfinished
 from ..store.setup import Flags, Setup, announcement, open_workspace
+from ..tables.marks import Action
 from ..tables.requests import table_of
+from .marking import after_marking
 from .requests import answers_for, input_for, refuse_if_unfinished
 from .updates import Announcement, Follower, Stored, Watch, ignore
 
@@ -49,6 +51,7 @@ class Threads:
         self._open = ExitStack()
         self._workspaces: dict[str, Workspace] = {}
         self._opening = threading.Lock()
+        self._halted: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -123,6 +126,29 @@ class Threads:
             going_on = Command(resume=answers) if answers else None if snapshot.tasks else {"messages": []}
             return self._run(thread, setup, workspace, going_on, merged, Follower(watch, result.todos))
 
+    def stop(self, thread: str) -> None:
+        """Its run here ends as partial once the calls in flight are back, so nothing is paid twice."""
+        if self._store.is_running(thread):
+            self._halted.add(thread)
+
+    def mark(
+        self, prefix: str, row: str, column: str, action: Action, value: str = "", note: str = ""
+    ) -> Result:
+        """Store what a person did with a cell. No model is called."""
+        thread = self._store.find(prefix)
+        self._store.verify()
+        with self._store.holding(thread):
+            snapshot = _read_snapshot(self._store, thread)
+            update = after_marking(snapshot, self._result(thread, snapshot), row, column, action, value, note)
+            with open_checkpoints(self._store, self._store.setup_of(thread)) as checkpoints:
+                _idle_graph().copy({"checkpointer": checkpoints}).update_state(
+                    _config_of(thread), update, "finish"
+                )
+            return self._result(thread, _read_snapshot(self._store, thread))
+
+    def ask_again(self, prefix: str, row: str, column: str, hint: str = "", watch: Watch = ignore) -> Result:
+        return self.resume(self.mark(prefix, row, column, "again", note=hint).thread, watch=watch)
+
     def _run(
         self, thread: str, setup: Setup, workspace: Workspace, given: Any, options: Options, follow: Follower
     ) -> Result:
@@ -146,6 +172,8 @@ class Threads:
                 return self._result(thread, graph.get_state(config, subgraphs=True))
         except Exception as error:
             raise Crash(thread if is_stored else None, error) from error
+        finally:
+            self._halted.discard(thread)
 
     def _prepare(self, thread: str | None, watch: Watch) -> tuple[Setup, Workspace]:
         setup = self._setup(thread)
@@ -157,6 +185,7 @@ class Threads:
                     setup, Settings.load(setup.dotenv), self.model, self.tools, self.notify
                 )
                 self._workspaces[key] = self._open.enter_context(opening)
+                self._workspaces[key].halted = self._halted
             return setup, self._workspaces[key]
 
     def _setup(self, thread: str | None) -> Setup:

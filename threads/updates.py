@@ -60,7 +60,7 @@ class Follower:
             case {"draft": dict(draft)}:
                 self.watch(Draft(Result.model_validate(draft)))
             case {"rows": [int(done), int(total)]}:
-                self.watch(Rows(done, total))
+                self.watch(Rows(done, total, tuple(map(CitedClaim.model_validate, chunk.get("cells", ())))))
             case {"wait": float(seconds)}:
                 self.watch(timedelta(seconds=seconds))
             case {"todos": list(todos), "replace": bool(replace)}:

@@ -9,7 +9,7 @@ from ...review import verdicts
 from ...review.cases import Case
 from ...review.cell_rules import broken_cell_rules
 from ...runtime.step import Step
-from ...state import Brief, Claim, Evidence, Passage, Row, Stop
+from ...state import Brief, Claim, Evidence, Passage, Review, Row, Stop
 from ...tables.estimate import asks_in_a_call, fits_whole
 from ...tables.rows import Ask, Job
 from .replies import cell_text
@@ -57,11 +57,14 @@ class _Work:
         self.cells = {
             at: cell for at, ask in enumerate(job.asks) if (cell := stored[ask.row].get(ask.column.key))
         }
-        # What failed in a finished row has had its revisions.
+        # What failed in a finished row has had its revisions, and a person has the last word.
         finished = {row.name for row in job.rows if not row.stopped}
         self.settled = {
-            at for at, cell in self.cells.items() if cell.review == "failed" and job.asks[at].row in finished
+            at
+            for at, cell in self.cells.items()
+            if cell.person or (cell.review == "failed" and job.asks[at].row in finished)
         }
+        self.hints = {row.name: row.hints for row in job.rows}
 
     def write(self) -> None:
         new = [at for at in range(len(self.asks)) if at not in self.cells]
@@ -84,7 +87,7 @@ class _Work:
                     break
 
     def review(self) -> None:
-        cases = [self._case(at) for at, cell in sorted(self.cells.items()) if cell.review == "rules_only"]
+        cases = [self._case(at) for at in self._open("rules_only")]
         about = OF_A_DOCUMENT if self.job.path else OF_A_QUESTIONNAIRE
         setting = verdicts.Setting(self.brief.options, f"Today: {self.brief.today}\n{about}")
         for batch in verdicts.batches(cases, setting):
@@ -94,10 +97,8 @@ class _Work:
 
     def revise(self) -> bool:
         """Says whether anything was left to try."""
-        before = {
-            at: one for at, one in self.cells.items() if one.review == "failed" and at not in self.settled
-        }
-        for group in self._groups(sorted(before)):
+        before = {at: self.cells[at] for at in self._open("failed")}
+        for group in self._groups(list(before)):
             shown = [[*self._cited(at), *self._leads(at, LEADS_IN_REVISION)] for at in group]
             notes = [
                 f"  Your answer was: {cell_text(before[at])}\n  A review found: "
@@ -107,12 +108,7 @@ class _Work:
             self._ask(group, shown, may_read_on=False, notes=notes)
         for at, old in before.items():
             new = self.cells[at]
-            if (new.value, new.text, new.support, new.evidence) == (
-                old.value,
-                old.text,
-                old.support,
-                old.evidence,
-            ):
+            if (cell_text(new), new.support, new.evidence) == (cell_text(old), old.support, old.evidence):
                 self.cells[at] = old  # If it were judged again, it might pass by chance.
                 self.settled.add(at)
             else:
@@ -120,17 +116,25 @@ class _Work:
         return bool(before)
 
     def rows(self, stopped: str) -> list[Row]:
+        """A stop counts only for the rows that it left unfinished."""
+        waiting = {*self._open("rules_only"), *self._open("failed")}
         rows = []
         for row in self.job.rows:
-            own = {
-                self.asks[at].column.key: one
-                for at, one in self.cells.items()
-                if self.asks[at].row == row.name
+            own = {at: ask.column.key for at, ask in enumerate(self.asks) if ask.row == row.name}
+            cells = row.cells | {key: self.cells[at] for at, key in own.items() if at in self.cells}
+            kept = [*cells.values(), *row.before_correction.values()]
+            is_left = any(at in waiting or at not in self.cells for at in own)
+            changes = {
+                "evidence": {name: self.writer.cited[name] for cell in kept for name in cell.evidence},
+                "hints": {key: hint for key, hint in row.hints.items() if key not in cells},
             }
-            cells = row.cells | own
-            evidence = {name: self.writer.cited[name] for cell in cells.values() for name in cell.evidence}
-            rows.append(row.but(cells=cells, evidence=evidence, stopped=stopped))
+            rows.append(row.but(cells=cells, stopped=stopped * is_left, **changes))
         return rows
+
+    def _open(self, review: Review) -> list[int]:
+        return [
+            at for at, cell in sorted(self.cells.items()) if cell.review == review and at not in self.settled
+        ]
 
     def _groups(self, places: list[int]) -> list[list[int]]:
         size = asks_in_a_call(self.chat.room(self.brief.options.context_tokens))
@@ -140,7 +144,10 @@ class _Work:
         self, places: list[int], shown: list[list[Passage]], may_read_on: bool, notes: Sequence[str] = ()
     ) -> dict[int, list[Passage]]:
         """Keep the cells that come back. Returns the further text for those that did not."""
-        replies = self.writer.cells([self.asks[at] for at in places], shown, may_read_on, notes)
+        asks = [self.asks[at] for at in places]
+        hints = [self.hints[row].get(column.key) for row, column in asks]
+        notes = notes or [f"  The user asks again: {hint}" if hint else "" for hint in hints]
+        replies = self.writer.cells(asks, shown, may_read_on, notes)
         more = {}
         for at, reply in zip(places, replies, strict=True):
             if isinstance(reply, Claim):
@@ -150,11 +157,8 @@ class _Work:
         return more
 
     def _ruled(self, cell: Claim, ask: Ask, before: Claim | None) -> Claim:
-        refuted = (
-            [*before.refuted, *(one.reason for one in before.issues if one.kind == "number")]
-            if before
-            else []
-        )
+        before = before or cell
+        refuted = [*before.refuted, *(one.reason for one in before.issues if one.kind == "number")]
         cell = cell.but(id=f"{ask.row} / {ask.column.name}" if self.job.path else ask.row, refuted=refuted)
         issues = [*cell.issues, *broken_cell_rules(cell, ask.column, self.writer.cited, self.brief)]
         return self.step.fail(cell, issues) if issues else cell.but(review="rules_only")

@@ -98,7 +98,7 @@ class Writer:
         lines += [f"The user adds: {_one_line(said)}" for said in self.guidance]
         for at, (_, column) in enumerate(asks):
             form = f" ({form_of(column)})" if self.sources.path or column.options else ""
-            lines += [f"c{at + 1}{form}: {_one_line(column.question)}", *notes[at : at + 1]]
+            lines += [f"c{at + 1}{form}: {_one_line(column.question)}", *filter(None, notes[at : at + 1])]
         parts = ["\n".join(lines), exhibits.text().strip() or "(No passage was found.)"]
         return "\n\n".join([*parts, *[MAY_READ_ON] * may_read_on])
 
