@@ -1,9 +1,11 @@
 """How many wrong claims `check` catches, and how many right ones it fails.
 
     python benchmarks/review_accuracy.py DATA [--model NAME] [--base-url URL] [--verbose]
+    python benchmarks/review_accuracy.py CLAIMS.jsonl --docs DIR
 
-Each set is written out as a Markdown list and audited by the rules alone, then again with the
-configured model if there is one.
+A line of a claims file has the `claim`, its `path`, `start` and `end`, a `quote` or null, and a `label`,
+which is "ok" or the name of its fault. DATA holds several sets. Each set is written out as a Markdown list and
+audited by the rules alone, then again with the configured model if there is one.
 """
 
 import argparse
@@ -68,14 +70,21 @@ def measure(name: str, docs: Path, rows: list[Row], chat: Chat | None, verbose: 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--docs", type=Path, help="the folder that one claims file cites")
     parser.add_argument("--model")
     parser.add_argument("--base-url")
     parser.add_argument("--verbose", action="store_true", help="list the misses and false alarms")
     arguments = parser.parse_args()
+    data: Path = arguments.data
+    if data.is_file() != bool(arguments.docs):
+        parser.error("give a claims file with --docs, or a folder of sets without it")
+    chosen = [(data.stem, arguments.docs, rows_of(data))] if arguments.docs else list(sets(data))
+    if not chosen:
+        parser.error(f"{data} holds no set of claims")
     endpoint = Settings.load().endpoint(arguments.model, arguments.base_url)
     for chat in [None, Chat.at(endpoint)] if endpoint else [None]:
         print(f"Rules, then {endpoint.model}" if chat and endpoint else "Rules alone")
-        for name, docs, rows in sets(arguments.data):
+        for name, docs, rows in chosen:
             measure(name, docs, rows, chat, arguments.verbose)
 
 
