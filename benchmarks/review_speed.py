@@ -1,9 +1,11 @@
-"""How the time of `chapterverse check` grows from 100 citations to 1,000, by rules alone.
+"""How the time of `chapterverse check` grows from 100 citations to 1,000, by rules alone, and
+how the time of one claim grows with the line that it cites.
 
     python benchmarks/review_speed.py DOCS
 
 Each claim is a different line of the documents, with its figures and identifiers. A third also quote
 it, and a tenth cite the wrong line. The times are those of the whole command, the best of five.
+The long line is the documents run together, and the audit alone is timed, once.
 """
 
 import random
@@ -13,6 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from chapterverse.check.audit import audit
 from chapterverse.corpus.folder import Folder
 
 
@@ -51,8 +54,25 @@ def seconds(file: Path, docs: Path) -> float:
     return time.perf_counter() - started
 
 
+def on_one_line(docs: Path, size: int) -> float:
+    """The claim has a wrong figure, a wrong identifier and a swapped name, so no rule can stop early."""
+    folder = Folder(docs)
+    prose = " ".join(line for path in folder.paths() for line in folder.document(path).lines)
+    claim = "It does not cost $7,319.55 to run `no_such_name` on Norvik for 3 weeks (long.txt:1)."
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "long.txt").write_text((prose * (size // len(prose) + 1))[:size], encoding="utf-8")
+        started = time.process_time()
+        [finding] = audit(claim, Folder(Path(scratch)), None).claims
+        spent = time.process_time() - started
+    if "number" not in {issue.kind for issue in finding.issues}:
+        raise SystemExit(f"The rules did not read the line: {finding.issues}")
+    return spent
+
+
 def main() -> None:
     docs = Path(sys.argv[1])
+    _, short, long = (on_one_line(docs, size) for size in (1_000, 500_000, 5_000_000))  # The first warms up.
+    print(f"A line of 0.5 MB: {short:.2f} s; of 5 MB: {long:.2f} s; ratio {long / short:.1f}")
     items = claims(docs)
     with tempfile.TemporaryDirectory() as scratch:
         files = {count: Path(scratch, f"{count}.md") for count in (100, 1000)}

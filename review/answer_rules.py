@@ -34,7 +34,7 @@ def broken_rules(
     prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
     issues = _wrong_terms(claim, basis, cited, " ".join([asked, *worked]))
     if claim.support != "not_found":
-        reasons = figures_only_asked(prose, [source_text(item) for item in cited], brief.question)
+        reasons = figures_only_asked(prose, "\n".join(map(source_text, cited)), brief.question)
         issues += [Issue(kind="number", reason=reason) for reason in reasons]
     if _ADDRESS.search(claim.text):
         issues += _invented_addresses(claim.text, " ".join([asked, *map(source_text, evidence.values())]))

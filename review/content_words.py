@@ -22,7 +22,7 @@ _JOINT = regex.compile(rf"(?<=\p{{Ll}})(?=\p{{Lu}})|[{CJK}]+")
 _PAIR = regex.compile(f"[{CJK}]{{2}}")
 _ASIDE = regex.compile(
     r"(?r)(?:\b(?:no|not|nor|neither|unlike|instead of|rather than|as opposed to|e\.g\.|for example"
-    r"|for instance|such as|as in|say|pas|ni|au lieu de|plutôt que|contrairement à|par exemple|nicht|statt)"
+    r"|for instance|such as|as in|(?<=, )say|pas|ni|au lieu de|plutôt que|contrairement à|par exemple|nicht|statt)"
     r",?(?: (?:an?|the|de|le|la|une?|in|on|with|use|after|called|named))?"
     r"|而不是|而非|不是|没有|不同于|例如|比如)"
     r"\s*[*_]*(?:`[^`]*|(?:[\w.=()]{0,80}, ){0,3}[\w.=()]{0,80}[.=(])?$",
@@ -32,7 +32,7 @@ _ASIDE = regex.compile(
 
 def set_aside(claim: str, at: int) -> bool:
     """Whether what starts at `at` is only a contrast or an example: "not 30", "unlike `x`", "e.g. 10"."""
-    return bool(_ASIDE.search(claim, endpos=at))
+    return bool(_ASIDE.match(claim, endpos=at))
 
 
 @lru_cache(maxsize=50_000)

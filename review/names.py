@@ -1,174 +1,179 @@
-"""The rule on code identifiers: those that a claim names are in its evidence."""
+"""The rule on names: an identifier is in the evidence, and no name is swapped for another."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from os.path import commonprefix
+from typing import NamedTuple
 
 import regex
 from rapidfuzz import fuzz
 
-from .content_words import set_aside, stem
+from .content_words import content_words, set_aside, stem
 from .quotes import CODE_SPAN, words
 
-_TOKEN = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[A-Za-z_]\w*(?:-[A-Za-z]\w*)*", re.ASCII)
-# Outside backticks, only these shapes are surely code. CamelCase may be a plain name such as "GitHub",
-# so it is reported only if the evidence has a similar name instead.
-_SURELY_CODE = regex.compile(r"--[a-z][\w-]+|_*[A-Za-z0-9]+(?:_+[A-Za-z0-9]+)+_*")
-_CAMEL = regex.compile(r"[A-Za-z][a-z0-9]+(?:[A-Z][a-z0-9]+)+|[A-Z]{2,}[a-z]{2,}\w*")
-_COMMAND = regex.compile(r"[a-z]+(?: [a-z]+){1,2}")  # In `uv cache clean`, the last word must match.
-_PART = regex.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_PLACEHOLDER = regex.compile(r"<[\w -]+>(?<=[\s=/].*)|\{\w+\}|\b\w++://\S+")
+_TOKEN = regex.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[\p{Latin}_][\p{Latin}\d_]*(?:-[A-Za-z][A-Za-z\d_]*)*")
+_SURELY_CODE = re.compile(r"--[a-z][\w-]+|[A-Za-z0-9]+(?:_+[A-Za-z0-9]+)+")  # even without backticks
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_PLACEHOLDER = regex.compile(r"(?<=[\s=/])<[\w -]+>|\{\w+\}|\b\w++://[^\s`]+")
+_QUALIFIES = re.compile(r"/|\.(?!(?:toml|txt|py|json|lock|ya?ml|cfg|ini)\b)[A-Za-z_]")
 _LITERALS = {"true", "false", "none", "null", "await", "async", "import", "from", "def", "self", "with", "as"}
+# An ordinary word that a document gives a capital, and for which a claim may put a name: Licensee, Company.
+_TERM = re.compile(
+    r"(?i)(?:\w{2,}(?:[eo]r|ee|[ae]nt|ion|ing|ity|ial|ary|ive|ed|ate)|compan(?:y|ie)|part(?:y|ie)|group|service)s?"
+)
+_DETERMINER = regex.compile(r"(?ri)\b(?:the|an?|this|our|its|your|such|each|any|all)\s[*_“\"]*")
+_LICENCE = re.compile(r"(?:MIT|BSD|Apache|[AL]?GPL|MPL|EPL|ISC|CC0|Unlicense)(?![a-uw-z])")
+_REACH = 60
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(NamedTuple):
     text: str
     at: int
-    needed: bool  # when false, its absence counts only if the evidence has a look-alike in its place
-    slot: str = ""  # what leads up to it, if it is one of several choices: `uv cache ` or `scope="`
-
-
-@lru_cache(maxsize=64)
-def names(claim: str) -> tuple[Name, ...]:
-    return tuple(_names(claim))
-
-
-def _in_code(code: str, at: int) -> Iterator[Name]:
-    tokens = [token for token in _TOKEN.finditer(code) if token[0].lower() not in _LITERALS]
-    for token in tokens:
-        before, after = code[: token.start()], code[token.end() :]
-        file = re.fullmatch(r"\.(?:toml|txt|py|json|lock|ya?ml|cfg|ini)", after)
-        if (re.match(r"\.[A-Za-z_]|/", after) and not file) or len(token[0]) < 2 or before[-1:].isdigit():
-            continue  # a qualifier, as in `httpx.Client`, or a unit
-        called = after.startswith(("=", "("))
-        value = re.search(r"(?:[=(,:]\s*|[\"'][^\"']*)$", before) and not called
-        shaped = len(_PART.findall(token[0])) > 1 or token[0][0] == "-" or called or file
-        member = before.endswith(".") or (not after and _COMMAND.fullmatch(code))
-        slot = re.search(r"^(?:[a-z]+ ){1,2}$|\w+=[\"']$", before) if token[0].isalpha() else None
-        needed = len(tokens) == 1 or ((shaped or member) and not value)
-        yield Name(token[0], at, bool(needed), slot[0] if slot else "")
-
-
-def _names(claim: str) -> Iterator[Name]:
-    for span in CODE_SPAN.finditer(claim):
-        yield from _in_code(_PLACEHOLDER.sub(lambda found: " " * len(found[0]), span[2]), span.start())
-    prose = CODE_SPAN.sub(lambda span: " " * len(span[0]), claim)
-    for token in _TOKEN.finditer(_PLACEHOLDER.sub(lambda found: " " * len(found[0]), prose)):
-        if token[0].isalpha() and token[0].islower():
-            continue
-        if _SURELY_CODE.fullmatch(token[0]):
-            yield Name(token[0].strip("_"), token.start(), True)
-        elif _CAMEL.fullmatch(token[0]) or token[0].istitle():
-            yield Name(token[0], token.start(), False)
+    is_code: bool
+    before: str
+    after: str
 
 
 def wrong_names(claim: str, cited: str, around: str, context: str) -> Iterator[str]:
-    """A reason for each identifier that is surely missing. `around` is headings, headers and paths."""
+    """A reason for each name that is surely wrong. `around` is headings, headers and paths."""
     cited = cited.replace("\\_", "_")
-    claimed = names(claim)
-    for name in claimed:
-        if _found(name, claim, cited, around) or set_aside(claim, name.at):
+    source = f"{cited}\n{around}"
+    claimed = {name.text for name in _names(claim)} | {each for each in _tokens(claim) if not each.islower()}
+    for name in _names(claim):
+        if len(name.text) < 2 or name.text.lower() in _LITERALS or set_aside(claim, name.at):
             continue
-        asked = name.text in _tokens(context)
-        alike = _look_alikes(name, claim, cited, asked)
-        rivals = [other for other in alike if all(other != each.text for each in claimed)]
-        if not (rivals or (alike and (asked or not name.text.islower())) or (name.needed and not asked)):
+        if name.is_code and (_QUALIFIES.match(name.after) or name.before[-1:].isdigit()):
+            continue  # a qualifier, as in `httpx.Client`, or a unit
+        # The prose's "close" does not vouch for `close()`, if the code beside it has `aclose()`.
+        sign = name.after[:1] if name.after[:1] in ("(", "=") else ""
+        is_there, is_asked = name.text in _tokens(source), name.text in _tokens(context)
+        if is_there and (not sign or any(other.text == name.text for other in _names(source))):
             continue
-        outweighed = any(_sure_rival(name.text, other, claim, cited) for other in rivals)
-        if outweighed or not _spelled_out(name.text, f"{cited} {around} {'' if alike else context}"):
-            best = max(rivals or alike, key=lambda other: fuzz.ratio(name.text, other), default="")
-            instead = f"; it has `{best}`" if best else ""
-            yield f"The cited text does not have `{name.text}`{instead}."
+        others = [other for other in _names(cited) if other.text not in claimed]
+        alike = [other for other in others if _is_alike(name, other)]
+        if _is_spelled_out(name.text, source):
+            parts = len(_parts(name.text))
+            alike = [o for o in alike if (o.after[:1] == sign if sign else len(_parts(o.text)) > parts)]
+            rivals, is_needed = [each for each in alike if each.is_code or name.is_code], False
+        else:
+            is_new = not is_asked and not _is_spelled_out(name.text, context)
+            rivals = alike or [
+                other for other in others if is_new and _is_swapped(name, other, claim, source)
+            ]
+            is_needed = name.is_code and is_new and _is_essential(name)
+            is_needed |= is_asked and any(_is_alike(name, other) for other in _names(cited))
+        if rivals or is_needed:
+            best = max(
+                (each.text for each in rivals), key=lambda text: fuzz.ratio(name.text, text), default=""
+            )
+            yield f"The cited text does not have `{name.text}`{f'; it has `{best}`' if best else ''}."
 
 
-def _found(name: Name, claim: str, cited: str, around: str) -> bool:
-    if name.text.islower() and (f"{name.text}(" in claim or f"{name.text}=" in claim):
-        return name.text in _code_in(cited)  # the prose's "close" does not vouch for `close()`
-    return any(name.text in text and name.text in _tokens(text) for text in (cited, around))
+@lru_cache(maxsize=8)
+def _names(text: str) -> list[Name]:
+    """What is code, by its backticks, its shape or its signs, and what has a capital within a sentence."""
+    text = _PLACEHOLDER.sub(lambda found: " " * len(found[0]), text)
+    in_code = {at for span in CODE_SPAN.finditer(text) for at in range(*span.span())}
+    found = []
+    for token in _TOKEN.finditer(text):
+        start, end = token.span()
+        word = token[0] if start in in_code else token[0].strip("_")
+        before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
+        is_code = start in in_code or bool(_SURELY_CODE.fullmatch(word) or re.match(r"=|\((?!s\))", after))
+        is_inside = word[:1].isupper() and regex.match(r"(?r)[\p{L}\d,;]\s[*_(\[“\"]*", before)
+        if is_code or is_inside or word[1:] != word[1:].lower():
+            found.append(Name(word, start, is_code, before, after))
+    return found
 
 
-def _look_alikes(name: Name, claim: str, cited: str, asked: bool) -> list[str]:
-    if name.text.istitle() and not name.needed:  # a plain "Client" is a name only beside `AsyncClient`
-        if name.text not in cited or not (asked or claim[: name.at].rstrip()[-1:].isalnum()):
-            return []
-        return [
-            each for each in _code_in(cited) if each.endswith(name.text) and _written_as_code(each, cited)
-        ]
-    if name.slot and (choices := re.findall(rf"(?:[`(]|[$,] ){re.escape(name.slot)}([a-z]+)\b", cited)):
-        return choices
-    alike = [other for other in _code_in(cited) if _alike(name.text, other)]
-    return [each for each in alike if name.needed or not each.islower() or fuzz.ratio(name.text, each) >= 70]
-
-
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def _tokens(text: str) -> set[str]:
     found = set(_TOKEN.findall(text))
     pieces = {piece for token in found if token[0] != "-" for piece in token.split("-")}
     return found | pieces | {token.strip("_-") for token in found}
 
 
-@lru_cache(maxsize=64)
-def _code_in(text: str) -> list[str]:
-    """The tokens of `text` that are code, by their shape or by what stands beside them."""
-    spans = " ".join(span[2] for span in CODE_SPAN.finditer(text))
-    return sorted(
-        set(_TOKEN.findall(spans))
-        | {
-            token[0]
-            for token in _TOKEN.finditer(text)
-            if _SURELY_CODE.fullmatch(token[0])
-            or _CAMEL.fullmatch(token[0])
-            or token[0].istitle()
-            or text[token.end() : token.end() + 1] in ("=", "(")
-            or text[token.start() - 1 : token.start()] == "."
-        }
-    )
-
-
 def _parts(name: str) -> list[str]:
     return [part.lower() for part in _PART.findall(name)]
 
 
-def _alike(name: str, other: str) -> bool:
+def _is_essential(name: Name) -> bool:
+    """Whether it is more than a value or a plain word that the writer chose for an example."""
+    if name.after[:1] in ("(", "=") or (name.before[-1:] in ("`", ".") and name.after[:1] == "`"):
+        return True
+    is_value = (
+        regex.match(r"(?r)`[^`]*(?:[=(,:]\s*|[\"'][^\"'`]*)", name.before) and name.before.count("`") % 2
+    )
+    return not is_value and (len(_parts(name.text)) > 1 or name.text[0] == "-")
+
+
+def _is_alike(name: Name, other: Name) -> bool:
     """Whether one could be mistaken for the other: `Client` and `AsyncClient`, `proxy` and `proxies`."""
-    mine, theirs = _parts(name), _parts(other)
-    if not mine or not theirs or "".join(mine) == "".join(theirs) or name[0].isupper() != other[0].isupper():
+    mine, theirs = _parts(name.text), _parts(other.text)
+    if not (name.is_code or other.is_code) or name.text[0].isupper() != other.text[:1].isupper():
+        return False
+    if not mine or not theirs or "".join(mine) == "".join(theirs):
         return False
     if len(mine) == len(theirs) == 1:
-        return stem(mine[0]) == stem(theirs[0]) or fuzz.ratio(mine[0], theirs[0]) >= 80
-    shared = set(mine) & set(theirs)
-    if len(theirs) == 1:
-        return mine[-1] == theirs[0]
-    return len(shared) * 2 >= max(len(mine), len(theirs))
+        return name.is_code and (stem(mine[0]) == stem(theirs[0]) or fuzz.ratio(mine[0], theirs[0]) >= 80)
+    if 1 in (len(mine), len(theirs)):
+        return mine[-1] == theirs[-1]
+    return len(set(mine) & set(theirs)) * 2 >= max(len(mine), len(theirs))
 
 
-def _spelled_out(name: str, text: str) -> bool:
+def _is_swapped(name: Name, other: Name, claim: str, source: str) -> bool:
+    """Whether `other` is another name among the same words."""
+    if name.is_code != other.is_code or len(other.text) < 2 or other.text.lower() in _LITERALS:
+        return False
+    if not (_LICENCE.match(name.text) and _LICENCE.match(other.text)):
+        left = commonprefix([_beside(name.before)[::-1], _beside(other.before)[::-1]])
+        right = commonprefix([_beside(name.after), _beside(other.after)])
+        # The subject of a sentence is often what the whole document is about, so it needs more words.
+        if len(left) + len(right) < (2 if left else 3) or not any(map(_says_much, [*left, *right])):
+            return False
+        if not name.is_code and any(
+            _is_term(each, any(map(_says_much, right[:1]))) for each in (name, other)
+        ):
+            return False
+    return name.is_code or not (_has_form_of(name.text, source) or _has_form_of(other.text, claim))
+
+
+def _says_much(word: str) -> bool:
+    return word.isdecimal() or bool(content_words(word))
+
+
+def _is_term(name: Name, is_modifier: bool) -> bool:
+    """By its ending, or by its article: "the Fund" is a term, but "the Flask server" has a name."""
+    if not (name.text.istitle() or name.text.isupper()):
+        return False
+    return bool(
+        _TERM.fullmatch(name.text)
+        or (name.text.istitle() and not is_modifier and _DETERMINER.match(name.before))
+    )
+
+
+@lru_cache(maxsize=1024)
+def _beside(text: str) -> list[str]:
+    return [stem(word) for word in words(text) if word not in ("a", "an", "the")]
+
+
+@lru_cache(maxsize=64)
+def _has_form_of(name: str, text: str) -> bool:
+    """Whether the text has the name in another form: Dec, German, GPLv3, Amazon Web Services."""
+    name = regex.sub(r"v?\d.*|-.*", "", name) or name
+    initials = r"[\p{Ll}.]*+[ -]?(?:(?:of|and|the|&) )*".join(map(regex.escape, name.upper()))
+    return bool(
+        regex.search(rf"\b(?:(?i:{regex.escape(name[:5])}|{regex.escape(name[:3])}\b)|{initials})", text)
+    )
+
+
+def _is_spelled_out(name: str, text: str) -> bool:
     """Whether the text has the name as ordinary words: "the async client", "Timeouts"."""
-    loose = f" {' '.join(map(stem, words(text)))} "
-    spellings = (_parts(name), ["".join(_parts(name))])
-    return any(f" {' '.join(map(stem, parts))} " in loose for parts in spellings)
+    spellings = (_parts(name), words(name), ["".join(_parts(name))])
+    return any(f" {' '.join(map(stem, parts))} " in _stems(text) for parts in spellings)
 
 
-def _sure_rival(name: str, other: str, claim: str, cited: str) -> bool:
-    """Whether `other` shows the name to be wrong, even though the text has the name as ordinary words."""
-    if name.islower():
-        return any(name + sign in claim and other + sign in cited for sign in "=(")
-    return len(_parts(other)) > len(_parts(name))
-
-
-def _written_as_code(name: str, text: str) -> bool:
-    return any(form in text for form in (f"`{name}", f".{name}", f"{name}("))
-
-
-def item_about(claim: str, cited: str) -> tuple[str, str] | None:
-    """The claim's only identifier, and the one list item or table row of several that begins with it."""
-    named = {name.text for name in names(claim) if name.needed}
-    items = re.split(r"(?m)^\s*(?:[-*+] |\|)", cited)[1:]
-    if len(named) != 1 or len(items) < 2:
-        return None
-    (name,) = named
-    holding = [item for item in items if name in _tokens(item)]
-    leads = len(holding) == 1 and re.match(rf"\W*{regex.escape(name)}\b", holding[0])
-    return (name, holding[0]) if leads else None
+@lru_cache(maxsize=8)
+def _stems(text: str) -> str:
+    return f" {' '.join(map(stem, words(text)))} "

@@ -29,6 +29,7 @@ _CLOSERS = {"“": "”", "«": "»", "「": "」", "『": "』", "„": "“”
 _MARK = regex.compile(r'[“”«»「」『』„"]')
 _ANY_MARK = regex.compile(r"[“«「『„\"'‘]")
 _SINGLE = regex.compile(r"(?<![^\s(])['‘](?=\S)(?:[^'‘’]|(?<=\w)['’](?=\w))+(?<=\S)['’](?!\w)")
+_TITLE = regex.compile(r"(?=\p{Lu}.*\b\p{Lu}\p{Ll})(?!.*\b\p{Ll}{4}).*")  # of a work or a clause
 _STANDS_ALONE = regex.compile(r"(?r)(?:^|[.:!?。：！？—–])\s*[(*_]*$")
 
 
@@ -54,9 +55,10 @@ def quotations(text: str) -> list[Quotation]:
     for start, end in sorted(spans):
         inner = text[start + 1 : end - 1].strip().replace('\\"', '"')
         size = sum(0.6 if len(word) == 1 and not word.isascii() else 1 for word in words(inner))
-        alone = _STANDS_ALONE.search(text, 0, start) and not regex.match(r"\s*\p{L}", text, pos=end)
+        alone = _STANDS_ALONE.match(text, 0, start) and not regex.match(r"\s*\p{L}", text, pos=end)
         is_argument = text[start - 1 : start] == "="  # of code that has lost its backticks
-        found.append(Quotation(start, end, inner, size >= (2 if alone else 4) and not is_argument))
+        is_long = size >= 2 if alone else size >= 4 and not _TITLE.fullmatch(inner)
+        found.append(Quotation(start, end, inner, is_long and not is_argument))
     return found
 
 

@@ -10,7 +10,7 @@ from .content_words import content_words
 from .quotes import words
 
 _NOT = regex.compile(
-    r"\b(?:(?:is|are|was|were|do|does|did|will|would|may|must|should|can|could)[\s*_]+(?:not|never)"
+    r"\b(?:(?:is|are|was|were|do|does|did|will|would|may|must|shall|should|can|could)[\s*_]+(?:not|never)"
     r"(?! only| just)|cannot|\w+n['’]t)(?![^\W_])"
     r"|\bn(?:e\s|['’])(?=\w+\s[*_]*(?:pas|jamais)\b)|不(?=[会能支可需应是再])|无法",
     regex.IGNORECASE,
@@ -25,7 +25,8 @@ _SUBTLE = regex.compile(
 )
 _PAIRS = """enabled/disabled enables/disables allowed/forbidden allowed/prohibited permitted/prohibited
     required/optional included/excluded includes/excludes supported/unsupported accepted/rejected used/ignored
-    respected/ignored safe/unsafe secure/insecure minimum/maximum true/false activé/désactivé"""
+    respected/ignored safe/unsafe secure/insecure minimum/maximum true/false activé/désactivé
+    increased/decreased increase/decrease rose/fell"""
 _OPPOSITES = [pair for each in _PAIRS.split() for pair in permutations(each.split("/"), 2)]
 _HEDGE = regex.compile(r"\b(?:can|may|when|once|with|peut|peuvent|avec|quand|lorsque)\b|可以|时", regex.I)
 _VERB = regex.compile(r"^[\W_]*(?:be\W+|(?:est|sont)\W+pas\W+)?(\p{Han}{2}|[^\W_]+)")

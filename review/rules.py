@@ -9,8 +9,8 @@ import regex
 from ..state import Absence, Evidence, Issue, Passage, Support, ToolResult
 from ..text.language import detect
 from ..text.notation import as_read, standing
-from .figures import borrowed_figure, wrong_figures
-from .names import item_about, wrong_names
+from .figures import wrong_figures
+from .names import wrong_names
 from .quotes import Haystack, Quotation, quotations, rendered
 from .reversals import reversed_sentence
 from .struck import in_force, revived
@@ -40,7 +40,7 @@ def check_claim(
 
 def missing_quotes(text: str, evidence: Sequence[Evidence], context: str = "") -> list[Quotation]:
     """The claim's quotations that its evidence does not hold."""
-    quoted = [each for each in quotations(text) if each.literal and not _NOT_SAID.search(text, 0, each.start)]
+    quoted = [each for each in quotations(text) if each.literal and not _NOT_SAID.match(text, 0, each.start)]
     if not quoted:
         return []
     cited = [in_force(_cited(each), text) for each in evidence]
@@ -54,24 +54,18 @@ def missing_quotes(text: str, evidence: Sequence[Evidence], context: str = "") -
 def check_terms(text: str, evidence: Sequence[Evidence], context: str = "") -> list[Issue]:
     """The rules on what a claim says in its own words."""
     claim = re.sub(r"(?<=\])\([^()\s]*\)|https?://[^\s`]+", " ", as_read(text))
-    cited = [as_read(in_force(_cited(each), claim)) for each in evidence]
-    around = [as_read(in_force(_around(each), claim)) for each in evidence]
-    sources = [f"{quote}\n{more}" for quote, more in zip(cited, around, strict=True)]
-    issues = [Issue(kind="number", reason=reason) for reason in wrong_figures(claim, sources, context)]
-    issues += [
-        Issue(kind="identifier", reason=reason)
-        for reason in wrong_names(claim, "\n".join(cited), "\n".join(around), context)
+    cited = "\n\n".join(as_read(in_force(_cited(each), claim)) for each in evidence)
+    around = "\n".join(as_read(in_force(_around(each), claim)) for each in evidence)
+    issues = [
+        Issue(kind=kind, reason=reason)
+        for kind, rule in (("number", wrong_figures), ("identifier", wrong_names))
+        for reason in rule(claim, cited, around, context)
     ]
     if not issues and (struck := revived(claim, "\n\n".join(map(_cited, evidence)))):
         return [Issue(kind="contradicted", reason=f"The cited text has {shown(struck)} struck out.")]
     if issues or len(evidence) != 1:
         return list(dict.fromkeys(issues))
-    own_words = without(claim, quotations(claim))
-    if (item := item_about(own_words, cited[0])) and (
-        figure := borrowed_figure(own_words, item[1], cited[0])
-    ):
-        return [Issue(kind="number", reason=f"The cited text does not give {figure.text} for `{item[0]}`.")]
-    if sentence := reversed_sentence(own_words, cited[0]):
+    if sentence := reversed_sentence(without(claim, quotations(claim)), cited):
         return [
             Issue(kind="contradicted", reason=f"The cited text says the opposite: {shown(sentence, 200)}")
         ]

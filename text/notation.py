@@ -7,7 +7,7 @@ from collections.abc import Callable
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 NOTE_MARK = r"\[\^[\w*†‡§-]{1,40}\]"
 _CODE = r"(?s:```.*?```)|`[^`\n]*`"
-_INSIDE = r"(?:(?!\n\s*\n)[\s\S]){1,5000}?"  # within one paragraph
+_INSIDE = r"(?:(?!\n\s*\n|~~|<(?:del|s|strike)>)[\s\S]){1,5000}?"  # within a paragraph, up to the next mark
 _STRUCK = re.compile(
     rf"{_CODE}|(?<!~)~~(?![~\s])(?P<marked>{_INSIDE})(?<![~\s])~~(?!~)"
     rf"|<(?P<tag>del|s|strike)(?:\s[^<>]*)?>(?P<tagged>{_INSIDE})</(?P=tag)>",

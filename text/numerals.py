@@ -4,8 +4,7 @@ import contextlib
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
-from fractions import Fraction
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,100 +15,139 @@ from .notation import RAISED
 from .units import unit_beside
 
 _LANGUAGES = ("en", "fr", "de", "es", "pt", "ru")  # All are tried, as a few words do not show their language.
-_SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9, "milliard": 10**9}
-_SCALES |= {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+# The words for each power of ten. A lone letter may also be something else: 5m, 512B.
+_SCALES = {
+    3: "k|thousands?|tsd|milliers|千",
+    4: "[万萬]",
+    5: "lakhs?",
+    6: r"m|mn|(?-i:MM)|mio\.?|mill?i[oó]n(?:s|e[ns]|i)?|百万",
+    7: "crores?|千万",
+    8: "[亿億]",
+    9: r"b|bn|mds?|mrd\.?|billions?|milliard(?:s|en?)?|mil millones",
+    12: "(?-i:T)|tn|trillions?|万亿",
+}
+_SCALE = rf"(?:{'|'.join(f'(?<e{power}>{words})' for power, words in _SCALES.items())})(?![\p{{Latin}}\d²³^])"
+_HAN_SCALES = {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _HAN = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2, "兩": 2, "〇": 0}
 
 _MINUS = regex.compile(r"(?r)(?:(?<![\w)%°/+−–-])[−–-]|(?<=\p{Han})[−-]|\b(?i:minus|negative) )")
 # A dash after a figure may make a range, and one after a command an option: "5 -10", "kill -9".
 _MAYBE_MINUS = regex.compile(r"(?r)\d\s[−–-]|(?<option>[a-z](?<!\b(?:is|was|of|to|at|and|or)) -)|\(")
 _POWER = rf"⁻?[{RAISED}]{{1,3}}(?![{RAISED}])|\^(?:[-−]?\d{{1,3}}(?!\d)|\([-−]?\d{{1,3}}\))"
-_VERSION = regex.compile(r"(?<=\w (?:[A-Z][a-z]+|version) |\bv)\d+\.\d+0\b")
 _NUMERAL = regex.compile(
     r"(?<digits>(?:\d{1,3}(?:[ \u00a0\u202f\u2009_'’]\d{3}(?!\d))+|\d{1,30})(?:[.,]\d{1,30}){0,9})"
     rf"(?:(?:\s?[×x*·]\s?10(?<tens>{_POWER}))|e(?<tens>[-+]?\d\d?)\b|(?<power>{_POWER}))?"
-    r"(?<scale>k\b|(?-i:m)\b(?![²³^/])|\s?(?:thousand|millions?|billion|milliards?)\b|\s?[千万萬亿億])?"
+    rf"(?<scale>(?:[\s-](?=\w\w|\w\p{{Sc}}|\p{{Han}})|(?<=\p{{Sc}}[\d.,]+) )?{_SCALE})?"
     r"|(?<han>[零〇一二两兩三四五六七八九十][零〇一二两兩三四五六七八九十百千万萬亿億]{0,20})",
     regex.IGNORECASE,
 )
+# A scale with no figure before it: "in millions", "€m", "$000", "kEUR".
+_CAPTION = regex.compile(
+    rf"(?<![\d\p{{Latin}}]|\d[ -])(?=\w{{4}}|mio|mrd|\p{{Han}}{{1,3}}元|\w\p{{Sc}}|(?<=(?:\p{{Sc}}|(?-i:[A-Z]{{3}})) ?)){_SCALE}"
+    r"|(?<e3>(?<=[\p{Sc}('’] ?)000|\b(?-i:[kT](?:EUR|USD|CHF))\b)",
+    regex.IGNORECASE,
+)
+_RANGE = regex.compile(r" ?(?:[-–]|to|or|and|à|bis|至|到) ?")
 _WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}]{2,}")
 _NEXT_WORD = regex.compile(rf"(?:[ -](?:and|et|y|e))?[\s-]({_WORD.pattern})")
+_DATE = re.compile(r"\d\d?\.\d\d?\.\d{4}")
 _MOST_WORDS = 10
+_NEAR = 40
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     start: int
     end: int  # after its unit
-    text: str
     digits: str  # as written; empty when it is spelled out
-    values: frozenset[Fraction]  # its readings: 1,234 has two, and the version 1.2.3 has none
-    parts: frozenset[Fraction]  # its members, if it may be a list: "200 404", "1,2"
+    values: frozenset[Decimal]  # its readings, as precise as written: 1.234 has two, and 1.2.3 has none
+    parts: frozenset[Decimal] = frozenset()  # its members, if it may be a list or a date: "200 404", "1,2"
+    scale: int = 0  # the power of ten that a word such as "million" has put into its values
     dimension: str = ""
-    sizes: tuple[Fraction | int, ...] = (1,)
+    sizes: tuple[Decimal | int, ...] = (1,)
     negative: bool | None = False  # None if it may be either, as "(12)" in accounts may
+    text: str = ""
+    before: str = ""  # the few words on each side
+    after: str = ""
 
     @property
     def kind(self) -> str:
         """What it measures, in whatever currency or on whatever scale."""
         return self.dimension.partition(" ")[0]
 
-    @property
-    def amounts(self) -> set[Fraction]:
-        """Its readings in the base unit."""
-        return {value * size for value in self.values for size in self.sizes}
 
-
-def figures(text: str) -> Iterator[Figure]:
+def figures(text: str) -> list[Figure]:
+    found: list[Figure] = []
     done = 0
-    for start, stop, digits, values, parts in sorted([*_numerals(text), *_number_words(text)]):
-        if start < done:  # the "million" of "5 million"
-            continue
-        done = stop
-        (dimension, sizes, _), first, end = unit_beside(text, start, stop)
-        minus = _MINUS.match(text, endpos=first)
-        doubt = _MAYBE_MINUS.match(text, endpos=first)
-        is_sure = not doubt or (doubt["option"] and (dimension or "." in digits))
-        if minus and first == start and text[minus.start() - 1 : minus.start()] in tuple("$€£¥"):
-            (dimension, sizes, _), _, end = unit_beside(text, minus.start(), stop)
-        written = text[minus.start() if minus and is_sure else first : end]
-        negative = bool(minus) if is_sure else None
-        yield Figure(
-            first, end, written, digits, frozenset(values), frozenset(parts), dimension, sizes, negative
+    for number in sorted([*_numerals(text), *_number_words(text)]):
+        if found and number.start < (done if number.digits else found[-1].end):
+            continue  # the "million" of "5 million", or the "cent" of "5 per cent"
+        done = number.end
+        unit, start, end = unit_beside(text, number.start, number.end)
+        minus = _MINUS.match(text, endpos=start)
+        doubt = _MAYBE_MINUS.match(text, endpos=start)
+        is_sure = not doubt or (doubt["option"] and (unit.dimension or "." in number.digits))
+        sign = text[start : number.start][-1:]  # after a currency: $-5, $(5)
+        figure = Figure(
+            start,
+            end,
+            number.digits,
+            number.values,
+            parts=frozenset() if unit.dimension or number.scale else number.parts,
+            scale=number.scale,
+            dimension=unit.dimension,
+            sizes=unit.sizes,
+            negative=bool(minus or sign in ("-", "−")) if is_sure and sign != "(" else None,
+            text=" ".join(text[minus.start() if minus and is_sure else start : end].split()),
+            before=text[max(start - _NEAR, 0) : start],
+            after=text[end : end + _NEAR],
         )
+        if found and _RANGE.fullmatch(text, found[-1].end, start):
+            found[-1] = _opening(found[-1], figure)
+        found.append(figure)
+    return found
 
 
-class _Number(NamedTuple):
-    start: int
-    end: int
-    digits: str
-    values: set[Fraction]
-    parts: set[Fraction]
+def scales_named(text: str) -> set[int]:
+    """The powers of ten that a header or a caption gives to a table's figures."""
+    return set(map(_power, _CAPTION.finditer(text)))
 
 
-def _numerals(text: str) -> Iterator[_Number]:
+def _power(found: regex.Match[str]) -> int:
+    return next((power for power in _SCALES if found[f"e{power}"]), 0)
+
+
+def _opening(first: Figure, last: Figure) -> Figure:
+    """The start of a range may leave its scale and unit to the end: "5 to 10 million euros"."""
+    if last.scale and not first.scale:
+        first = first._replace(values=first.values | {value.scaleb(last.scale) for value in first.values})
+    is_bare = not first.dimension and len(first.digits) < 4  # "in 2020 and 5 days later" is no range
+    return first._replace(dimension=last.dimension, sizes=last.sizes) if is_bare else first
+
+
+def _numerals(text: str) -> Iterator[Figure]:
+    has_decimal_comma = bool(re.search(r"\d,\d\d?\b", text))  # Only then may 1,234 be less than two.
     for found in _NUMERAL.finditer(text):
         if not (digits := found["digits"]):
-            yield _Number(*found.span(), "", {Fraction(_han_value(found["han"]))}, set())
+            yield Figure(*found.span(), "", frozenset([Decimal(_han_value(found["han"]))]))
             continue
-        scale = _SCALES.get((found["scale"] or "").strip().lower().removesuffix("s"), 1)
-        is_version = _VERSION.match(text, found.start())  # 3.10 is not 3.1
-        values = set() if is_version else {value * scale for value in _readings(digits)}
-        if found["scale"] == "m":  # metres, minutes or millions
-            values |= {value * 10**6 for value in values}
+        plain, scale = _readings(digits, has_decimal_comma), _power(found) if found["scale"] else 0
+        values = {value.scaleb(scale) for value in plain} if scale else plain
+        if found["scale"] in ("m", "b", "B", "T") and not unit_beside(text, *found.span())[0].dimension:
+            values |= plain  # metres, minutes or bytes
         if found["tens"]:
-            values = {value * Fraction(10) ** _exponent(found["tens"]) for value in values}
+            values = {value.scaleb(_exponent(found["tens"])) for value in values}
         elif found["power"]:
             # Raised digits after 10 are a power. After another number, or a price, they may mark a note.
             is_ten = digits == "10" and text[found.start() - 1 : found.start()] not in tuple("$€£¥")
             powers = {value ** _exponent(found["power"]) for value in values if value}
             values = powers if is_ten or found["power"][0] == "^" else values | powers
-        members = re.split(r"[ ,]", digits)
-        is_list = len(members) > 1 and all(re.fullmatch(r"0|[1-9]\d*(\.\d+)?", part) for part in members)
-        yield _Number(*found.span(), digits, values, set(map(Fraction, members if is_list else ())))
+        members = digits.split(".") if _DATE.fullmatch(digits) else re.split(r"[ ,]", digits)
+        is_list = len(members) > 1 and all(re.fullmatch(r"(?!0\d\d)\d+(\.\d+)?", part) for part in members)
+        parts = frozenset(map(Decimal, members if is_list else ()))
+        yield Figure(*found.span(), digits, frozenset(values), parts, scale)
 
 
-def _number_words(text: str) -> Iterator[_Number]:
+def _number_words(text: str) -> Iterator[Figure]:
     """The longest run of words, from each number word on, that is one number."""
     done = 0
     for word in _WORD.finditer(text):
@@ -120,7 +158,7 @@ def _number_words(text: str) -> Iterator[_Number]:
             ends.append(more.end())
         for done in reversed(ends):
             if (value := _value(text[word.start() : done])) is not None:
-                yield _Number(word.start(), done, "", {Fraction(value)}, set())
+                yield Figure(word.start(), done, "", frozenset([Decimal(value)]))
                 break
 
 
@@ -141,9 +179,9 @@ def _exponent(written: str) -> int:
     return int(unicodedata.normalize("NFKC", written).strip("^()").replace("−", "-"))
 
 
-def _readings(digits: str) -> set[Fraction]:
+def _readings(digits: str, has_decimal_comma: bool) -> set[Decimal]:
     if digits.isdecimal():
-        return {Fraction(int(digits))}
+        return {Decimal(digits)}
     digits = re.sub(r"[^\d.,]", "", digits)
     readings = set()
     for group, point in (",.", ".,"):
@@ -151,14 +189,16 @@ def _readings(digits: str) -> set[Fraction]:
             rf"[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}([{point}]\d+)?", digits
         )
         if grouped or re.fullmatch(rf"\d+(?:[{point}](?!000$)\d+)?|0[{point}]0+", digits):
-            readings.add(Fraction(digits.replace(group, "").replace(point, ".")))
+            readings.add(Decimal(digits.replace(group, "").replace(point, ".")))
+        if readings and "," in digits and not has_decimal_comma:
+            break
     return readings
 
 
 def _han_value(numeral: str) -> int:
     total = group = last = 0
     for character in numeral:
-        scale = _SCALES.get(character, 0)
+        scale = _HAN_SCALES.get(character, 0)
         if scale > 1000:
             total, group, last = total + (group + last or 1) * scale, 0, 0
         elif scale:
