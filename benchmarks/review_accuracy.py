@@ -4,8 +4,8 @@
     python benchmarks/review_accuracy.py CLAIMS.jsonl --docs DIR
 
 A line of a claims file has the `claim`, its `path`, `start` and `end`, a `quote` or null, and a `label`,
-which is "ok" or the name of its fault. DATA holds several sets. Each set is written out as a Markdown list and
-audited by the rules alone, then again with the configured model if there is one.
+which is "ok" or the name of its fault. DATA holds several sets. Each set is written out as a Markdown list
+and audited by the rules alone, then again with the configured model if there is one.
 """
 
 import argparse

@@ -22,8 +22,8 @@ _JOINT = regex.compile(rf"(?<=\p{{Ll}})(?=\p{{Lu}})|[{CJK}]+")
 _PAIR = regex.compile(f"[{CJK}]{{2}}")
 _ASIDE = regex.compile(
     r"(?r)(?:\b(?:no|not|nor|neither|unlike|instead of|rather than|as opposed to|e\.g\.|for example"
-    r"|for instance|such as|as in|(?<=, )say|pas|ni|au lieu de|plutôt que|contrairement à|par exemple|nicht|statt)"
-    r",?(?: (?:an?|the|de|le|la|une?|in|on|with|use|after|called|named))?"
+    r"|for instance|such as|as in|(?<=, )say|pas|ni|au lieu de|plutôt que|contrairement à|par exemple"
+    r"|nicht|statt),?(?: (?:an?|the|de|le|la|une?|in|on|with|use|after|called|named))?"
     r"|而不是|而非|不是|没有|不同于|例如|比如)"
     r"\s*[*_]*(?:`[^`]*|(?:[\w.=()]{0,80}, ){0,3}[\w.=()]{0,80}[.=(])?$",
     regex.IGNORECASE,

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 import regex
 from rapidfuzz import fuzz
 
+from ..text.language import detect
+from ..text.numerals import figures
 from .content_words import content_words, set_aside, stem
 from .quotes import CODE_SPAN, words
 
@@ -24,7 +26,6 @@ _TERM = re.compile(
 )
 _DETERMINER = regex.compile(r"(?ri)\b(?:the|an?|this|our|its|your|such|each|any|all)\s[*_“\"]*")
 _LICENCE = re.compile(r"(?:MIT|BSD|Apache|[AL]?GPL|MPL|EPL|ISC|CC0|Unlicense)(?![a-uw-z])")
-_REACH = 60
 
 
 class Name(NamedTuple):
@@ -40,33 +41,26 @@ def wrong_names(claim: str, cited: str, around: str, context: str) -> Iterator[s
     cited = cited.replace("\\_", "_")
     source = f"{cited}\n{around}"
     claimed = {name.text for name in _names(claim)} | {each for each in _tokens(claim) if not each.islower()}
-    for name in _names(claim):
-        if len(name.text) < 2 or name.text.lower() in _LITERALS or set_aside(claim, name.at):
+    units = {at for figure in figures(claim) for at in range(figure.start, figure.end)}
+    for name in (name for name in _names(claim) if name.at not in units):
+        sign = name.after[:1] * (name.after[:1] in "(=")  # The prose's "close" does not vouch for `close()`.
+        is_there = name.text in ({one.text for one in _names(source)} if sign else _tokens(source))
+        if is_there or set_aside(claim, name.at) or (name.is_code and _QUALIFIES.match(name.after)):
             continue
-        if name.is_code and (_QUALIFIES.match(name.after) or name.before[-1:].isdigit()):
-            continue  # a qualifier, as in `httpx.Client`, or a unit
-        # The prose's "close" does not vouch for `close()`, if the code beside it has `aclose()`.
-        sign = name.after[:1] if name.after[:1] in ("(", "=") else ""
-        is_there, is_asked = name.text in _tokens(source), name.text in _tokens(context)
-        if is_there and (not sign or any(other.text == name.text for other in _names(source))):
-            continue
-        others = [other for other in _names(cited) if other.text not in claimed]
-        alike = [other for other in others if _is_alike(name, other)]
-        if _is_spelled_out(name.text, source):
-            parts = len(_parts(name.text))
-            alike = [o for o in alike if (o.after[:1] == sign if sign else len(_parts(o.text)) > parts)]
-            rivals, is_needed = [each for each in alike if each.is_code or name.is_code], False
+        alike = [one for one in _names(cited) if _is_alike(name, one)]
+        rivals = [one for one in alike if one.text not in claimed]
+        if _is_spelled_out(name.text, source):  # "the async client" is `AsyncClient`, and not `Client`
+            size = len(_parts(name.text))
+            rivals = [o for o in rivals if (o.after[:1] == sign if sign else len(_parts(o.text)) > size)]
+            is_needed = False
+        elif _is_spelled_out(name.text, context):
+            is_needed = bool(alike)
         else:
-            is_new = not is_asked and not _is_spelled_out(name.text, context)
-            rivals = alike or [
-                other for other in others if is_new and _is_swapped(name, other, claim, source)
-            ]
-            is_needed = name.is_code and is_new and _is_essential(name)
-            is_needed |= is_asked and any(_is_alike(name, other) for other in _names(cited))
-        if rivals or is_needed:
-            best = max(
-                (each.text for each in rivals), key=lambda text: fuzz.ratio(name.text, text), default=""
-            )
+            others = (one for one in _names(cited) if one.text not in claimed)
+            rivals = rivals or [one for one in others if _is_swapped(name, one, claim, source)]
+            is_needed = name.is_code and _is_essential(name)
+        best = max((one.text for one in rivals), key=lambda text: fuzz.ratio(name.text, text), default="")
+        if best or is_needed:
             yield f"The cited text does not have `{name.text}`{f'; it has `{best}`' if best else ''}."
 
 
@@ -79,10 +73,11 @@ def _names(text: str) -> list[Name]:
     for token in _TOKEN.finditer(text):
         start, end = token.span()
         word = token[0] if start in in_code else token[0].strip("_")
-        before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
+        before, after = text[max(start - 60, 0) : start], text[end : end + 60]
         is_code = start in in_code or bool(_SURELY_CODE.fullmatch(word) or re.match(r"=|\((?!s\))", after))
         is_inside = word[:1].isupper() and regex.match(r"(?r)[\p{L}\d,;]\s[*_(\[“\"]*", before)
-        if is_code or is_inside or word[1:] != word[1:].lower():
+        is_name = is_code or is_inside or word[1:] != word[1:].lower()
+        if is_name and word[1:] and word.lower() not in _LITERALS and not before[-1:].isdigit():
             found.append(Name(word, start, is_code, before, after))
     return found
 
@@ -124,38 +119,29 @@ def _is_alike(name: Name, other: Name) -> bool:
 
 def _is_swapped(name: Name, other: Name, claim: str, source: str) -> bool:
     """Whether `other` is another name among the same words."""
-    if name.is_code != other.is_code or len(other.text) < 2 or other.text.lower() in _LITERALS:
+    if name.is_code != other.is_code:
         return False
     if not (_LICENCE.match(name.text) and _LICENCE.match(other.text)):
-        left = commonprefix([_beside(name.before)[::-1], _beside(other.before)[::-1]])
-        right = commonprefix([_beside(name.after), _beside(other.after)])
+        left, right = _shared(name.before, other.before, -1), _shared(name.after, other.after, 1)
         # The subject of a sentence is often what the whole document is about, so it needs more words.
-        if len(left) + len(right) < (2 if left else 3) or not any(map(_says_much, [*left, *right])):
+        if len(left + right) < (2 if left else 3) or not any(left + right):
             return False
-        if not name.is_code and any(
-            _is_term(each, any(map(_says_much, right[:1]))) for each in (name, other)
-        ):
-            return False
+        if not name.is_code and (_is_term(name, right) or _is_term(other, right) or detect(claim) == "de"):
+            return False  # In German, every noun has a capital.
     return name.is_code or not (_has_form_of(name.text, source) or _has_form_of(other.text, claim))
 
 
-def _says_much(word: str) -> bool:
-    return word.isdecimal() or bool(content_words(word))
+def _shared(one: str, other: str, way: int) -> list[bool]:
+    """For each word that both have in a row, from the start or from the end: whether it carries meaning."""
+    mine, theirs = ([w for w in words(text) if w not in ("a", "an", "the")][::way] for text in (one, other))
+    same = takewhile(lambda pair: stem(pair[0]) == stem(pair[1]), zip(mine, theirs, strict=False))
+    return [word.isdecimal() or bool(content_words(word)) for word, _ in same]
 
 
-def _is_term(name: Name, is_modifier: bool) -> bool:
+def _is_term(name: Name, right: list[bool]) -> bool:
     """By its ending, or by its article: "the Fund" is a term, but "the Flask server" has a name."""
-    if not (name.text.istitle() or name.text.isupper()):
-        return False
-    return bool(
-        _TERM.fullmatch(name.text)
-        or (name.text.istitle() and not is_modifier and _DETERMINER.match(name.before))
-    )
-
-
-@lru_cache(maxsize=1024)
-def _beside(text: str) -> list[str]:
-    return [stem(word) for word in words(text) if word not in ("a", "an", "the")]
+    is_noun = name.text.istitle() and not any(right[:1]) and _DETERMINER.match(name.before)
+    return bool(is_noun or ((name.text.istitle() or name.text.isupper()) and _TERM.fullmatch(name.text)))
 
 
 @lru_cache(maxsize=64)

@@ -4,9 +4,9 @@ import contextlib
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
 
 import regex
 from text_to_num.transforms import text2num
@@ -19,9 +19,8 @@ _LANGUAGES = ("en", "fr", "de", "es", "pt", "ru")  # All are tried, as a few wor
 _SCALES = {
     3: "k|thousands?|tsd|milliers|千",
     4: "[万萬]",
-    5: "lakhs?",
     6: r"m|mn|(?-i:MM)|mio\.?|mill?i[oó]n(?:s|e[ns]|i)?|百万",
-    7: "crores?|千万",
+    7: "千万",
     8: "[亿億]",
     9: r"b|bn|mds?|mrd\.?|billions?|milliard(?:s|en?)?|mil millones",
     12: "(?-i:T)|tn|trillions?|万亿",
@@ -37,29 +36,28 @@ _POWER = rf"⁻?[{RAISED}]{{1,3}}(?![{RAISED}])|\^(?:[-−]?\d{{1,3}}(?!\d)|\([-
 _NUMERAL = regex.compile(
     r"(?<digits>(?:\d{1,3}(?:[ \u00a0\u202f\u2009_'’]\d{3}(?!\d))+|\d{1,30})(?:[.,]\d{1,30}){0,9})"
     rf"(?:(?:\s?[×x*·]\s?10(?<tens>{_POWER}))|e(?<tens>[-+]?\d\d?)\b|(?<power>{_POWER}))?"
-    rf"(?<scale>(?:[\s-](?=\w\w|\w\p{{Sc}}|\p{{Han}})|(?<=\p{{Sc}}[\d.,]+) )?{_SCALE})?"
+    rf"(?<scale>(?:[\s-](?=\w\w|\w\p{{Sc}}|\p{{Han}})|(?<=\p{{Sc}}[\d.,]{{1,20}}) )?{_SCALE})?"
     r"|(?<han>[零〇一二两兩三四五六七八九十][零〇一二两兩三四五六七八九十百千万萬亿億]{0,20})",
     regex.IGNORECASE,
 )
 # A scale with no figure before it: "in millions", "€m", "$000", "kEUR".
 _CAPTION = regex.compile(
-    rf"(?<![\d\p{{Latin}}]|\d[ -])(?=\w{{4}}|mio|mrd|\p{{Han}}{{1,3}}元|\w\p{{Sc}}|(?<=(?:\p{{Sc}}|(?-i:[A-Z]{{3}})) ?)){_SCALE}"
-    r"|(?<e3>(?<=[\p{Sc}('’] ?)000|\b(?-i:[kT](?:EUR|USD|CHF))\b)",
+    rf"(?<![\d\p{{Latin}}]|\d[ -])(?=\w{{4}}|mio|mrd|\p{{Han}}{{1,3}}元|\w\p{{Sc}}"
+    rf"|(?<=(?:\p{{Sc}}|(?-i:[A-Z]{{3}})) ?)){_SCALE}|(?<e3>(?<=[\p{{Sc}}('’] ?)000|\b[kT](?:EUR|USD)\b)",
     regex.IGNORECASE,
 )
 _RANGE = regex.compile(r" ?(?:[-–]|to|or|and|à|bis|至|到) ?")
 _WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}]{2,}")
 _NEXT_WORD = regex.compile(rf"(?:[ -](?:and|et|y|e))?[\s-]({_WORD.pattern})")
-_DATE = re.compile(r"\d\d?\.\d\d?\.\d{4}")
-_MOST_WORDS = 10
-_NEAR = 40
+_MOST_WORDS, _NEAR = 10, 40
 
 
-class Figure(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Figure:
     start: int
     end: int  # after its unit
     digits: str  # as written; empty when it is spelled out
-    values: frozenset[Decimal]  # its readings, as precise as written: 1.234 has two, and 1.2.3 has none
+    values: set[Decimal]  # its readings, as precise as written: 1.234 has two, and 1.2.3 has none
     parts: frozenset[Decimal] = frozenset()  # its members, if it may be a list or a date: "200 404", "1,2"
     scale: int = 0  # the power of ten that a word such as "million" has put into its values
     dimension: str = ""
@@ -78,32 +76,22 @@ class Figure(NamedTuple):
 def figures(text: str) -> list[Figure]:
     found: list[Figure] = []
     done = 0
-    for number in sorted([*_numerals(text), *_number_words(text)]):
-        if found and number.start < (done if number.digits else found[-1].end):
+    for one in sorted([*_numerals(text), *_number_words(text)], key=lambda one: one.start):
+        if found and one.start < (done if one.digits else found[-1].end):
             continue  # the "million" of "5 million", or the "cent" of "5 per cent"
-        done = number.end
-        unit, start, end = unit_beside(text, number.start, number.end)
-        minus = _MINUS.match(text, endpos=start)
-        doubt = _MAYBE_MINUS.match(text, endpos=start)
-        is_sure = not doubt or (doubt["option"] and (unit.dimension or "." in number.digits))
-        sign = text[start : number.start][-1:]  # after a currency: $-5, $(5)
-        figure = Figure(
-            start,
-            end,
-            number.digits,
-            number.values,
-            parts=frozenset() if unit.dimension or number.scale else number.parts,
-            scale=number.scale,
-            dimension=unit.dimension,
-            sizes=unit.sizes,
-            negative=bool(minus or sign in ("-", "−")) if is_sure and sign != "(" else None,
-            text=" ".join(text[minus.start() if minus and is_sure else start : end].split()),
-            before=text[max(start - _NEAR, 0) : start],
-            after=text[end : end + _NEAR],
-        )
-        if found and _RANGE.fullmatch(text, found[-1].end, start):
-            found[-1] = _opening(found[-1], figure)
-        found.append(figure)
+        first, done = one.start, one.end
+        (one.dimension, one.sizes, _), one.start, one.end = unit_beside(text, first, done)
+        one.before, one.after = text[max(one.start - _NEAR, 0) : one.start], text[one.end : one.end + _NEAR]
+        minus, doubt = _MINUS.match(one.before), _MAYBE_MINUS.match(text[max(first - _NEAR, 0) : first])
+        is_sure = not doubt or (doubt["option"] and (one.dimension or "." in one.digits))
+        one.text = " ".join(f"{minus[0] if minus and is_sure else ''}{text[one.start : one.end]}".split())
+        one.negative = bool(minus or text.endswith(("-", "−"), one.start, first)) if is_sure else None
+        one.parts = frozenset() if one.dimension or one.scale else one.parts
+        if found and _RANGE.fullmatch(text, (last := found[-1]).end, one.start):  # 5 to 10 million euros
+            last.values |= {value.scaleb(one.scale) for value in last.values if not last.scale}
+            if not last.dimension and len(last.digits) < 4:  # "in 2020 and 5 days later" is no range
+                last.dimension, last.sizes = one.dimension, one.sizes
+        found.append(one)
     return found
 
 
@@ -116,19 +104,11 @@ def _power(found: regex.Match[str]) -> int:
     return next((power for power in _SCALES if found[f"e{power}"]), 0)
 
 
-def _opening(first: Figure, last: Figure) -> Figure:
-    """The start of a range may leave its scale and unit to the end: "5 to 10 million euros"."""
-    if last.scale and not first.scale:
-        first = first._replace(values=first.values | {value.scaleb(last.scale) for value in first.values})
-    is_bare = not first.dimension and len(first.digits) < 4  # "in 2020 and 5 days later" is no range
-    return first._replace(dimension=last.dimension, sizes=last.sizes) if is_bare else first
-
-
 def _numerals(text: str) -> Iterator[Figure]:
     has_decimal_comma = bool(re.search(r"\d,\d\d?\b", text))  # Only then may 1,234 be less than two.
     for found in _NUMERAL.finditer(text):
         if not (digits := found["digits"]):
-            yield Figure(*found.span(), "", frozenset([Decimal(_han_value(found["han"]))]))
+            yield Figure(*found.span(), "", {Decimal(_han_value(found["han"]))})
             continue
         plain, scale = _readings(digits, has_decimal_comma), _power(found) if found["scale"] else 0
         values = {value.scaleb(scale) for value in plain} if scale else plain
@@ -141,10 +121,10 @@ def _numerals(text: str) -> Iterator[Figure]:
             is_ten = digits == "10" and text[found.start() - 1 : found.start()] not in tuple("$€£¥")
             powers = {value ** _exponent(found["power"]) for value in values if value}
             values = powers if is_ten or found["power"][0] == "^" else values | powers
-        members = digits.split(".") if _DATE.fullmatch(digits) else re.split(r"[ ,]", digits)
+        members = digits.split(".") if re.fullmatch(r"\d+\.\d+\.\d{4}", digits) else re.split(r"[ ,]", digits)
         is_list = len(members) > 1 and all(re.fullmatch(r"(?!0\d\d)\d+(\.\d+)?", part) for part in members)
         parts = frozenset(map(Decimal, members if is_list else ()))
-        yield Figure(*found.span(), digits, frozenset(values), parts, scale)
+        yield Figure(*found.span(), digits, values, parts, scale)
 
 
 def _number_words(text: str) -> Iterator[Figure]:
@@ -153,12 +133,14 @@ def _number_words(text: str) -> Iterator[Figure]:
     for word in _WORD.finditer(text):
         if word.start() < done or _value(word[0]) is None:
             continue
+        if _CAPTION.fullmatch(word[0]) and not text.endswith(("a ", "un "), 0, word.start()):
+            continue  # "USD thousands"
         ends = [word.end()]
         while len(ends) < _MOST_WORDS and (more := _NEXT_WORD.match(text, ends[-1])) and _value(more[1]):
             ends.append(more.end())
         for done in reversed(ends):
             if (value := _value(text[word.start() : done])) is not None:
-                yield Figure(word.start(), done, "", frozenset([Decimal(value)]))
+                yield Figure(word.start(), done, "", {Decimal(value)})
                 break
 
 

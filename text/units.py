@@ -36,7 +36,7 @@ def _metric(dimension: str, symbol: str, name: str, prefixes: str, power: int = 
 
 
 _DAY = 86_400
-_METRE = "m[eè]t(?:re|er)s?"
+_METRE, _CUBIC = "m[eè]t(?:re|er)s?", r"m(?:³|\^?3)"
 _CURRENCIES = [
     Unit("money dollar", (1,), r"(?:US|[ACS]|AU|CA|HK|NZ)?\$|usd|(?-i:CAD|AUD)|(?:U\.?S\.? )?dollars?|美元"),
     Unit("money euro", (1,), "€|eur|euros?|欧元"),
@@ -46,8 +46,8 @@ _CURRENCIES = [
     Unit("money rupee", (1,), "₹|inr|rupees?"),
 ]
 _UNITS = [
-    Unit("time", (Decimal("1e-9"),), "ns|nano-?se[ck]ond[eo]?s?"),
     Unit("time", (Decimal("1e-6"),), "[µμ]s|micro-?se[ck]ond[eo]?s?"),
+    Unit("time", (Decimal("1e-9"),), "ns|nano-?se[ck]ond[eo]?s?"),
     Unit("time", (Decimal("0.001"),), "ms|milli-?se[ck]ond[eo]?s?|毫秒|ミリ秒"),
     Unit("time", (1,), "s|secs?|second[eio]?s?|sekunden?|segundos?|секунд[аы]?|秒钟?|초"),
     Unit("time", (60,), "mins?|minut[eio][sn]?|минут[аы]?|分钟|分鐘|分間"),
@@ -70,10 +70,7 @@ _UNITS = [
     Unit("temperature F", (1,), "[°º] ?F|℉|(?:degrees? |degrés? )?fahrenheit|degrees? F"),
     # A pattern comes before any that is the start of it: m² before m, and watt-hours before watts.
     *_metric("area", r"m(?:²|\^?2)", _METRE, "mck", 2),
-    *(
-        each._replace(sizes=(each.sizes[0] * 1000,))
-        for each in _metric("volume", r"m(?:³|\^?3)", _METRE, "mc", 3)
-    ),
+    *(each._replace(sizes=(each.sizes[0] * 1000,)) for each in _metric("volume", _CUBIC, _METRE, "mc", 3)),
     *_metric("length", "m", _METRE, "nµmck"),
     Unit("length", (Decimal("1609.344"),), "miles?|mph"),
     Unit("length", (Decimal("0.3048"),), "ft|f[eo][eo]t"),
@@ -95,14 +92,16 @@ _MONEY = "|".join(f"({unit.spellings})" for unit in _CURRENCIES)
 # The unit may stand a little way off: "thirty (30) days", "5 unused days", "3 millions d'euros".
 _AFTER = regex.compile(
     r"(?:\s\([\w -]{1,30}\))?\)?[*_`]*[\s-]?(?:(?<=(?:ion|ard)s? )d(?:e |['’]))?"
-    rf"(?:(?:business|calendar|full|whole|\p{{L}}+(?:ed|ing|ive|al))\s){{0,2}}{_ANY}(?<!\p{{Sc}}(?=\d))",
+    rf"(?:(?:business|calendar|full|whole|\p{{Latin}}{{2,15}}(?:ed|ing|ive|al))\s){{0,2}}{_ANY}(?<!\p{{Sc}}(?=\d))",
     regex.IGNORECASE,
 )
 _BEFORE = regex.compile(
     rf"(?ri)(?<!\p{{Latin}})(?:{_MONEY})(?<=\p{{Sc}}|(?-i:[A-Z]))(?:(?<!\d ?\S{{1,3}}) )?[(−-]?"
 )
 # With no figure beside it, only a currency, a plural or a word in brackets is surely a unit.
-_ALONE = regex.compile(rf"(?i)(?<!\p{{Latin}})(?=\p{{Sc}}|(?-i:[A-Z]{{3}})\b|\w{{3,}}s\b|\w+[)\]]|%){_ANY}")
+_ALONE = regex.compile(
+    rf"(?i)(?<!\p{{Latin}})(?=\p{{Sc}}|(?-i:[A-Z]{{3}})\b|\w{{3,15}}s\b|\w{{1,15}}[)\]]){_ANY}"
+)
 
 
 def unit_beside(text: str, start: int, end: int) -> tuple[Unit, int, int]:

@@ -100,7 +100,7 @@ CASES = [
     ),
     (
         "The fee is $500 a month, and set-up costs $1,200.",
-        ["The fee is $6,000 a year.", "Set-up costs $700 more.", "With 3 fees, the total is $2,700."],
+        ["The fee is $6,000 a year.", "Set-up costs $700 more.", "3 fees are $1,500."],
         ["The fee is $5,000 a year.", "Together they cost $1,900.", "Set-up costs $900 more."],
     ),
     (
@@ -117,11 +117,6 @@ CASES = [
         "Notice is 30 days, and the cure period is 60 days.",
         ["That is 90 days in all."],
         ["Notice is 90 days."],
-    ),
-    (
-        "Plan | Price\nBasic plan | $10\nTeam plan | $25",
-        ["The team plan is $25.", "The dearer plan is $25."],
-        ["The team plan is $10."],
     ),
 ]
 

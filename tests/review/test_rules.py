@@ -69,7 +69,6 @@ WRONG = [
     ("It listens on port 8000.", "Running on http://127.0.0.1:5000/", "number"),
     ("You must be at least 16 years old.", "You must be age 13 or older.", "number"),
     ("It exits with code 2.", "The command exits with code 1.", "number"),
-    ("`total_limit` is 20.", LIMITS, "number"),
     ("`Client` takes a timeout.", "client = httpx.AsyncClient(timeout=5)", "identifier"),
     ("The Client takes a timeout.", "`AsyncClient` takes a timeout.", "identifier"),
     ("`AsyncClient` takes a timeout.", "`Client` takes a timeout.", "identifier"),

@@ -42,6 +42,8 @@ def test_a_swapped_name_fails(claim, source, wrong, right):
         ("It is based in the US.", "It is based in the United States."),
         ("It is governed by German law.", "It is governed by Germany's law."),
         ("It closes on 3 December.", "It closes on 3 Dec."),
+        ("Die Kosten trägt der Verein allein.", "Die Kosten trägt der Klub allein."),
+        ("Das gilt nur für Beschäftigte mit Kindern.", "Das gilt nur für Angestellte mit Kindern."),
         ("Le siège est en Allemagne.", "The seat is in Germany."),
         ("Data is encrypted at rest.", "PHI is encrypted at rest."),
         ("In 2022, Norvik sales increased.", "Comparable Store sales increased."),
