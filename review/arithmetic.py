@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from heapq import nlargest
 from itertools import accumulate, pairwise, permutations, product
 
 import regex
 
 from ..text.numerals import Figure, figures
+from .content_words import content_words
 from .quantities import Cited, is_reference, is_year, name_of, precision, rounds_to
 
 # Such a word excuses nothing. It lets more sums be tried, though one may fit by chance and hide an error.
@@ -29,12 +31,13 @@ def is_computed(figure: Figure, claim: str, cited: Cited, shown: list[Figure]) -
     if is_year(figure) or name_of(figure):
         return False
     given, says_so = _operands(cited.figures, figure), bool(_SUMS_UP.search(claim))
-    if says_so and len(given) > _MANY:
-        return True  # Some sum of so many gives any figure, so only a model can tell.
+    if len(given) > _MANY:  # Only those that stand among the claim's words are tried.
+        said = content_words(claim)
+        given = nlargest(_MANY, given, key=lambda one: len(said & content_words(f"{one.before} {one.after}")))
     # By chance, a sum seldom gives a figure that has several digits.
     is_free = says_so or (len(given) <= _FEW and (precision(figure) > 2 or "." in figure.digits))
     own = [one for one in _operands(shown, figure) if not any(one.values & each.values for each in given)]
-    pool = [*own, *given][:_MANY]
+    pool = [*own[:_FEW], *given]
     terms = {one: cited.readings(one, figure) for one in pool}
     at_hand = {one for one in pool if any(one.values & each.values for each in shown)}
     spans = _periods(cited.text)

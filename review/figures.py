@@ -25,10 +25,9 @@ _DOWNWARD = regex.compile(
     r"|baiss\w+|recul\w*|verlust|unter)\b|零下|[负降减亏跌]"
 )
 _COUNTED = regex.compile(rf"[*_`]*((?:[\s-]\p{{Latin}}+){{1,2}}|\s?[{CJK}]{{2,3}})")
-_SET = regex.compile(
-    r"(?ri)(?|\b(\w+)[`\"']*\s?[=:]\s?|\b(code|status|level|port|age) (?:of )?"
-    r"|(default|défaut|默认)[^.,;\d]{0,12})[*_`\"']*"
-)
+_LED_BY = regex.compile(r"(?r)\b(\w{3,})(?: (?:is|of|to|at))?[\s*_`\"'=:]+")
+# A quantity in words that are not read as a figure.
+_IN_WORDS = {"time": "anniversar|fortnight|decade|and a half", "share": r"\b(?:half|third|quarter|all)s?\b"}
 
 
 def wrong_figures(claim: str, cited: str, around: str, context: str) -> Iterator[str]:
@@ -55,7 +54,9 @@ def wrong_figures(claim: str, cited: str, around: str, context: str) -> Iterator
             continue
         rival = _other_year(figure, unused, is_dated) if is_year(figure) else _rival(figure, unused)
         in_code = any(figure.start in span for span in code)
-        is_unsure = (in_code and is_reference(figure)) or (not rival and (in_code or _is_label(figure)))
+        is_unsure = is_reference(figure) and in_code if rival else in_code or _is_label(figure)
+        if figure.kind in _IN_WORDS and not (rival and rival.sizes == figure.sizes):
+            is_unsure = is_unsure or re.search(_IN_WORDS[figure.kind], cited, re.IGNORECASE)
         if is_unsure or is_computed(figure, claim, source, sound + asked.figures):
             sound.append(figure)
         else:
@@ -105,34 +106,39 @@ def _is_word(figure: Figure) -> bool:
 
 
 def _is_label(figure: Figure) -> bool:
-    """A date, part of a name, or a small count. A writer may know those from elsewhere in the document."""
+    """A date, part of a name, a small count or a nought: a writer may know it from elsewhere."""
     if figure.dimension or figure.scale or not re.fullmatch(r"\d*", figure.digits):
-        return is_reference(figure) and name_of(figure) != "v"
+        return figure.values == {0} or (is_reference(figure) and name_of(figure) != "v")
     is_day = regex.match(r" \p{Lu}", figure.after) or regex.match(r"(?r)\d[-–/]", figure.before)
-    return is_year(figure) or bool(name_of(figure)) or max(figure.values) <= (31 if is_day else _COUNTABLE)
+    most = 31 if is_day else _COUNTABLE
+    return is_year(figure) or bool(name_of(figure)) or figure.values <= set(range(most + 1))
 
 
 def _rival(figure: Figure, others: list[Figure]) -> Figure | None:
     """One that stands where `figure` would: it has the same kind of unit, or the same neighbour."""
-    mine, dots = _neighbours(figure), not is_reference(figure) and figure.digits.count(".")
+    mine = _neighbours(figure)
     for other in others:
         if figure.dimension and other.dimension:
             is_alike = figure.kind == other.kind or figure.values & other.values
         else:
-            is_alike = mine & _neighbours(other) or (dots and dots == other.digits.count("."))
+            is_alike = mine & _neighbours(other)
         if is_alike and not (_is_word(other) or is_year(other) or is_pointer(other)):
             return other
     return None
 
 
 def _neighbours(figure: Figure) -> set[str]:
-    """What a number names (HTTP/2), counts (its unit, or the words after it) or sets (`name=`, "port")."""
+    """What a number names (HTTP/2), counts or sets, and its shape: 403 is like 404, and 1.2.3 like 2.0.1."""
     name = re.sub(r"(?:v|version)?\W*$", "", name_of(figure).lower(), count=1)[:6]
     if is_reference(figure):
         return {name}
-    after, setting = _COUNTED.match(figure.after), _SET.match(figure.before)
+    after, led = _COUNTED.match(figure.after), _LED_BY.match(figure.before)
     counted = re.sub(r"\d", "", figure.text) if figure.dimension else after[1] if after else ""
-    return content_words(counted) | {name, f"{setting[1].lower()}=" if setting else ""} - {""}
+    setting = {f"{word}=" for word in content_words(led[1] if led else "")}
+    setting |= set(re.findall("default|défaut|默认", figure.before[-24:].lower()))
+    like = "" if figure.dimension else figure.text[:1] * len(figure.digits[1:])
+    shape = "." * figure.digits.count(".") or like
+    return (content_words(counted) | setting | {name, shape}) - {""}
 
 
 def _other_year(year: Figure, others: list[Figure], is_dated: bool) -> Figure | None:

@@ -95,7 +95,7 @@ def _parts(name: str) -> list[str]:
 
 def _is_essential(name: Name) -> bool:
     """Whether it is more than a value or a plain word that the writer chose for an example."""
-    if name.after[:1] in ("(", "=") or (name.before[-1:] in ("`", ".") and name.after[:1] == "`"):
+    if name.after[:1] in ("(", "=", ".") or (name.before[-1:] in ("`", ".") and name.after[:1] == "`"):
         return True
     is_value = (
         regex.match(r"(?r)`[^`]*(?:[=(,:]\s*|[\"'][^\"'`]*)", name.before) and name.before.count("`") % 2

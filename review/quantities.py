@@ -85,7 +85,7 @@ def rounds_to(value: Decimal, figure: Figure) -> bool:
         error, step = value - own, Decimal(1).scaleb(int(own.normalize().as_tuple().exponent))
         if hedge := _ROUGHLY.match(figure.before):
             middle = step / 2 if hedge["over"] else -step / 2 if hedge["under"] else 0
-            is_fives = precision(figure) > 1 and own % (5 * step) == 0  # "about 25" is to the nearest five
+            is_fives = precision(figure) > 1 and figure.digits.rstrip("0,. ")[-1:] == "5"  # "about 25"
             if abs(error - middle) <= step * (5 if is_fives else 1) / 2 and abs(error) != step:
                 return True
         if own < 10_000 or precision(figure) < 2 or figure.scale:  # 190,000 may be rounded, but not 50,000.

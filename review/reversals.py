@@ -75,7 +75,7 @@ def _mirror(claim: str, cited: str) -> str | None:
     (shared, sentence), others = ranked[0], ranked[1:]
     denied = _NOT.search(claim)
     if (
-        len(said) + ("default" in claim) < 3
+        len(said) + bool(re.search(r"default|\d", claim)) < 3
         or shared < 0.75 * len(said)
         or _hedges(claim) - _hedges(sentence)
     ):

@@ -1,5 +1,7 @@
 """A quantity is a value with its scale, currency and unit."""
 
+import random
+
 import pytest
 
 from chapterverse.review.rules import check_claim
@@ -42,6 +44,9 @@ CASES = [
     ("Allow 15-20 days.", ["Allow 15 days or more."], ["Allow 15 months."]),
     ("A page costs $0.50.", ["A page costs 50 cents."], ["A page costs 5 cents."]),
     ("The rate rose by 0.5%.", ["It rose by 50 basis points."], ["It rose by 5 per cent."]),
+    ("It ends on its third anniversary.", ["It lasts 3 years."], ["It costs $3."]),
+    ("Half is refunded, and there is no fee.", ["50% is refunded.", "The fee is $0."], ["The fee is $50."]),
+    ("The limit is 5, or it returns 404.", [], ["The limit is 10.", "It gives HTTP 403."]),
     # Headers and captions
     (
         "USD thousands | 2022 | 2021\nRevenue | 21,412 | 19,003",
@@ -135,3 +140,20 @@ def test_a_true_claim_passes(source, claim):
 @pytest.mark.parametrize(("source", "claim"), [(source, one) for source, _, false in CASES for one in false])
 def test_a_false_claim_fails(source, claim):
     assert faults(claim, source) == {"number"}
+
+
+def test_a_long_table_excuses_only_a_sum_of_its_rows():
+    rows = "Item | Cost\n" + "\n".join(f"Part | ${1000 + 10 * n}" for n in range(90))
+    rows += "\nRent | $7,003\nFuel | $2,001"
+    assert faults("Rent and fuel total $9,004.", rows) == set()
+    assert faults("Rent and fuel total $9,407.", rows) == {"number"}
+
+
+def test_any_jumble_of_figures_backs_itself_and_breaks_no_rule():
+    pieces = [*"017²五万٣,.-−()|$€%Mk", "12", "2020", "1.2.3", "0^2", "10⁹⁹⁹", "e99", "9" * 34 + "5"]
+    pieces += [" ", " ", " days ", " about ", " total ", " million ", " to ", " a month ", " Python ", "v"]
+    chance = random.Random(0)
+    for _ in range(400):
+        one, other = ("".join(chance.choices(pieces, k=8)) for _ in range(2))
+        assert faults(one, one) == set(), one
+        assert faults(one, other) <= {"number", "identifier"}

@@ -65,6 +65,7 @@ WRONG = [
     ("It needs Python 3.1.", "Requires Python 3.10+.", "number"),
     ("It came in version 0.4.1.", "Added in 0.4.10.", "number"),
     ("There are three modes.", "There are **four** modes.", "number"),
+    ("It defaults to 8.", "The default depth is 4.", "number"),
     ("Pass `retries=3`.", "Transport(retries=1)", "number"),
     ("It listens on port 8000.", "Running on http://127.0.0.1:5000/", "number"),
     ("You must be at least 16 years old.", "You must be age 13 or older.", "number"),
@@ -88,6 +89,8 @@ WRONG = [
     ("Cached wheels are removed by the tool.", "Cached wheels are not removed by the tool.", "contradicted"),
     ("The server doesn't compress large replies.", "The server compresses large replies.", "contradicted"),
     ("Request tracing is enabled at startup.", "Request tracing is disabled at startup.", "contradicted"),
+    ("Net sales decreased by 11%.", "Net sales increased by 11%.", "contradicted"),
+    ("The file is `uv.toml`.", "It reads `pyproject.toml`.", "identifier"),
     ("计算属性不会被缓存。", "计算属性会被缓存。", "contradicted"),
 ]
 
