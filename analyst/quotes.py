@@ -1,20 +1,35 @@
 """Quote mode: with no model, split the question by its own structure and quote the closest passages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ..corpus.pieces import is_item, leads_in
-from ..models.exhibits import lines_of
+from ..forms.columns import checked, parse_column
 from ..report.labels import labels
 from ..review.cases import Case
-from ..review.content_words import content_words
 from ..review.verdicts import Setting
 from ..runtime.step import Step, Update
-from ..state import Brief, Claim, Evidence, Issue, Options, Passage, State, Todo, Work
+from ..state import (
+    Brief,
+    Claim,
+    Column,
+    Evidence,
+    Issue,
+    Options,
+    Passage,
+    Row,
+    State,
+    Stop,
+    Table,
+    Todo,
+    Work,
+)
+from ..tables.rows import Job
 from ..text.sentences import split_sentences
 from ..tools.todos import REFERS_BACK, queries_of
 from .citing import Citer
+from .tables.quoting import quoted
+from .tight_quotes import tightened
 
 QUOTES = 3
 CANDIDATES = 12
@@ -45,8 +60,10 @@ class QuoteAnalyst:
     def advance(self, work: Work, step: Step) -> Work:
         claims: list[Claim] = []
         shown: list[Evidence] = []
+        citer = Citer(step.workspace.corpus(work.brief))
         for todo in work.todos:
-            passages = _tightened(_closest(todo, work.brief, step), todo, work.brief, step)
+            about = " ".join(queries_of(todo, work.brief))
+            passages = [tightened(one, about, citer) for one in _closest(todo, work.brief, step)]
             blank = Claim(
                 id=f"{todo['id']}-1", text="", support="quoted", todo=todo["id"], section=todo["content"]
             )
@@ -66,6 +83,18 @@ class QuoteAnalyst:
     def judge(self, cases: list[Case], setting: Setting, step: Step) -> Iterator[tuple[str, list[Issue]]]:
         return iter(())
 
+    def plan_table(
+        self, table: Table, known: list[Column], feedback: list[str], brief: Brief, step: Step
+    ) -> Table:
+        """Feedback is taken as one more column."""
+        added = [parse_column(OBJECTION.sub("", said) or said) for said in feedback[-1:]]
+        return table.but(columns=checked(list({one.name: one for one in [*table.columns, *added]}.values())))
+
+    def fill(
+        self, job: Job, brief: Brief, guidance: Sequence[str], step: Step
+    ) -> tuple[list[Row], Stop | None]:
+        return quoted(job, brief, step), None
+
 
 def _closest(todo: Todo, brief: Brief, step: Step) -> list[Passage]:
     """The first query picks the candidates. Later ones, which add context, only help to rank them."""
@@ -81,21 +110,6 @@ def _closest(todo: Todo, brief: Brief, step: Step) -> list[Passage]:
         return sum(1 / (QUOTES + ranking.index(passage)) for ranking in rankings if passage in ranking)
 
     return sorted(rankings[0], key=merit, reverse=True)[:QUOTES]
-
-
-def _tightened(passages: list[Passage], todo: Todo, brief: Brief, step: Step) -> list[Passage]:
-    """Each passage from its first to its last sentence that bears on the todo. With none, it stays whole."""
-    wanted, citer = content_words(" ".join(queries_of(todo, brief))), Citer(step.workspace.corpus(brief))
-    tight = []
-    for passage in passages:
-        lines = lines_of(passage)
-        scores = [len(wanted & content_words(line.text)) for line in lines]
-        best = [at for at, score in enumerate(scores) if score * 2 > max(scores) > 1]
-        first, last = (best[0], best[-1]) if best else (0, len(lines) - 1)
-        while last + 1 < len(lines) and (leads_in(lines[last].text) or is_item(lines[last + 1].text)):
-            last += 1
-        tight.append(citer.span(lines[first], lines[last], [lines[at].text for at in best]))
-    return tight
 
 
 def _parts(question: str) -> list[tuple[str, list[str]]]:

@@ -18,7 +18,7 @@ QUERIES_SHOWN = 2  # The history has them all.
 def status(result: Result, words: Labels) -> tuple[str, str] | None:
     """What stands above anything but a finished answer: a title, and the rest of its line."""
     if result.status == "done":
-        return None if result.claims else (words.no_claims, "")
+        return None if result.claims or result.table else (words.no_claims, "")
     return words.status[result.status], words.colon + one_line(result.stopped) if result.stopped else ""
 
 
@@ -78,7 +78,14 @@ def footer(result: Result, words: Labels) -> str:
         parts.append(words.failures.format(count=reviews.count("failed")))
     if gaps := len(result.claims) - len(reviews):
         parts.append(words.gaps.format(count=gaps))
-    return _sentence(parts, words)
+    return _sentence([*parts, *_files_read(result, words)], words)
+
+
+def _files_read(result: Result, words: Labels) -> list[str]:
+    """No wording tells for sure that a question is about all the documents, so every answer says this."""
+    if result.files < 2 or not result.files_read:
+        return []
+    return [words.read_from.format(count=result.files_read, total=result.files)]
 
 
 def not_covered(result: Result, words: Labels) -> list[str]:
@@ -142,6 +149,8 @@ def notes(result: Result, words: Labels) -> list[str]:
 
 def shown_todos(result: Result, words: Labels) -> tuple[str, list[Todo]]:
     """The todos that belong beside a result, with their title."""
+    if result.table:  # It has one for each row, and says its coverage instead.
+        return words.plan, []
     if result.status in ("partial", "failed"):
         return words.todos_left, [t for t in result.todos if t["status"] not in ("completed", "dropped")]
     return words.plan, [] if result.status in ("done", "rejected") else result.todos
