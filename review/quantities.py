@@ -37,7 +37,7 @@ class Cited:
         """Those that say what `figure` says."""
         if figure.parts and figure.parts <= {v for each in self.figures for v in each.values | each.parts}:
             return [figure]
-        return [other for other in self.figures if self._backs(other, figure)]
+        return [other for other in self.figures if other.text == figure.text or self._backs(other, figure)]
 
     def _backs(self, other: Figure, figure: Figure) -> bool:
         if figure.digits and not (figure.dimension or figure.scale or other.dimension == "share"):
