@@ -22,7 +22,7 @@ _EACH = regex.compile(r"(?i)(?:\b(?:an?|per|each|every|par|pro) |[每/])(?=(\w{1
 _PERIODS = {"hourly": "1 hour", "daily": "1 day", "weekly": "1 week", "monthly": "1 month"}
 _PERIODS |= {"quarter": "3 months", "annu": "1 year", "yearly": "1 year", "半年": "6 months"}
 _TWO = regex.compile(r"(?i)\b(?:twice|doubl\w+|half|both)\b|半")
-_BOUND = regex.compile(r"(?r)\b(?:(over|more than)|under|(?:less|fewer) than) ")
+_BOUND = regex.compile(r"(?r)\b(?:(more than)|under|(?:less|fewer) than) ")
 _FEW, _MANY = 10, 40
 
 
@@ -48,7 +48,7 @@ def is_computed(figure: Figure, claim: str, cited: Cited, shown: list[Figure]) -
         hours = [cited.readings(span, figure) for span in spans if figure.kind == "time"]  # "hourly"
         for term, rate in product(set().union(*terms.values(), *hours), {*rates, Decimal(1)}):
             yield from (term * rate, term / rate)  # $500 a month is $6,000 a year.
-        for one in pool:
+        for one in given:
             if (bound := _BOUND.match(one.before)) and not one.scale:  # "Under 18" is "up to 17".
                 yield from (value + (1 if bound[1] else -1) for value in one.values)
         for one, other in permutations(pool, 2):

@@ -47,6 +47,7 @@ CASES = [
     ("It ends on its third anniversary.", ["It lasts 3 years."], ["It costs $3."]),
     ("Half is refunded, and there is no fee.", ["50% is refunded.", "The fee is $0."], ["The fee is $50."]),
     ("The limit is 5, or it returns 404.", [], ["The limit is 10.", "It gives HTTP 403."]),
+    ("You may carry over 5 days.", [], ["You may carry over 6 days."]),
     # Headers and captions
     (
         "USD thousands | 2022 | 2021\nRevenue | 21,412 | 19,003",
