@@ -1,13 +1,16 @@
 """Turning the state into a Result. Every path, line and quote comes from the evidence, never from a model."""
 
+from itertools import groupby
 from typing import Any
+
+from langchain_core.messages import convert_to_messages
 
 from .. import defaults
 from ..corpus.pieces import leads_in
-from ..state import HEADLINE, Absence, Claim, Issue, Layout, Passage, State, Status, Stop, ToolResult
+from ..state import HEADLINE, PLAN_MESSAGE, Absence, Claim, Issue, Layout, Passage, State, Status, Stop, ToolResult
 from .claims import basis_of, in_reading_order, is_gap, is_title, under_titles
 from .grid import ENDED, grid_fields
-from .result import Citation, CitedClaim, Pending, Result
+from .result import Citation, CitedClaim, Pending, Result, Turn
 
 WEAK_BASIS = Issue(kind="failed_basis", reason="It rests on a claim that failed review.")
 
@@ -45,9 +48,21 @@ def result_of(state: State, thread: str, status: Status, pending: list[Pending] 
         files_read=len({one.path for one in state["evidence"].values() if isinstance(one, Passage)}),
         skipped=state["skipped"],
         history=[event.but(claim=HEADLINE) if event.claim in opening else event for event in state["events"]],
+        date=brief.today,
+        earlier=_earlier(state),
     )
     table = state.get("table")
     return result.but(**grid_fields(state, table, status)) if table else result
+
+
+def _earlier(state: State) -> list[Turn]:
+    """A chat's "yes" to a plan follows its question, and a resumed run's answer follows the partial one."""
+    messages = [one for one in convert_to_messages(state["messages"]) if one.id != PLAN_MESSAGE]
+    runs = [[*run] for _, run in groupby(messages, lambda message: message.type == "human")]
+    asked = [at for at, run in enumerate(runs) if run[0].type == "human"][:-1]
+    return [
+        Turn(question="\n".join(one.text for one in runs[at]), markdown=runs[at + 1][-1].text) for at in asked
+    ]
 
 
 def _opens_with_prose(claims: list[Claim]) -> bool:

@@ -116,6 +116,13 @@ class Grid(Record):
     estimate: Estimate | None = None  # as last put to the person
 
 
+class Turn(Record):
+    """An earlier question of the thread."""
+
+    question: str
+    markdown: str
+
+
 class Result(Record):
     format: int = FORMAT
     thread: str = ""
@@ -140,6 +147,8 @@ class Result(Record):
     table: Grid | None = None
     coverage: Coverage | None = None
     history: list[Event] = []
+    date: str = ""  # the day on which it was asked, as YYYY-MM-DD
+    earlier: list[Turn] = []  # oldest first
 
     @field_serializer("usage")
     def _without_clock_times(self, usage: Usage) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from math import ceil, floor, log10
 
-from ..report.html import templates_in
+from ..report.viewer import templates_in
 from .summary import Evaluation
 from .table import QUALITY, caption
 

@@ -16,7 +16,7 @@ def finish(state: State, step: Step) -> Update:
 
 def ending(state: State, thread: str, status: Status) -> Update:
     result = with_markdown(result_of(state, thread, status))
-    answer = result.model_dump(mode="json", exclude={"history"})
+    answer = result.model_dump(mode="json", exclude={"history", "earlier"})
     return {
         "status": status,
         "answer": answer,

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 from pathlib import Path
+
+from rapidfuzz.distance import Indel
 
 from ..answer.result import Result
 from ..corpus.document import still_holds
 from ..corpus.folder import Folder
+from ..corpus.formats import markdown, reader_of
 from ..errors import InputError
 from ..state import Passage
 
@@ -24,33 +26,38 @@ class Line:
     marks: tuple[tuple[int, int], ...] | None = None  # the highlights in `cited`; None marks all of it
 
     @property
+    def text(self) -> str:
+        return self.before + (self.cited or "") + self.after
+
+    @property
     def pieces(self) -> list[tuple[str, bool]]:
-        """The cited text in pieces, each with whether it backs the claim."""
-        text = self.cited or ""
-        marks = ((0, len(text)),) if self.marks is None else self.marks
-        runs = groupby(enumerate(text), lambda each: any(start <= each[0] < end for start, end in marks))
-        return [("".join(character for _, character in run), marked) for marked, run in runs]
+        """The line in pieces, each with whether it backs the claim."""
+        text, found, done = self.cited or "", [(self.before, False)], 0
+        for start, end in sorted(((0, len(text)),) if self.marks is None else self.marks):
+            if (start := max(start, done)) < end:
+                found += (text[done:start], False), (text[start:end], True)
+                done = end
+        return [piece for piece in [*found, (text[done:] + self.after, False)] if piece[0]]
 
 
 @dataclass(frozen=True)
 class Excerpt:
     lines: list[Line]
     verified: bool  # the file holds the quote at these lines
+    fence: str = ""  # what opened the Markdown code block that the first line is in
 
 
 class Excerpts:
     def __init__(self, docs: str | None) -> None:
         try:
-            self._folder = Folder(Path(docs)) if docs else None
+            self.folder = Folder(Path(docs)) if docs else None
         except InputError:  # the folder has gone since the run
-            self._folder = None
+            self.folder = None
 
     def of(self, passage: Passage) -> Excerpt:
         lines = self._lines(passage.path)
         if not still_holds(lines, passage):
-            stored = passage.quote.split("\n") if passage.quote else []
-            alone = [Line(number, text) for number, text in enumerate(stored, passage.start)]
-            return Excerpt(_highlighted(alone, passage), False)
+            return stored(passage)
 
         def context(first: int, last: int) -> list[Line]:
             numbers = range(max(first, 1), min(last, len(lines)) + 1)
@@ -58,28 +65,47 @@ class Excerpts:
 
         above = context(passage.start - CONTEXT_LINES, passage.start - 1)
         below = context(passage.end + 1, passage.end + CONTEXT_LINES)
-        return Excerpt(above + _highlighted(_cited_lines(passage, lines), passage) + below, True)
+        is_markdown, top = reader_of(passage.path).name == "markdown", passage.start - 1 - len(above)
+        fences = markdown.read(lines[: top + 1]).fences if is_markdown else []
+        fence = next((lines[first].lstrip() for first, last in fences if first < top <= last), "")
+        return Excerpt(above + cited_lines(passage, lines) + below, True, fence)
 
-    def _lines(self, path: str) -> Sequence[str]:
+    def _lines(self, path: str) -> list[str]:
         try:
-            return self._folder.document(path).lines if self._folder else []
+            return self.folder.document(path).lines if self.folder else []
         except InputError:
             return []
+
+
+def stored(passage: Passage) -> Excerpt:
+    """The quote alone, without a look at its file."""
+    texts = passage.quote.split("\n") if passage.quote else []
+    return Excerpt(_highlighted([Line(*each) for each in enumerate(texts, passage.start)], passage), False)
 
 
 def changed_files(result: Result) -> list[str]:
     """The files that no longer hold a citation's text at its lines."""
     excerpts, cited = Excerpts(result.docs), [one for claim in result.claims for one in claim.citations]
-    return list(dict.fromkeys(one.path for one in cited if not excerpts.of(one).verified))
+    return list(dict.fromkeys(one.path for one in cited if not still_holds(excerpts._lines(one.path), one)))
 
 
-def _cited_lines(passage: Passage, lines: Sequence[str]) -> list[Line]:
-    found = lines[passage.start - 1 : passage.end]
-    if passage.columns:
-        first, last = passage.columns
-        before, part, after = found[0][: first - 1], found[0][first - 1 : last], found[0][last:]
-        return [Line(passage.start, part, _head(before[::-1])[::-1], _head(after))]
-    return [Line(number, text) for number, text in enumerate(found, passage.start)]
+def cited_lines(passage: Passage, lines: Sequence[str]) -> list[Line]:
+    """Of a file that still holds the passage."""
+    found = stored(passage).lines
+    if not passage.columns or not found:
+        return found
+    line, (first, last) = lines[passage.start - 1], passage.columns
+    return [replace(found[0], before=_head(line[: first - 1][::-1])[::-1], after=_head(line[last:]))]
+
+
+def marks_in(shown: Sequence[str], source: Sequence[tuple[str, bool]]) -> list[bool]:
+    """Carry marks over to another showing of the same words or letters, which may add some or lack some."""
+    marks, done, was_marked = [False] * len(shown), 0, False
+    for at, origin, size in Indel.opcodes(shown, [each for each, _ in source]).as_matching_blocks()[:-1]:
+        marks[done:at] = [was_marked and source[origin][1]] * (at - done)
+        marks[at : at + size] = [marked for _, marked in source[origin : origin + size]]
+        done, was_marked = at + size, marks[at + size - 1]
+    return marks
 
 
 def _highlighted(lines: list[Line], passage: Passage) -> list[Line]:
@@ -91,9 +117,8 @@ def _highlighted(lines: list[Line], passage: Passage) -> list[Line]:
             spans.append((start, done := start + len(text)))
     found, offset = [], 0
     for line in lines:
-        found.append(
-            replace(line, marks=tuple((start - offset, end - offset) for start, end in spans) or None)
-        )
+        marks = tuple((start - offset, end - offset) for start, end in spans)
+        found.append(Line(line.number, line.cited, marks=marks or None))
         offset += len(line.cited or "") + 1
     return found
 

@@ -1,73 +1,77 @@
-// Without this script every claim's evidence is on the page, and the numbers are links to it.
+
+// Choosing a claim in prose. Without a script the claims' numbers are links to their evidence.
 const claims = [...document.querySelectorAll(".claim")];
-const pane = document.getElementById("evidence");
-const phone = matchMedia("(max-width: 56rem)");
 const linkOf = (claim) => claim.querySelector("a.number");
 const claimFor = (hash) => claims.find((claim) => linkOf(claim).hash === hash);
 let chosen;
 
-function choose(claim, figure = 0) {
+function choose(claim, at = 0) {
   chosen = claim;
   for (const other of claims) {
-    const link = linkOf(other);
     other.classList.toggle("chosen", other === claim);
-    link.setAttribute("aria-current", other === claim);
-    document.querySelector(link.hash).classList.toggle("chosen", other === claim);
+    linkOf(other).ariaCurrent = other === claim;
   }
-  // The words that back the claim must be in sight, however much text comes before them.
-  pane.scrollTop = 0;
-  const cited = pane.querySelectorAll(".chosen figure")[figure]?.querySelector("mark");
-  const depth = cited ? cited.getBoundingClientRect().top - pane.getBoundingClientRect().top : 0;
-  if (depth > pane.clientHeight * 0.7) pane.scrollTop = depth - pane.clientHeight * 0.35;
-  if (pane.scrollTop) cited.scrollIntoView({ block: "nearest" }); // the pane may end below the window
+  const key = linkOf(claim).hash.slice(1);
+  present(key, byId(key), at);
 }
 
-function reveal(claim, figure) {
-  document.body.classList.add("sheet-open");
-  choose(claim, figure);
+function reveal(claim, at) {
+  body.classList.add("sheet-open");
+  choose(claim, at);
+  setAddress();
   linkOf(claim).focus({ preventScroll: true });
   claim.scrollIntoView({ block: phone.matches ? "start" : "nearest" });
+  return true;
 }
 
-function dismiss() {
-  document.body.classList.remove("sheet-open");
-  linkOf(chosen).focus({ preventScroll: true });
-}
-
-function followAddress() {
-  const claim = claimFor(location.hash);
-  if (claim) reveal(claim);
+async function copy(button) {
+  const code = button.nextElementSibling;
+  try {
+    await navigator.clipboard.writeText(code.textContent);
+  } catch {
+    return getSelection().selectAllChildren(code); // The browser refused, so the reader presses the keys.
+  }
+  const label = (button.dataset.label ??= button.textContent);
+  button.textContent = button.dataset.done;
+  setTimeout(() => (button.textContent = label), 1500);
 }
 
 if (pane) {
-  document.body.classList.add("interactive");
-  choose(claims.find((claim) => !claim.matches(".summary")) ?? claims[0]);
-  followAddress();
-  addEventListener("hashchange", followAddress);
-  document.getElementById("close").addEventListener("click", dismiss);
+  body.classList.add("interactive");
+  fit(body);
+  const first = (selector) => claims.find((claim) => claim.matches(selector));
+  choose(first("#report .refused") ?? first(":not(.summary)") ?? claims[0]);
+  start({
+    go: (key, at) => claimFor(`#${key}`) && reveal(claimFor(`#${key}`), at),
+    back: () => linkOf(chosen).focus({ preventScroll: true }),
+  });
+  // The browser moves the focus to what an address names, which is the evidence.
+  addEventListener("load", () => body.matches(".sheet-open") && linkOf(chosen).focus({ preventScroll: true }));
 
   document.addEventListener("click", (event) => {
+    if (event.target.matches(".snippet button")) return copy(event.target);
     const link = event.target.closest("a.number");
-    const claim = link ? claimFor(link.hash) : event.target.closest(".claim");
+    const part = event.target.closest("[data-claim]"); // of a claim that runs over several cells
+    const claim = link ? claimFor(link.hash) : part ? byId(part.dataset.claim) : event.target.closest(".claim");
     if (!claim || (!link && !getSelection().isCollapsed)) return; // selecting text is not choosing
     if (!link && event.target.closest("a")) return; // a link in the answer leads where it says
     event.preventDefault();
-    reveal(claim, event.target.dataset.figure);
-    if (link && event.detail === 0) pane.focus({ preventScroll: true }); // Enter: go and read it
+    const entered = link && event.detail === 0;
+    reveal(claim, Number(event.target.dataset.figure ?? (entered && claim === chosen ? current.at : 0)));
+    if (entered) (pane.querySelector(".chosen > .shown[tabindex]") ?? pane).focus({ preventScroll: true });
   });
 
   document.addEventListener("focusin", (event) => {
     const claim = event.target.closest(".claim");
-    if (claim && claim !== chosen) choose(claim);
+    if (!claim || claim === chosen) return;
+    choose(claim);
+    setAddress();
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") dismiss();
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    const next = claims[claims.indexOf(chosen) + step];
-    const amongClaims = event.target.closest(".claim") || (event.target === document.body && scrollY === 0);
-    if (next && amongClaims && !modified) {
+    const next = claims[claims.indexOf(chosen) + { ArrowDown: 1, ArrowUp: -1 }[event.key]];
+    const amongClaims = event.target.closest(".claim, .bar") || (event.target === body && scrollY === 0);
+    if (next && amongClaims && !modified(event)) {
       event.preventDefault();
       reveal(next);
     }

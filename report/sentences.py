@@ -26,7 +26,7 @@ class Span:
     """Text that every format shows as it is. Each has its own look for a role."""
 
     text: str
-    role: Literal["text", "aside", "source", "doubt", "failure"] = "text"
+    role: Literal["text", "aside", "source", "doubt", "failure", "person"] = "text"
     bold: bool = False
     italic: bool = False
     code: bool = False
@@ -113,7 +113,7 @@ class Phrasing:
         return self._joined([*groups, *([Span(call, "aside", code=True)] for call in calls)])
 
     def faults(self, claim: CitedClaim) -> list[Span]:
-        words, reasons = self.words, " ".join(wording.reasons(claim))
+        words, reasons = self.words, " ".join(wording.reasons(claim, self.words))
         if claim.review == "failed":
             title = f"{wording.FAILED_MARK} {words.review['failed']}"
             return [Span(f"[{title}{reasons and words.colon}{reasons}]", "failure", bold=True)]

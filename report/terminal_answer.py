@@ -20,7 +20,7 @@ from .layout import LISTS, Block, arrange, claims_in
 from .sentences import Sentence, cites, spans_of
 from .wrapping import Wrapped
 
-COLOURS = {"source": "cyan", "doubt": "yellow", "failure": "red"}
+COLOURS = {"source": "cyan", "doubt": "yellow", "failure": "red", "person": "blue"}
 NARROWEST_CELL = 20
 BAR = Text("│ ", "dim")
 

@@ -22,7 +22,7 @@ from .labels import labels
 from .layout import Block, arrange
 from .sentences import Span, spans_of
 
-COLOURS = {"aside": "5D6570", "source": "5D6570", "doubt": "855400", "failure": "B3261E"}
+COLOURS = {"aside": "5D6570", "source": "5D6570", "doubt": "855400", "failure": "B3261E", "person": "2456B3"}
 LINK_COLOUR = "2456B3"
 MONOSPACE = "Consolas"
 INDENT = 360  # for each level of a list, in twentieths of a point

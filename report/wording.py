@@ -5,7 +5,8 @@ from ..answer.result import CitedClaim, Result
 from ..corpus.own_output import SAVED_ANSWER
 from ..state import Absence, Event, Todo, ToolResult, Usage
 from ..text.safe import exact, one_line
-from .labels import Labels
+from .labels import ENGLISH, Labels
+from .reasons import reworded
 
 # Shapes, so that nothing depends on colour.
 SUPPORT_MARKS = {"stated": "●", "inferred": "◐", "conflicting": "≠", "not_found": "○", "quoted": "»"}
@@ -41,7 +42,7 @@ def tool_calls(claim: CitedClaim, words: Labels) -> list[str]:
 
 def partly_reviewed(result: Result) -> bool:
     """If no claim was reviewed, the footer says so once for all of them."""
-    return any(claim.review == "passed" for claim in result.claims)
+    return any(claim.review == "passed" and claim.person != "corrected" for claim in result.claims)
 
 
 def as_draft(result: Result) -> Result:
@@ -54,8 +55,9 @@ def as_draft(result: Result) -> Result:
     return result.but(claims=claims)
 
 
-def reasons(claim: CitedClaim) -> list[str]:
-    return list(dict.fromkeys(one_line(issue.reason or issue.kind) for issue in claim.issues))
+def reasons(claim: CitedClaim, words: Labels = ENGLISH) -> list[str]:
+    said = (reworded(one_line(issue.reason or issue.kind), words.code) for issue in claim.issues)
+    return list(dict.fromkeys(said))
 
 
 def footer(result: Result, words: Labels) -> str:

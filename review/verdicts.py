@@ -20,6 +20,7 @@ from ..models.exhibits import Exhibits, lines_of
 from ..models.meter import Meter, ModelStop, prompt_tokens
 from ..models.replies import BadReply, Reply, parse_reply
 from ..state import Absence, Batch, Evidence, Issue, Options, Passage, Usage
+from ..text.language import code_of, name_of
 from .cases import Case, case_line, case_of, question_lines
 from .closest import position
 
@@ -31,7 +32,7 @@ ASK_FOR_GAPS = (
 WHOLE = ""  # the id under which the verdict on the whole answer comes
 CLAIMS_IN_A_BATCH = 30  # a longer list is read less carefully
 MOST_GAPS = 4
-_NUMBERS = re.compile(r"\{\d[-\d, ]*\}|\b[Ll]i(?:g?ne) \d+|\b[Ll]ig?nes \d+(?:(?:[-–]|, | and | et )\d+)*")
+_NUMBERS = re.compile(r"\{\d[-\d, ]*\}|\b[Ll]i(?:g?ne) \d+|\b[Ll]ig?nes \d+(?:(?:[-–]|, | and | et )\d+)*|第 ?\d+ ?行")
 TOO_LONG = Issue(kind="too_long", reason="It cites more text than the model can read at once; cite less.")
 
 
@@ -43,12 +44,14 @@ class Setting:
     question: str = ""  # with today's date and the earlier turns
     answer: Sequence[Case] = ()  # all its claims, if this batch judges the whole too
     leads: Sequence[Evidence] = ()  # what the whole answer may have missed
+    language: str | None = None  # of the answer, and so of the reasons
 
 
 def setting_of(batch: Batch) -> Setting:
     answer = [case_of(claim, [], batch["evidence"]) for claim in batch.get("answer", [])]
     leads = [batch["evidence"][name] for name in batch.get("leads", [])]
-    return Setting(batch["brief"].options, "\n".join(question_lines(batch["brief"])), answer, leads)
+    brief = batch["brief"]
+    return Setting(brief.options, "\n".join(question_lines(brief)), answer, leads, brief.language)
 
 
 class Gap(Issue):
@@ -143,7 +146,7 @@ def judge(
             messages = _prompt(cases, setting, spare)
         return messages
 
-    alone = Setting(setting.options, setting.question)
+    alone = Setting(setting.options, setting.question, language=setting.language)
     try:
         yield from chat.ask(
             prompt,
@@ -178,8 +181,15 @@ def _prompt(cases: Sequence[Case], setting: Setting, spare: float = 1.0) -> list
         "" if setting.options.review_sources else "The evidence is withheld: judge by the claims alone.",
         "\n".join([f"Claims{' (those with a dash are only context)' * (len(lines) > len(cases))}:", *lines]),
         ASK_FOR_GAPS if setting.answer else "",
+        _ask_for_language(setting.language),
     ]
     return [SystemMessage(INSTRUCTIONS), HumanMessage("\n\n".join(filter(None, parts)))]
+
+
+def _ask_for_language(language: str | None) -> str:
+    if not language or code_of(language) == "en":
+        return ""
+    return f"Write reasons in {name_of(language) if code_of(language) else language}."
 
 
 def _exhibits(cases: Sequence[Case], setting: Setting, spare: float) -> Exhibits:

@@ -55,7 +55,7 @@ def _filled(claim: CitedClaim, words: Labels) -> Filled:
     elif unread:
         support = f"{words.not_answered}{words.colon}{unread}"
     elif claim.review == "failed":
-        support = f"{words.review['failed']}{words.colon}{' '.join(reasons(claim))}"
+        support = f"{words.review['failed']}{words.colon}{' '.join(reasons(claim, words))}"
     elif claim.review == "rules_only" and claim.support != "quoted":
         support += f"{words.comma}{words.review['rules_only']}"
     notes = [words.for_a_person + words.colon + support if is_left and not claim.person else support]

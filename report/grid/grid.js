@@ -1,77 +1,60 @@
-// Without this script the page is a plain table, with each cell's citation under its value.
-const byId = (id) => document.getElementById(id);
+
+// A grid's cells, order and filters. Without a script it is a plain table, with each cell's citation.
 const data = JSON.parse(byId("data").textContent);
 const grid = byId("grid");
+const scroller = byId("scroller");
 const headers = grid ? [...grid.tHead.rows[0].cells] : [];
+const keys = headers.length - data.columns.length; // the columns that name a row
 const collator = new Intl.Collator(undefined, { numeric: true });
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const rows = [...(grid?.tBodies[0].rows ?? [])].map((element, at) => {
-  const { note, cells } = data.rows[at];
-  const keys = [...element.cells].slice(0, headers.length - cells.length).map((key) => {
-    const text = key.textContent;
-    return { order: [text.replace("★ ", ""), 0], values: [text], marks: [], claims: [] };
+  const { name, cells } = data.rows[at];
+  const names = [...element.cells].slice(0, keys).map(({ textContent: text }) => {
+    return { order: [text.replace("★ ", ""), 0], values: [text], marks: [] };
   });
-  return { element, note, keys: keys.length, cells: [...keys, ...cells] };
+  return { element, name, cells: [...names, ...cells] };
 });
 const rowOf = new Map(rows.map((row) => [row.element, row]));
+// An address has names and no numbers, so it outlasts a new order or a new document.
+const keyOf = (row, at) => ["cell", row.name, data.columns[at].name].map(encodeURIComponent).join("/");
+const shownRows = () => sorted.filter((row) => !row.element.hidden);
+const soon = (then) => requestAnimationFrame(() => requestAnimationFrame(then)); // Rows in sight have heights by then.
 let sorted = rows;
 let chosen;
+let settle = bringIntoView;
 
-function make(tag, className, ...children) {
-  const element = Object.assign(document.createElement(tag), { className, dir: "auto" });
-  element.append(...children); // Strings become text, never markup.
-  return element;
-}
-
-function verdicts(list) {
-  const pairs = list.flatMap(([kind, name, meaning]) => [make("dt", `mark ${kind}`, name), make("dd", "", meaning)]);
-  return make("dl", "verdict", ...pairs);
-}
-
-function source({ place, heading, warning, header, pieces }) {
-  const caption = make("figcaption", "", make("code", "", place), make("span", "quiet", heading));
-  if (warning) caption.append(make("p", "stale", warning));
-  const quote = pieces.map((text, at) => (at % 2 ? make("mark", "", text) : text));
-  return make("figure", "", caption, make("div", "quote", header && make("div", "quiet", header), ...quote));
-}
-
-function evidence(row, column) {
-  const cell = row.cells[column];
-  const names = row.cells.slice(0, row.keys).map((key) => key.values[0]);
-  const parts = [make("p", "quiet", names.join(" · "))];
-  if (row.note && !cell.marks.includes("unread")) parts.push(make("p", "stale", row.note));
-  if (column < row.keys) return parts;
-  if (row.keys === 1) parts.push(make("p", "quiet", headers[column].title));
-  if (!cell.claims.length) parts.push(verdicts(cell.marks.map((mark) => [mark, ...data.meanings[mark]])));
-  for (const claim of cell.claims) {
-    parts.push(make("h3", "", claim.text), verdicts(claim.verdicts), ...claim.sources.map(source));
-  }
-  return parts;
-}
-
-function choose(cell) {
+// A row's name shows the evidence of its first cell.
+function choose(cell, at = 0) {
   chosen?.removeAttribute("aria-selected");
   chosen?.removeAttribute("tabindex");
   chosen = cell;
-  byId("chosen").replaceChildren(...(cell ? evidence(rowOf.get(cell.parentElement), cell.cellIndex) : []));
-  if (!cell) return;
-  cell.setAttribute("aria-selected", true);
-  cell.tabIndex = 0;
-  // The words that back the claim must be in sight, however much text comes before them.
-  const pane = byId("evidence");
-  pane.scrollTop = 0;
-  const depth = pane.querySelector("mark")?.getBoundingClientRect().top - pane.getBoundingClientRect().top;
-  if (depth > pane.clientHeight * 0.8) pane.scrollTop = depth - pane.clientHeight * 0.4;
+  const [row, column] = [rowOf.get(cell?.parentElement), Math.max(cell?.cellIndex, keys)];
+  byId("chosen").innerHTML = row?.cells[column].evidence ?? ""; // The templates escaped it.
+  cell?.setAttribute("aria-selected", true);
+  cell?.setAttribute("tabindex", 0);
+  grid.dispatchEvent(new CustomEvent("chosen", { detail: row && { row, column } }));
+  present(row ? keyOf(row, column - keys) : "", byId("chosen").firstElementChild, at);
 }
 
-function go(cell) {
-  choose(cell);
-  // The fixed header and first column must not cover it.
-  const style = byId("scroller").style;
-  style.scrollPaddingTop = `${grid.tHead.offsetHeight}px`;
-  style.scrollPaddingLeft = `${headers[0].offsetWidth}px`;
-  cell.focus({ preventScroll: true });
-  cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+function go(cell, at) {
+  choose(cell, at);
+  setAddress();
+  bringIntoView();
+}
+
+// The fixed header and first column must not cover the cell.
+function bringIntoView() {
+  scroller.style.scrollPaddingTop = `${grid.tHead.offsetHeight}px`;
+  scroller.style.scrollPaddingLeft = `${headers[0].offsetWidth}px`;
+  chosen?.focus({ preventScroll: true });
+  chosen?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+function cellFor(key) {
+  for (const row of rows) {
+    const at = data.columns.findIndex((_, at) => keyOf(row, at) === key);
+    if (at >= 0) return row.element.cells[keys + at];
+  }
 }
 
 function filter() {
@@ -89,12 +72,12 @@ function filter() {
   const doubted = (cell) => cell.marks.some((mark) => wanted.includes(mark));
   if (wanted.length) tests.push((row) => row.cells.some(doubted));
   for (const row of rows) row.element.hidden = !tests.every((test) => test(row));
-  const shown = sorted.filter((row) => !row.element.hidden);
+  const shown = shownRows();
   const count = data.shown.replace("{count}", shown.length).replace("{total}", rows.length);
   byId("shown").textContent = tests.length ? count : "";
   const [first] = shown;
   if (wanted.length) choose(first?.element.cells[first.cells.findIndex(doubted)]);
-  else if (!chosen || chosen.parentElement.hidden) choose(first?.element.cells[chosen?.cellIndex ?? first.keys]);
+  else if (!chosen || chosen.parentElement.hidden) choose(first?.element.cells[chosen?.cellIndex ?? keys]);
 }
 
 // Up, down, and back to the first order. Cells without a value come last either way.
@@ -111,7 +94,7 @@ function sort(header) {
 }
 
 function move(event) {
-  const shown = sorted.map((row) => row.element).filter((element) => !element.hidden);
+  const shown = shownRows().map((row) => row.element);
   const [down, across] = [shown.indexOf(chosen.parentElement), chosen.cellIndex];
   const far = event.ctrlKey || event.metaKey;
   const target = {
@@ -130,29 +113,42 @@ function move(event) {
   go(shown[within(target[0], shown.length)].cells[within(target[1], headers.length)]);
 }
 
-function dismiss() {
-  document.body.classList.remove("sheet-open");
-  if (chosen) go(chosen);
-}
-
 if (grid) {
-  document.body.classList.add("interactive");
+  body.classList.add("interactive");
   filter();
-  document.addEventListener("input", filter);
-  byId("close").addEventListener("click", dismiss);
+  start({
+    go(key, at) {
+      const cell = cellFor(key);
+      if (!cell) return false;
+      cell.parentElement.hidden = false;
+      body.classList.add("sheet-open");
+      go(cell, at);
+      soon(() => settle());
+      return true;
+    },
+    back: bringIntoView,
+  });
+  document.addEventListener("input", ({ target }) => {
+    if (pane.contains(target)) return;
+    filter();
+    if (chosen && location.hash) setAddress();
+  });
   grid.addEventListener("click", (event) => {
     const cell = event.target.closest("tbody :is(td, th)");
     if (event.target.matches("button")) sort(event.target.parentElement);
     if (!cell || !getSelection().isCollapsed) return; // selecting text is not choosing
-    document.body.classList.add("sheet-open");
+    body.classList.add("sheet-open");
     go(cell);
   });
-  document.addEventListener("keydown", (event) => {
-    const atTop = event.target === document.body && event.key.startsWith("Arrow") && scrollY === 0;
-    if (event.key === "Escape" && !event.target.matches("input")) dismiss();
-    else if (event.key === "Enter" && event.target === chosen) {
-      document.body.classList.add("sheet-open");
-      byId("evidence").focus({ preventScroll: true });
-    } else if (chosen && (event.target === chosen || atTop)) move(event);
+  body.addEventListener("keydown", (event) => {
+    const atTop = event.target === body && event.key.startsWith("Arrow") && scrollY === 0;
+    const onButton = event.target.closest(".bar, #actions") && /Arrow(Up|Down)/.test(event.key);
+    if (event.key === "Enter" && event.target === chosen) {
+      event.preventDefault();
+      body.classList.add("sheet-open");
+      go(chosen, current.at);
+      const next = pane.querySelector("#actions:not([hidden]) :enabled, .chosen > .shown[tabindex]");
+      (next ?? pane).focus({ preventScroll: true });
+    } else if (chosen && (event.target === chosen || atTop || onButton)) move(event);
   });
 }

@@ -15,6 +15,8 @@ class GridLabels(Record):
     waiting: str = "not read yet"
     partial: str = "answered in part"
     kept: str = "already answered"
+    corrected: str = "corrected by a person"
+    was: str = "it was {value}"
     left_open: str = "left open"
     meanings: dict[str, str] = {
         "silent": "Nothing on this was found in the document. That is not the same as a no.",
@@ -22,6 +24,8 @@ class GridLabels(Record):
         "waiting": "The run has not reached this cell.",
         "partial": "A part of the question is left for a person.",
         "kept": "The questionnaire had this answer already. It was not checked.",
+        "accepted": "A person vouches for this cell, whatever its review found.",
+        "corrected": "A person gave this value. No citation backs it, and nothing checked it.",
     }
     rows: dict[str, tuple[str, str]] = {
         "documents": ("{count} document", "{count} documents"),
@@ -81,6 +85,13 @@ class GridLabels(Record):
     shown: str = "{count} of {total} rows shown"
     how_to_choose: str = "Choose a cell to see its evidence. The arrow keys move between cells."
     needs_script: str = "Sorting, filters and quotes need JavaScript."
+    # Working through it
+    actions: dict[str, str] = {"accept": "Accept", "correct": "Correct", "again": "Ask again", "undo": "Undo"}
+    value: str = "Value (empty if the document is silent)"
+    note: str = "Note (optional)"
+    hint: str = "Hint (optional)"
+    save: str = "Save"
+    cancel: str = "Cancel"
 
 
 FRENCH = GridLabels(
@@ -92,6 +103,8 @@ FRENCH = GridLabels(
     waiting="pas encore lu",
     partial="réponse partielle",
     kept="réponse existante",
+    corrected="corrigé par une personne",
+    was="c’était {value}",
     left_open="reste ouvert",
     meanings={
         "silent": "Rien n’a été trouvé à ce sujet dans le document. Cela ne veut pas dire non.",
@@ -99,6 +112,8 @@ FRENCH = GridLabels(
         "waiting": "L’exécution n’a pas atteint cette cellule.",
         "partial": "Une partie de la question est laissée à une personne.",
         "kept": "Le questionnaire avait déjà cette réponse. Elle n’a pas été vérifiée.",
+        "accepted": "Une personne se porte garante de cette cellule, quoi qu’ait trouvé la relecture.",
+        "corrected": "Une personne a donné cette valeur. Aucune citation ne l’étaye, et rien ne l’a vérifiée.",
     },
     rows={
         "documents": ("{count} document", "{count} documents"),
@@ -146,6 +161,12 @@ FRENCH = GridLabels(
     shown="Lignes affichées\u00a0: {count} sur {total}",
     how_to_choose="Choisissez une cellule pour voir ses sources. Les flèches passent de l’une à l’autre.",
     needs_script="Le tri, les filtres et les extraits demandent JavaScript.",
+    actions={"accept": "Accepter", "correct": "Corriger", "again": "Redemander", "undo": "Rétablir"},
+    value="Valeur (vide si le document ne dit rien)",
+    note="Remarque (facultative)",
+    hint="Indication (facultative)",
+    save="Enregistrer",
+    cancel="Annuler",
 )
 
 CHINESE = GridLabels(
@@ -155,6 +176,8 @@ CHINESE = GridLabels(
     waiting="尚未读取",
     partial="部分作答",
     kept="已有答案",
+    corrected="已由人工更正",
+    was="原为 {value}",
     left_open="待补充",
     meanings={
         "silent": "在该文档中没有找到相关内容。这不等于“否”。",
@@ -162,6 +185,8 @@ CHINESE = GridLabels(
         "waiting": "运行尚未处理到该单元格。",
         "partial": "问题的一部分留待人工作答。",
         "kept": "问卷中原有这个答案，未经核对。",
+        "accepted": "无论审查结果如何，已有人为该单元格作保。",
+        "corrected": "该值由人工给出，没有引用支持，也未经核对。",
     },
     rows={
         "documents": ("{count} 份文档", "{count} 份文档"),
@@ -209,6 +234,12 @@ CHINESE = GridLabels(
     shown="共 {total} 行，显示 {count} 行",
     how_to_choose="选择一个单元格即可查看证据。用方向键切换。",
     needs_script="排序、筛选和引文需要 JavaScript。",
+    actions={"accept": "确认", "correct": "更正", "again": "重新提问", "undo": "撤销"},
+    value="值（文档没有说明则留空）",
+    note="备注（可选）",
+    hint="提示（可选）",
+    save="保存",
+    cancel="取消",
 )
 _BY_CODE = {"en": GridLabels(), "fr": FRENCH, "zh": CHINESE}
 

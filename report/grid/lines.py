@@ -6,7 +6,7 @@ from ...answer.result import CitedClaim
 from ...state import Column
 from ...text.safe import gist, one_line
 from ..sentences import Span
-from .view import Cell, Row, View
+from .view import BY_A_PERSON, Cell, Row, View
 
 QUOTED_WIDTH = 80  # of a passage in a cell. The evidence has all of it.
 
@@ -42,10 +42,11 @@ def value_of(view: View, column: Column, cell: Cell) -> list[Span]:
     if cell.value is not None:
         spans = [Span(text)]
     else:
-        spans = [Span(text, "aside" if "not_found" in cell.marks else "doubt", italic=True)]
+        spans = [Span(text, "aside" if {"not_found", "accepted"} & {*cell.marks} else "doubt", italic=True)]
     if cell.beside:
         failed, (opening, closing) = "failed" in cell.beside, view.words.brackets
         role = "failure" if failed else "aside" if "kept" in cell.beside else "doubt"
+        role = "person" if cell.beside[0] in BY_A_PERSON else role
         spans += [Span(" "), Span(opening + view.remarks(cell) + closing, role, bold=failed)]
     return spans
 
@@ -54,7 +55,7 @@ def evidence_of(view: View, row: Row) -> Iterator[tuple[Column, CitedClaim]]:
     """A row's claims, but for those that add nothing to "not found" or "not read" in the grid."""
     for column, cell in zip(view.columns, row.cells, strict=True):
         for claim in cell.claims if cell.is_read else []:
-            if claim.support != "not_found" or claim.citations or claim.issues or claim.missing:
+            if claim.support != "not_found" or claim.citations or claim.issues or claim.missing or claim.person:
                 yield column, claim
 
 

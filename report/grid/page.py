@@ -1,39 +1,44 @@
-"""What the HTML page of a table is filled with. Its script builds a cell's evidence when it is chosen."""
+"""What the HTML page of a table is filled with. A cell's evidence enters the page when it is chosen."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable
 from typing import Any
 
+from jinja2 import Environment
 from markupsafe import Markup
 
-from ...answer.result import CitedClaim
-from ...state import Money, Passage
-from ...text.safe import one_line, plain
-from .. import wording
-from ..citing import place, places
+from ...state import Column, Money
+from ...text.safe import one_line, printable
+from ..citing import places
+from ..evidence import Verdict, verdicts
 from ..layout import arrange
 from ..sentences import spans_of
 from . import lines, summary
 from .approval import approval, columns
 from .excel import width_of
-from .view import DOUBTS, Cell, View
+from .values import typed
+from .view import DOUBTS, Cell, Row, View
 
 MOST_CHOICES = 30  # A column with more values is filtered by typing.
-_IN_SCRIPT = {ord("<"): "\\u003c", ord("&"): "\\u0026"}
+_IN_SCRIPT = re.compile(r"<(?=!|/?script)", re.IGNORECASE)  # what could end the element that holds the data
 
 
-def page_of(view: View) -> dict[str, Any]:
+def page_of(view: View, environment: Environment) -> dict[str, Any]:
     """The template's variables."""
     choices = [_choices(view, at) for at in range(len(view.columns))]
+    article = environment.get_template("pane.html.jinja").module.article  # pyright: ignore[reportAttributeAccessIssue]
     data = {
+        "thread": view.result.thread,
+        "columns": [one.model_dump(include={"name", "type", "options"}) for one in view.columns],
         "doubts": [*DOUBTS, "unread"],
         "shown": view.terms.shown,
-        "meanings": {mark: [name, view.meaning(mark)] for mark, name in view.mark_names.items()},
         "rows": [
-            {"note": one_line(row.about.note), "cells": [_cell(view, cell) for cell in row.cells]}
+            {"name": row.about.name, "cells": [_cell(view, column, row, cell, article) for column, cell in zip(view.columns, row.cells, strict=True)]}
             for row in view.started
         ],
     }
+    encoded = printable(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
     about = [] if view.is_questionnaire else [columns(view)]
     return {
         "view": view,
@@ -46,7 +51,7 @@ def page_of(view: View) -> dict[str, Any]:
         "is_figure": lambda column: column.type in ("number", "money") and not view.quotes_only,
         "value_of": lines.value_of,
         "pointers": lambda cell: _pointers(view, cell),
-        "data": Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).translate(_IN_SCRIPT)),
+        "data": Markup(_IN_SCRIPT.sub(r"\\u003c", encoded)),
     }
 
 
@@ -77,68 +82,42 @@ def _choices(view: View, at: int) -> list[str]:
     return sorted(found, key=str.casefold) if fits and view.columns[at].type != "text" else []
 
 
-def _cell(view: View, cell: Cell) -> dict[str, Any]:
+def _cell(view: View, column: Column, row: Row, cell: Cell, article: Callable[..., Markup]) -> dict[str, Any]:
     value = cell.value
     order: list[Any] | None = None if value is None else [cell.text, 0]
     if isinstance(value, Money):  # Amounts in two currencies cannot be compared.
         order = [one_line(value.currency), value.amount]
     elif isinstance(value, int | float) and not isinstance(value, bool):
         order = ["", value]
+    claim = cell.claims[0] if cell.is_read else None
+    title = claim.text if claim and claim.support != "quoted" else ""
+    over = " · ".join(row.keys if view.is_questionnaire else [*row.keys, column.question or column.name])
+    cited = claim.citations if claim else []
     return {
         "order": order,
         "values": _filtered_by(cell),
         "marks": cell.marks,
-        "claims": [_claim(view, claim, cell.is_read) for claim in cell.claims],
+        "typed": typed(value) if cell.claims else None,  # A person can act only on a cell with a claim.
+        "evidence": article("", title, _verdicts(view, row, cell), cited, over=over),
     }
 
 
-def _claim(view: View, claim: CitedClaim, is_read: bool) -> dict[str, Any]:
-    words, reasons = view.words, " ".join(wording.reasons(claim))
-    if not is_read:
-        return {"text": "", "verdicts": [["unread", view.terms.unread, reasons]], "sources": []}
-    verdicts = []
-    if claim.support and claim.review != "failed":
-        name = f"{wording.SUPPORT_MARKS[claim.support]} {words.support[claim.support]}"
-        meaning = (
-            view.meaning("not_found")
-            if claim.support == "not_found"
-            else words.support_meaning[claim.support]
-        )
-        verdicts.append([claim.support, name, meaning])
-    name = f"{wording.FAILED_MARK} " * (claim.review == "failed") + words.review[claim.review]
-    verdicts.append([claim.review, name, f"{words.review_meaning[claim.review]} {reasons}".strip()])
+def _verdicts(view: View, row: Row, cell: Cell) -> list[Verdict]:
+    def marked(mark: str, reasons: list[str]) -> Verdict:
+        return Verdict(mark, view.mark_names[mark], view.meaning(mark), " ".join(reasons))
+
+    if not cell.is_read:
+        return [marked(mark, view.reasons(cell)) for mark in cell.marks]
+    claim = cell.claims[0]
+    found = verdicts(claim, view.words, view.meaning("not_found") if claim.support == "not_found" else "")
+    if claim.person == "corrected":
+        found = [Verdict("person", view.whose(claim), view.meaning("corrected"))]
+    elif claim.person:  # What review found stays on record, but no longer warns.
+        earlier = [one._replace(kind="quiet", meaning="") for one in found]
+        found = [Verdict("person", view.whose(claim), view.meaning("accepted")), *earlier]
     if claim.missing:
-        verdicts.append(["inferred", view.terms.left_open, one_line(claim.missing)])
-    sources = [
-        {
-            "place": place(passage, words, passage.path),
-            "heading": one_line(passage.heading),
-            "warning": words.ocr if passage.ocr else "",
-            "header": plain(passage.header),
-            "pieces": [plain(piece) for piece in _pieces(passage)],
-        }
-        for passage in claim.citations
-    ]
-    return {
-        "text": "" if claim.support == "quoted" else plain(claim.text),
-        "verdicts": verdicts,
-        "sources": sources,
-    }
-
-
-def _pieces(passage: Passage) -> Iterator[str]:
-    """The quote in pieces, of which every second one backs the claim. With no highlight, all of it does."""
-    quote, spans, done = passage.quote, [], 0
-    for text in filter(None, passage.highlights):
-        start = quote.find(text, done) if text in quote[done:] else quote.find(text)
-        if start >= 0:
-            spans.append((start, done := start + len(text)))
-    done = 0
-    for start, end in sorted(spans) or [(0, len(quote))]:
-        yield quote[done:start]
-        yield quote[max(start, done) : end]
-        done = max(done, end)
-    yield quote[done:]
+        found.append(Verdict("inferred", view.terms.left_open, "", one_line(claim.missing)))
+    return found + [Verdict("inferred", "⚠", "", one_line(row.about.note))] * bool(row.about.note)
 
 
 def _pointers(view: View, cell: Cell) -> str:

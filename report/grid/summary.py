@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...text.safe import one_line
+from ..reasons import reworded
 from .values import counted, figure
 from .view import MARKS, MATCH, View
 
@@ -55,7 +56,7 @@ def left(view: View) -> dict[str, str]:
         if "unread" in cell.marks
     }
     known = view.result.coverage
-    return unread | {one.row: one_line(one.reason) for one in (known.left if known else [])}
+    return unread | {one.row: reworded(one_line(one.reason), view.words.code) for one in (known.left if known else [])}
 
 
 def caveats(view: View, limit: int | None = None) -> list[Section]:

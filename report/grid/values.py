@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from ...state import Money, Value
 from ...text.safe import plain
-from .labels import GridLabels
+from .labels import GridLabels, grid_labels
 
 GROUPED_FROM = 10_000  # A smaller number may be a year.
 
@@ -21,6 +21,15 @@ def figure(number: float, terms: GridLabels, least_decimals: int = 0) -> str:
 
 def counted(count: int, forms: tuple[str, str], terms: GridLabels) -> str:
     return forms[count != 1].format(count=figure(count, terms))
+
+
+def typed(value: Value) -> str:
+    """As a person would type it into a correction."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Money):
+        return f"{value.currency} {digits(value.amount)}".strip()
+    return digits(value) if isinstance(value, int | float) else worded(value, grid_labels("en"))
 
 
 def worded(value: Value, terms: GridLabels) -> str:

@@ -21,11 +21,14 @@ MARKS = (
     "partial",
     "inferred",
     "unreviewed",
+    "corrected",
+    "accepted",
     "not_found",
     "waiting",
     "kept",
 )
 DOUBTS = ("failed", "conflicting", "partial", "inferred", "unreviewed")
+BY_A_PERSON = ("corrected", "accepted")
 MATCH = "★"
 _INSTEAD_OF_A_VALUE = ("unread", "waiting", "conflicting", "not_found")
 
@@ -70,7 +73,8 @@ class View:
             "failed": words.review["failed"],
             "unreviewed": words.review["rules_only"],
             **{name: words.support[name] for name in ("conflicting", "inferred", "not_found")},
-            **{name: getattr(terms, name) for name in ("unread", "partial", "waiting", "kept")},
+            **{name: getattr(terms, name) for name in ("unread", "partial", "waiting", "kept", "corrected")},
+            "accepted": words.accepted_by_a_person,
         }
         self.keys: list[str] = []
         self.columns: list[Column] = []
@@ -100,6 +104,7 @@ class View:
         marks = tuple(mark for mark in MARKS if mark in found) if found else ()
         if text := worded(value, self.terms):
             return Cell(value, text, marks, marks, claims)
+        found |= {claim.support for claim in claims if claim.person}  # It still says why there is no value.
         said = next((mark for mark in _INSTEAD_OF_A_VALUE if mark in found), None)
         if said is None:  # With no short value, the sentence is all that there is.
             text = worded(" ".join(claim.text for claim in claims), self.terms)
@@ -107,6 +112,9 @@ class View:
         return Cell(None, self.mark_names[said], marks, tuple(m for m in marks if m != said), claims)
 
     def _marks(self, claim: CitedClaim) -> list[str]:
+        if claim.person:  # That ends every doubt.
+            is_silent = claim.value is None if claim.person == "corrected" else claim.support == "not_found"
+            return [claim.person, *["not_found"] * is_silent]
         if claim.issues and is_unread(claim):
             return ["unread"]
         marks = [claim.support] if claim.support in ("conflicting", "inferred", "not_found") else []
@@ -149,11 +157,11 @@ class View:
         return self.result.but(claims=self.prose, titles=[], table=None)
 
     def footer(self) -> str:
-        """A cell that was not read was not reviewed either, so it is not counted.
+        """A cell that was not read was not reviewed either, so it is not counted. Nor is a person's.
 
         The coverage says how many files were read.
         """
-        read = [claim for claim in self.result.claims if not (claim.issues and is_unread(claim))]
+        read = [claim for claim in self.result.claims if not (claim.person or is_unread(claim))]
         return wording.footer(self.result.but(claims=read, files_read=0), self.words)
 
     def title(self, column: Column) -> str:
@@ -173,19 +181,31 @@ class View:
         return (words.support_meaning | known | self.terms.meanings)[mark]
 
     def reasons(self, cell: Cell) -> list[str]:
-        """Why a cell failed or was not read, and what it leaves open."""
-        return [
-            reason
-            for claim in cell.claims
-            for reason in [*wording.reasons(claim), *([self.left_open(claim)] if claim.missing else [])]
-        ]
+        """Why a cell failed or was not read, and what it leaves open, or what its correction replaced."""
+        found = []
+        for claim in cell.claims:
+            if claim.person == "corrected":
+                found += [one_line(claim.text)] * (claim.text != self.words.by_a_person) + self.replaced(claim)
+            elif not claim.person:
+                found += wording.reasons(claim, self.words) + [self.left_open(claim)] * bool(claim.missing)
+        return found
+
+    def replaced(self, claim: CitedClaim) -> list[str]:
+        return [self.terms.was.format(value=one_line(claim.replaced))] if claim.replaced else []
+
+    def whose(self, claim: CitedClaim) -> str:
+        """Of a cell that a person accepted or corrected."""
+        return self.words.semicolon.join([self.mark_names[claim.person or ""], *self.replaced(claim)])
 
     def left_open(self, claim: CitedClaim) -> str:
         return self.terms.left_open + self.words.colon + one_line(claim.missing)
 
     def said(self, claim: CitedClaim) -> list[Span]:
         """The claim with its citations and its doubt, as in any other answer."""
-        spans = [span for sentence in self.phrasing.sentences([claim]) for span in sentence.spans]
+        shown = claim.but(review="passed", issues=[]) if claim.person else claim
+        spans = [span for sentence in self.phrasing.sentences([shown]) for span in sentence.spans]
+        if claim.person:
+            return [*spans, Span(" "), Span(f"[{self.whose(claim)}]", "person")]
         return [*spans, Span(" "), Span(f"[{self.left_open(claim)}]", "doubt")] if claim.missing else spans
 
 

@@ -27,6 +27,8 @@ STYLES: dict[str, Style] = {
     "partial": {"font_color": "#7A3E00", "bg_color": "#FCDDBC"},
     "inferred": {"font_color": "#6B4E00", "bg_color": "#FFF2BF"},
     "unreviewed": {"bg_color": "#DDEBF7"},
+    "corrected": {"font_color": "#1F3F85", "bg_color": "#DFE5FA"},
+    "accepted": {"font_color": "#17552F", "bg_color": "#E0F1E4"},
     "not_found": {"font_color": "#6B7280", "italic": True},
     "waiting": {"font_color": "#6B7280", "bg_color": "#F2F2F2", "italic": True},
     "kept": {"font_color": "#6B7280"},
@@ -71,7 +73,7 @@ def _grid(book: Any, view: View) -> None:
                 down, across, cell, column.type == "date", **_style(cell), align="right" if right else "left"
             )
             if cell.is_read and (doubt := sheet_text.cell_note(view, cell)):
-                comment = "\n".join([doubt, *(claim.text for claim in cell.claims)])
+                comment = "\n".join([doubt, *(claim.text for claim in cell.claims if claim.text not in doubt)])
                 grid.sheet.write_comment(
                     down, across, fitted(comment, 1000), {"x_scale": 2.5, "y_scale": 1.5}
                 )
@@ -97,13 +99,17 @@ def _evidence(book: Any, view: View) -> None:
 
 
 def _claim(sheet: Sheet, down: int, view: View, claim: CitedClaim, is_read: bool) -> None:
-    words, reasons = view.words, " ".join(wording.reasons(claim))
+    words, reasons = view.words, " ".join(wording.reasons(claim, view.words))
     review = words.review[claim.review] if is_read else view.terms.unread
     quotes = [] if claim.rests_on else [*map(_quote, claim.citations), *(call.quote for call in claim.calls)]
     sheet.text(down, 3, "\n".join([claim.text, *([view.left_open(claim)] if claim.missing else [])]))
-    sheet.text(down, 4, words.support[claim.support] if claim.support and is_read else "")
-    failed = STYLES["failed"] if is_read and claim.review == "failed" else {}
-    sheet.text(down, 5, review + (reasons and words.colon + reasons), **failed)
+    is_theirs = claim.person == "corrected"
+    sheet.text(down, 4, words.support[claim.support] if claim.support and is_read and not is_theirs else "")
+    review += reasons and words.colon + reasons
+    if claim.person:
+        sheet.text(down, 5, view.whose(claim) + f" ({review})" * (not is_theirs), **STYLES[claim.person])
+    else:
+        sheet.text(down, 5, review, **STYLES["failed"] if is_read and claim.review == "failed" else {})
     sheet.text(down, 6, "\n".join(quotes))
     sheet.text(down, 7, sheet_text.sources(view, claim))
 
