@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .answer.result import Result
-    from .api import ask, build_graph, resume
+    from .api import ask, build_graph, check_report, resume
     from .errors import InputError
     from .state import Options
 
-__all__ = ["InputError", "Options", "Result", "ask", "build_graph", "resume"]
+__all__ = ["InputError", "Options", "Result", "ask", "build_graph", "check_report", "resume"]
 _MODULES = {"InputError": ".errors", "Options": ".state", "Result": ".answer.result"}
 
 

@@ -10,8 +10,13 @@ from langchain_core.tools import BaseTool, tool
 from langgraph.types import Checkpointer
 
 from .answer.result import Result
+from .check.audit import audit
+from .check.outcome import as_data
+from .check.sources import searcher
 from .graph.clients import Graph
 from .graph.wiring import wire
+from .models.chat import Chat
+from .runtime.folders import open_corpus
 from .settings import Settings
 from .state import Options
 from .store.setup import Flags, Setup, open_workspace
@@ -70,6 +75,25 @@ def resume(
     """Go on with a thread. `decision` is True, False, feedback text, or `{"edit": …}`."""
     with _threads(model, tools, allow) as threads:
         return threads.resume(thread, decision, [action] if action else [], options)
+
+
+def check_report(
+    file: str | PathLike[str],
+    docs: str | PathLike[str],
+    *,
+    model: BaseChatModel | str | None = None,
+    uncited: bool = False,
+) -> dict[str, Any]:
+    """Check a report's citations against a folder, and return what `check --json` prints."""
+    settings = Settings.load()
+    if isinstance(model, BaseChatModel):
+        chat = Chat(model)
+    else:
+        chat = Chat.at(endpoint) if (endpoint := settings.endpoint(model)) else None
+    corpus = open_corpus(Path(docs), settings)
+    return as_data(
+        {str(file): audit(Path(file), corpus.folder, chat, searcher(lambda: corpus), uncited=uncited)}
+    )
 
 
 def _flags(model: object, allow: Collection[str]) -> Flags:

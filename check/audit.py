@@ -1,28 +1,27 @@
-"""Audit the citations of a file or a text: the rules first, then a model on what they leave."""
+"""Audit the citations of a report: the rules first, and then a model."""
 
 import contextlib
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-import regex
+from typing import TYPE_CHECKING, TypeVar
 
 from ..corpus.folder import Folder
-from ..corpus.formats import reader_of
-from ..corpus.own_output import is_saved_answer
 from ..errors import InputError, Unreadable
-from ..state import Evidence
-from ..text.decoding import Decoded, guess_notice, read_file
-from .findings import Audit, Finding, Reading
+from ..text.decoding import guess_notice
+from .by_place import relocated
+from .findings import Audit, Finding, Reading, Unchecked, Uncited
 from .fixing import rewrite
+from .locating import bearing
+from .reports import Report, load
 from .saved import read_saved
-from .written import read_written
+from .sources import Search, Sources
+from .written import read_written, sources_for
 
 if TYPE_CHECKING:  # the model's libraries take seconds to import
     from ..models.chat import Chat
 
-Search = Callable[[str], list[Evidence]]
-_LOOKS_SAVED = regex.compile(r'\s*\{\s*"')
+Item = TypeVar("Item", Finding, Unchecked, Uncited)
+IN_PASSING = "The sentence names it, but does not seem to draw on it."
+_LEADS = 3
 
 
 def audit(
@@ -31,49 +30,109 @@ def audit(
     chat: "Chat | None" = None,
     search: Search | None = None,
     fix: bool = False,
+    uncited: bool = False,
 ) -> Audit:
-    """Check a file (a Path) or a text (a str): Markdown, plain text, or an answer saved as JSON.
+    """Check a file (a Path) or a text (a str): a report, or an answer saved as JSON.
 
-    Without `chat`, no claim is better than `rules_only`. `search` finds the model fresh passages for
-    inferred and not_found claims. `fix` first corrects the file's line numbers where that is certain.
+    Without `chat`, no claim is better than `rules_only`. `search` finds passages that a claim does not cite.
+    `fix` first corrects the file's line numbers where that is certain. `uncited` searches for the
+    sentences that cite nothing.
     """
-    file = source if isinstance(source, Path) else None
-    if file and reader_of(file.name).extracts:
-        raise InputError(f"Cannot check {file}: save the answer as .md or .json, and check that.")
-    data, decoded = read_file(file) if file else (b"", Decoded(str(source).removeprefix("\ufeff"), "utf-8"))
-    reading = _read(decoded.text, file, folder)
+    file = source.resolve() if isinstance(source, Path) else None
+    report, sources = load(source), sources_for(folder, file, search)
+    reading = _read(report, source, folder, sources)
     fixed = []
-    if fix and file and reading.edits:
+    if fix and isinstance(source, Path) and report.original and reading.edits:
         fixed = reading.fixes
-        reading = _read(rewrite(file, data, decoded, reading.edits), file, folder)
-    guesses = {str(file): decoded.guess}
-    for path in sorted({each.path for claim in reading.claims for each in claim.citations}):
+        report = report._replace(text=rewrite(source, *report.original, reading.edits))
+        reading = _read(report, source, folder, sources)
+    result = Audit(
+        claims=reading.claims,
+        unchecked=reading.unchecked,
+        uncited=reading.uncited,
+        text="" if report.is_json else report.text,
+        extracted=not report.original,
+        gap=report.gap,
+        fixed=fixed,
+        fixable=len(reading.fixes) if report.original else 0,
+    )
+    result = _with_model(result, chat, sources, uncited) if chat else _by_rules(result, sources, uncited)
+    guesses = {str(source): report.guess} if file else {}
+    for path in sorted({each.path for claim in result.claims for each in claim.citations}):
         with contextlib.suppress(Unreadable):
             guesses[path] = folder.document(path).guessed_encoding
-    result = Audit(
-        claims=reading.claims, fixed=fixed, fixable=len(reading.fixes), notice=guess_notice(guesses)
+    return result.but(
+        claims=_numbered(result.claims, report),
+        unchecked=_numbered(result.unchecked, report),
+        uncited=_numbered(result.uncited, report),
+        notice=guess_notice(guesses),
     )
-    return _judged(result, chat, search) if chat else result
 
 
-def _read(text: str, file: Path | None, folder: Folder) -> Reading:
-    base = file.resolve().parent if file else None
-    if not (_LOOKS_SAVED.match(text) or (file and file.suffix.lower() == ".json")):
-        if text.lstrip().startswith("<") and is_saved_answer(text.encode(errors="replace")):
-            raise InputError(f"Cannot check {file or 'the text'}: check the answer saved as .json instead.")
-        return read_written(text, folder, file and file.resolve())
+def _read(report: Report, source: Path | str, folder: Folder, sources: Sources) -> Reading:
+    file = source.resolve() if isinstance(source, Path) else None
+    if not report.is_json:
+        return read_written(report.text, folder, file, sources, report.is_own)
     try:
-        return read_saved(text, folder, base)
+        return read_saved(report.text, folder, file and file.parent)
     except InputError as error:
-        raise InputError(f"Cannot check {file or 'the text'}: {error}.") from None
+        raise InputError(f"Cannot check {source if file else 'the text'}: {error}.") from None
 
 
-def _judged(result: Audit, chat: "Chat", search: Search | None) -> Audit:
+def _numbered(items: list[Item], report: Report) -> list[Item]:
+    """By the lines and pages of the file that the text was extracted from."""
+    places = [report.places[item.line - 1] if report.places else (item.line, None) for item in items]
+    return [item.but(line=line, page=page) for item, (line, page) in zip(items, places, strict=True)]
+
+
+def _by_rules(result: Audit, sources: Sources, uncited: bool) -> Audit:
+    def closest(sentence: Uncited) -> Uncited:
+        found = bearing(sources.search(sentence.query, 1), sentence.text, sources)
+        return sentence.but(verdict="closest" if found else "not_found", citations=found)
+
+    result = _sorted_out(result.but(claims=[relocated(claim, sources) for claim in result.claims]))
+    return result.but(uncited=list(map(closest, result.uncited))) if uncited else result
+
+
+def _with_model(result: Audit, chat: "Chat", sources: Sources, uncited: bool) -> Audit:
+    from .judging import Judge
+    from .settling import searched, settled
+
+    result, judge = _judged(result, chat, sources), Judge(chat)
+    judge.failure = result.failure
+    result = _sorted_out(result.but(claims=settled(result.claims, judge, sources)))
+    if uncited:
+        result = result.but(uncited=searched(result.uncited, judge, sources))
+    return result.but(usage=result.usage.plus(judge.usage), failure=judge.failure)
+
+
+def _sorted_out(result: Audit) -> Audit:
+    """A sentence that turned out not to draw on the citation beside it has not been checked."""
+    unchecked, uncited = list(result.unchecked), list(result.uncited)
+    listed = {one.span for one in unchecked}
+    for claim in (one for one in result.claims if not one.is_claim and one.span not in listed):
+        if claim.scope == "passing":
+            unchecked.append(
+                Unchecked(
+                    line=claim.line, text=claim.cites, reason=IN_PASSING, claim=claim.text, span=claim.span
+                )
+            )
+        elif claim.states:
+            uncited.append(Uncited(line=claim.line, text=claim.text, span=claim.span, about=claim.about))
+    return result.but(
+        claims=[claim for claim in result.claims if claim.is_claim],
+        unchecked=sorted(unchecked, key=lambda one: one.span),
+        uncited=sorted(uncited, key=lambda one: one.span),
+    )
+
+
+def _judged(result: Audit, chat: "Chat", sources: Sources) -> Audit:
+    """The claims that cite lines get the same review as those of an answer."""
     from ..review.verdicts import Case, review_all
 
     def case(number: int, claim: Finding) -> Case:
         evidence = claim.evidence
-        hits = search(claim.text) if search and claim.support in ("inferred", "not_found") else []
+        hits = sources.search(claim.text, _LEADS) if claim.support in ("inferred", "not_found") else []
         basis = [
             Case(str(n), other.text, other.support, [])
             for n, other in enumerate(result.claims)
@@ -83,7 +142,11 @@ def _judged(result: Audit, chat: "Chat", search: Search | None) -> Audit:
         place = " / ".join(filter(None, [claim.row, claim.column]))
         return Case(str(number), claim.text, claim.support, evidence, leads, place, basis)
 
-    cases = [case(n, claim) for n, claim in enumerate(result.claims) if claim.judgeable and not claim.issues]
+    cases = [
+        case(n, claim)
+        for n, claim in enumerate(result.claims)
+        if claim.judgeable and not (claim.issues or claim.cited)
+    ]
     reviewed = review_all(chat, cases)
     claims = [
         claim.but(review="passed").failing(reviewed.issues[str(n)]) if str(n) in reviewed.issues else claim

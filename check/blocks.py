@@ -8,7 +8,7 @@ from typing import Literal
 import regex
 from markdown_it import MarkdownIt
 
-from .citations import NEXT_CELL
+from .landmarks import LINE_CELL, PAGE_CELL, SECTION_CELL
 
 # Plain text is indented freely, and link definitions may cite, so those stay paragraphs.
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
@@ -16,11 +16,17 @@ _PARSER.disable(["code", "html_block", "reference", "inline", "text_join"])
 _PREFIX = regex.compile(r"(?:[ \t]*(?:>|(?:[-*+•]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\] )?|#{1,6} ))*")
 _QUOTE_PREFIX = regex.compile(r"(?:[ \t]*>)*")
 _BAR = regex.compile(r"(?<!\\)\|")
-_LINE_COLUMN = regex.compile(
-    r"\W*(?:lines?|lignes?|行号?)(?:\W+(?:s|no|numbers?|range))?\W*", regex.IGNORECASE
-)
+_FILE_COLUMN = regex.compile(r"(?i)\b(?:file|source|doc|fichier)|文件")
+_PLACE_COLUMNS = {
+    mark: regex.compile(rf"\W*(?:{names})(?:\W+(?:s|no|numbers?|range))?\W*", regex.IGNORECASE)
+    for mark, names in {
+        LINE_CELL: "lines?|lignes?|行号?",
+        PAGE_CELL: "pages?|pp?|页码?",
+        SECTION_CELL: r"(?:(?:page|section|clause|slide|location|place|where|pinpoint|locator)s?(?:\W+|$)(?:or )?)+|§",
+    }.items()
+}
 
-Kind = Literal["paragraph", "item", "heading", "row", "quote", "fence"]
+Kind = Literal["paragraph", "item", "heading", "header", "row", "quote", "fence"]
 
 
 @dataclass(frozen=True)
@@ -60,8 +66,10 @@ def blocks(text: str) -> tuple[str, list[Block]]:
         elif token.type == "tr_open":
             if opened == "thead_open":
                 headers = tuple(lines[first][a:b].strip() for a, b in _cells(lines[first]))
+                cells = tuple((starts[first] + a, starts[first] + b) for a, b in _cells(lines[first]))
+                found.append(Block("header", starts[first], starts[last] - 1, depth, cells, headers))
             else:
-                lines[first], names = _join_line_columns(lines[first], headers)
+                lines[first], names = _join_place_columns(lines[first], headers)
                 cells = tuple((starts[first] + a, starts[first] + b) for a, b in _cells(lines[first]))
                 found.append(Block("row", starts[first], starts[last] - 1, depth, cells, names))
         opened = token.type
@@ -76,12 +84,13 @@ def _cells(line: str) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
-def _join_line_columns(line: str, headers: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
-    """Make one cell of `| a.md | 12 |` when the second column is headed "Line"."""
+def _join_place_columns(line: str, headers: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    """Make one cell of `| a.md | 12 |` when the second column is headed "Line", "Page" or the like."""
     names = []
     for header, (start, _) in zip(headers, list(_cells(line)), strict=False):
-        if names and _LINE_COLUMN.fullmatch(header):
-            line = line[: start - 1] + NEXT_CELL + line[start:]
+        mark = next((mark for mark, title in _PLACE_COLUMNS.items() if title.fullmatch(header)), "")
+        if names and mark and (mark == LINE_CELL or _FILE_COLUMN.search(names[-1])):
+            line = line[: start - 1] + mark + line[start:]
         else:
             names.append(header)
     return line, tuple(names)

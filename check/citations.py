@@ -1,4 +1,4 @@
-"""Finding citations in text, written the ways people write them."""
+"""Citations, and finding those that give a path and line numbers."""
 
 import html
 import re
@@ -8,13 +8,11 @@ from urllib.parse import unquote
 
 import regex
 
-from ..corpus.formats import reader_of
 from ..review.quotes import CJK
 from ..text.lines import pointer
-from .landmarks import LANDMARKS, Landmark
+from .landmarks import LINE_CELL, Landmark
 from .places import Places
 
-NEXT_CELL = "\x1f"  # stands for the bar between a table's file column and its line column
 _DASH = r"[-–—‑−~]"
 _NUMBER = r"[0-9]{1,9}(?![0-9])"
 _ENDS = r"(?=[ \t\u00a0]*(?:$|[^\w\s%]|(?:and|et|says?|shows?|states?)\b|行))(?!\.\w|,\d{3}|\s*[-/]\w)"
@@ -30,27 +28,26 @@ _RANGES = (
 )
 _LINES = r"(?:(?i:lines?|lignes?|zeilen?|l[ií]neas?|linhas?|ll?\.)\s?:?\s?L?|L|第\s?|行\s?)"
 _AFTER_PATH = regex.compile(
-    rf"(?<=[\w`*\"”')\]])(?:(?:\?plain=1)?#L|[:：]L?|(?<spaced>[:：] )|\s*{NEXT_CELL}\s*L?"
+    rf"(?<=[\w`*\"”')\]])(?:(?:\?plain=1)?#L|[:：]L?|(?<spaced>[:：] )|\s*{LINE_CELL}\s*L?"
     rf"|(?:[,，:]?\s?(?<open>[(（])|[,，:]?\s(?:(?:at|on|à la|aux|{_DASH}) )?|[,，]|\s?的?(?=第)){_LINES})"
-    rf"{_RANGES}(?:\s?行)?(?(open)[)）]?)(?![A-Za-z]|\.\d)",
+    rf"{_RANGES}(?:\s?行)?(?(open)[)）]?)(?![A-Za-z]|\.\d|\s?页)",
     regex.MULTILINE,
 )
-_LANDMARKS_AFTER_PATH = regex.compile(rf"(?<=[\w`*]),? {LANDMARKS}")
-_LANDMARKS_ONLY = regex.compile(LANDMARKS)
 _NUMBERS_ONLY = regex.compile(_RANGE)
 _BEFORE_PATH = regex.compile(
     rf"\b{_LINES}{_RANGES}\s(?:of|in|de|du|dans)\s(?:`(?<path>[^`\n]+)`|(?<path>[\w./\\-]*\w))"
 )
-_LINK = regex.compile(
+LINK = regex.compile(
     r"\[(?<label>(?:\\.|[^\[\]\\]){0,500})\]\((?:<(?<target>[^<>\n]+)>|(?<target>(?:[^()\n\"]|\([^()\n]*\))+?))"
     r"(?: \"[^\"\n]*\")?\)"
 )
 _LINES_ONLY = regex.compile(rf"{_LINES}{_RANGES}(?:\s?行)?")
-_TOKEN = regex.compile(r"(?r)(?:[A-Za-z]:(?=[\\/]))?[\w\p{M}./\\@+%~-]+")
+TOKEN = regex.compile(r"(?r)(?:[A-Za-z]:(?=[\\/]))?[\w\p{M}./\\@+%~-]+")
 _IN_URL = regex.compile(r"(?r)(?:(?<!file)://|\bwww\.)[^\s<>()\[\]`\"，。；（]*")
+IN_TITLE = regex.compile(r"(?r)§ ?“[^“”\n]*")  # A cited heading may hold what looks like a citation.
 _STARTS = regex.compile(rf"(?<=^|[\s(\[`\"'“（*:：，；]|\b_+)\S|(?<=[{CJK}])[^/\\.]")
 _ESCAPE = regex.compile(r"\\([_*\[\]`|~#$&])")
-_SUFFIXES = """md markdown mdx rst txt text adoc asciidoc html htm pdf docx tex csv tsv json jsonl yaml yml
+_SUFFIXES = """md markdown mdx rst txt text adoc asciidoc html htm pdf docx tex xlsx xls pptx ppt doc odt ods odp eml msg epub rtf csv tsv json jsonl yaml yml
     toml ini cfg conf xml log ipynb py js jsx ts tsx vue go java rb c h cpp hpp cs php sql css rs sh"""
 _FILE_SUFFIXES = {f".{suffix}" for suffix in _SUFFIXES.split()}
 _NOT_A_FILE = regex.compile(r"(?:[A-Z]\w+|node)\.js:\d+|[\w.-]+\.(?:rs|sh|py|org):(?:443|8\d\d\d)")
@@ -59,19 +56,25 @@ _EMPHASIS = {"`": "`", "*": "*", '"': '"', "”": "“", "'": "'"}
 
 @dataclass(frozen=True)
 class Citation:
-    """One range of lines, or one landmark, as written."""
+    """One range of lines, one landmark or one whole work, as written."""
 
-    written: str  # the path
-    paths: tuple[str, ...]  # the files that it may mean
-    first: int
-    last: int
-    numbers: tuple[tuple[int, int], ...]  # where the range stands in the text; a link may say it twice
-    landmark: Landmark | None = None  # with one, the citation has no lines
+    written: str  # the path, or the work's name
+    paths: tuple[str, ...] = ()  # the files that it may mean
+    first: int = 0
+    last: int = 0
+    numbers: tuple[tuple[int, int], ...] = ()  # where the range stands in the text; a link may say it twice
+    landmark: Landmark | None = None
+    guessed: bool = False  # it names no one file, and any of `paths` may be meant
+    problem: str = ""  # why it cannot be checked
+
+    @property
+    def has_lines(self) -> bool:
+        return bool(self.numbers)
 
     def __str__(self) -> str:
-        if self.landmark:
-            return f"{self.written} {self.landmark.written}"
-        return pointer(self.written, self.first, self.last)
+        if self.has_lines:
+            return pointer(self.written, self.first, self.last)
+        return f"{self.written} {self.landmark.written if self.landmark else ''}".strip()
 
 
 @dataclass(frozen=True)
@@ -82,12 +85,14 @@ class Mention:
     end: int
     citations: tuple[Citation, ...]
     label: str = ""  # a link's text, when it is part of the sentence
+    passing: bool = False  # it stands in the sentence, which may only be speaking of it
+    aside: bool = False  # it is a note's mark, or has brackets of its own
 
 
-def mentions(text: str, start: int, end: int, places: Places) -> list[Mention]:
+def line_mentions(text: str, start: int, end: int, places: Places) -> list[Mention]:
     """The mentions in `text[start:end]`, in order."""
     found: list[Mention] = []
-    for link in _LINK.finditer(text, start, end):
+    for link in LINK.finditer(text, start, end):
         found += _plain(text, start, link.start(), places)
         mention = _linked(text, link, end, places)
         found += [mention] if mention else []
@@ -96,34 +101,28 @@ def mentions(text: str, start: int, end: int, places: Places) -> list[Mention]:
 
 
 def _plain(text: str, start: int, end: int, places: Places, link: bool = False) -> list[Mention]:
-    found = list(_path_then(_AFTER_PATH, text, start, end, places, link))
-    for mention in _path_then(_LANDMARKS_AFTER_PATH, text, start, end, places, link):
-        if reader_of(mention.citations[0].written).extracts:  # A heading may hold what looks like a citation.
-            found = [each for each in found if each.end <= mention.start or mention.end <= each.start]
-            found.append(mention)
+    found = list(_path_then(text, start, end, places, link))
     for match in _BEFORE_PATH.finditer(text, start, end):
         overlaps = any(each.start < match.end() and match.start() < each.end for each in found)
-        if not overlaps and _is_file(match["path"], places):
+        if not overlaps and is_file(match["path"], places):
             found.append(Mention(*match.span(), _cited(match["path"], match, places)))
     return sorted(found, key=lambda mention: mention.start)
 
 
-def _path_then(
-    place: regex.Pattern[str], text: str, start: int, end: int, places: Places, link: bool
-) -> Iterator[Mention]:
-    for match in place.finditer(text, start, end):
+def _path_then(text: str, start: int, end: int, places: Places, link: bool) -> Iterator[Mention]:
+    for match in _AFTER_PATH.finditer(text, start, end):
         stop = match.start()
         while stop > start and text[stop - 1] in _EMPHASIS:
             stop -= 1
         floor = max(start, stop - 300, text.rfind("\n", start, stop) + 1)
-        token = _TOKEN.match(text, floor, stop)
-        if not token or _IN_URL.match(text, floor, stop):
+        token = TOKEN.match(text, floor, stop)
+        if not token or _IN_URL.match(text, floor, stop) or IN_TITLE.match(text, floor, stop):
             continue
-        at, written = _path(text, floor, token, places, link)
+        at, written = path_ending(text, floor, token, places, link)
         if match.groupdict().get("spaced") and not regex.match(_ENDS, text, pos=match.end(), endpos=end):
             continue
         if places.find(written, link) or (
-            _is_file(written, places) and not _NOT_A_FILE.fullmatch(written + match[0])
+            is_file(written, places) and not _NOT_A_FILE.fullmatch(written + match[0])
         ):
             for closer in text[stop : match.start()]:
                 at -= at > start and text[at - 1] == _EMPHASIS[closer]
@@ -131,30 +130,32 @@ def _path_then(
             start = match.end()
 
 
-def _path(text: str, floor: int, token: regex.Match[str], places: Places, link: bool) -> tuple[int, str]:
+def path_ending(
+    text: str, floor: int, token: regex.Match[str], places: Places, link: bool
+) -> tuple[int, str]:
     """Where the path starts. Spaces and Chinese prose hide that, so the longest that names a file wins."""
     stop = token.end()
     for begin in (
         _STARTS.finditer(text[floor:stop]) if places.spaced or not places.find(token[0], link) else ()
     ):
         written = text[floor + begin.start() : stop]
-        for spelling in (written, _decoded(written)):
+        for spelling in (written, decoded(written)):
             if places.find(spelling, link):
                 return floor + begin.start(), spelling
     prose = regex.match(rf"[{CJK}]+(?=[A-Za-z])", token[0])
     at = token.start() + (prose.end() if prose else 0)
-    return at, _decoded(text[at:stop]) if link else text[at:stop]
+    return at, decoded(text[at:stop]) if link else text[at:stop]
 
 
-def _decoded(path: str) -> str:
-    return unquote(_unescaped(path)).removeprefix("file://")
+def decoded(path: str) -> str:
+    return unquote(unescaped_path(path)).removeprefix("file://")
 
 
-def _unescaped(text: str) -> str:
+def unescaped_path(text: str) -> str:
     return html.unescape(_ESCAPE.sub(r"\1", text))
 
 
-def _is_file(written: str, places: Places) -> bool:
+def is_file(written: str, places: Places) -> bool:
     stem, dot, suffix = written.rpartition(".")
     if stem and (dot + suffix.lower() in _FILE_SUFFIXES or dot + suffix.lower() in places.suffixes):
         return True
@@ -163,10 +164,6 @@ def _is_file(written: str, places: Places) -> bool:
 
 def _cited(written: str, match: regex.Match[str], places: Places, link: bool = False) -> tuple[Citation, ...]:
     paths = tuple(places.find(written, link))
-    if landmarks := match.capturesdict().get("landmark"):
-        return tuple(
-            Citation(written, paths, 0, 0, (), Landmark.read(_unescaped(each))) for each in landmarks
-        )
     citations = []
     for numbers, span in zip(match.captures("range"), match.spans("range"), strict=True):
         ends = re.findall(r"(?<![C\d])\d+", numbers)
@@ -180,11 +177,11 @@ def _linked(text: str, link: regex.Match[str], end: int, places: Places) -> Ment
     aimed = [
         each for mention in _plain(text, *link.span("target"), places, True) for each in mention.citations
     ]
-    file = _decoded(re.split(r"[#?]", link["target"])[0])
-    local = "://" not in file and _is_file(file, places)
-    stop, label = link.end(), "" if shown or _is_file(link["label"].strip("`*"), places) else link["label"]
-    if local and (not shown or _LANDMARKS_ONLY.fullmatch(text, *link.span("label"))):
-        if lines := _place_alone(text, link, file, aimed):
+    file = decoded(re.split(r"[#?]", link["target"])[0])
+    local = "://" not in file and is_file(file, places)
+    stop, label = link.end(), "" if shown or is_file(link["label"].strip("`*"), places) else link["label"]
+    if local and not shown:
+        if lines := _place_alone(text, link, aimed):
             shown, label = list(_cited(file, lines, places, True)), ""
         elif not aimed and (lines := _AFTER_PATH.match(text, stop, end)):
             shown, stop = list(_cited(file, lines, places, True)), lines.end()
@@ -200,17 +197,14 @@ def _linked(text: str, link: regex.Match[str], end: int, places: Places) -> Ment
     return Mention(link.start(), stop, tuple(shown), label) if shown else None
 
 
-def _place_alone(
-    text: str, link: regex.Match[str], file: str, aimed: list[Citation]
-) -> regex.Match[str] | None:
+def _place_alone(text: str, link: regex.Match[str], aimed: list[Citation]) -> regex.Match[str] | None:
     """A link's text, if it names a place and leaves the file to the target."""
     span = link.span("label")
     numbers = _NUMBERS_ONLY.fullmatch(text, *span)
     # Unless the target agrees, `[1](a.md#L12)` is a note's number.
     if numbers and any(re.match(rf"{each.first}(?!\d)", numbers[0]) for each in aimed):
         return numbers
-    landmarks = _LANDMARKS_ONLY.fullmatch(text, *span) if reader_of(file).extracts else None
-    return landmarks or _LINES_ONLY.fullmatch(text, *span)
+    return _LINES_ONLY.fullmatch(text, *span)
 
 
 def _twins(shown: Citation, target: Citation) -> bool:

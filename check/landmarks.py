@@ -1,32 +1,88 @@
-"""Citations by page, clause, heading, cells or slide, for files whose line numbers nobody can see."""
+"""How a place in a file is named: by page, clause, heading, cells, slide or lines."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import Literal
 
 import regex
 
-from ..corpus.blocks import Block
-from ..corpus.document import Document
-from ..corpus.formats.structure import ATTACHMENT, Position
-from ..report.citing import CLAUSE, short_title
-from ..state import Passage
+from ..corpus.formats.structure import ATTACHMENT
+from ..report.citing import CLAUSE
 
-Kind = Literal["page", "leaf", "slide", "clause", "title", "cells"]  # a leaf is counted from a PDF's first
-_PAGES = r"\d{1,6}(?:[-–]\d{1,6})?"
-_FORMS: dict[Kind, str] = {
-    "leaf": r"(?:p\. |第 )[^()\n]{1,40}? \(PDF (?:p\. |第 )(?<value>\d{1,6})(?: 页)?\)",
-    "page": rf"(?:pp?\.\s?|pages? )(?<value>{_PAGES})(?!\w)|第 ?(?<value>{_PAGES}) ?页",
-    "slide": r"(?:slide|diapositive|幻灯片) (?<value>\d{1,6})(?!\w)",
-    "title": r"§ ?“(?<value>[^“”\n]+)”",
-    "clause": rf"§ ?(?<value>{CLAUSE})",
-    "cells": r"(?<value>(?:[\w\\]+|'(?:[^'\n]|'')+')!(?:[A-Z]+\d+(?::[A-Z]+\d+)?|(?=[\s,;；)）]|$)))",
-}
-_PATTERNS: dict[Kind, regex.Pattern[str]] = {kind: regex.compile(form) for kind, form in _FORMS.items()}
+# A leaf is a page counted from a PDF's first. An exhibit is a table, a figure, an appendix or the like.
+Kind = Literal["page", "leaf", "slide", "clause", "title", "exhibit", "sheet", "cells", "lines"]
+# In a table, each of these stands for the bar between a file's column and a column of such places.
+LINE_CELL, PAGE_CELL, SECTION_CELL = "\ue003", "\ue004", "\ue005"
+DASH = r"(?:\s?(?:--|[-–—‑−])\s?|\s(?:to|through|à|bis)\s)"
+_NEXT = r"(?:,\s?|,?\s(?:and|&|et|und)\s)"
+_ENDS = r"(?=[ \t]*(?:$|[;:)\]|）】*_\n]|[.,](?!\d{3})(?!(?<=\.)\d)|\s(?:and|&|of|in)\s|\((?!\d)))"
+_PAGE = r"(?:\d{1,6}|[ivxl]{1,7}|[A-Z]-\d{1,3})(?!\w|\.\d)"
+_NUMBER = r"(?:\d{1,4}[A-Za-z]?|[IVX]{1,6}|[A-Z])(?:\.(?:\d{1,3}[a-z]?|[A-Za-z]))*(?!\w)(?:\s?\((?:[a-zA-Z]|[ivx]+|\d\d?)\))*"
+_CELL = r"\$?[A-Z]{1,3}\$?\d{1,7}(?!\w)"
+_CELLS = rf"{_CELL}(?:[:–-]{_CELL})?"
+_QUOTED = r"""(?:“(?<value>[^“”\n]{1,200})”|"(?<value>[^"\n]{1,200})"|['‘](?<value>[^'‘’\n]{1,200})['’](?!\w)
+    |«\s?(?<value>[^«»\n]{1,200}?)\s?»)""".replace("\n    ", "")
+_WORDS = r"(?<value>[^\W\d](?:[^()\[\]【】;|\n“\",.:*`]|\.(?=\d)){0,80}(?<![\s—–-]))"
+_HEADING = r"(?:§|(?i:sections?|heading|under(?: the)?(?: heading)?|chapter|clause|slide))"
+
+
+def _several(one: str) -> str:
+    """In "p. 3, 30 days pass", 30 is not a page."""
+    span = rf"(?<value>{one}(?:{DASH}{one})?)"
+    return rf"{span}(?:{_NEXT}{span}{_ENDS})*(?:\s?ff?\.)?"
+
+
+_PAGE_WORD = r"(?:(?i:pp?\.?|pgs?\.?|pages?|seiten?|p[áa]g(?:s?\.|inas?))|S\.)\s?[:=]?\s?"
+_CLAUSE_WORD = (
+    r"(?:§§?|(?i:(?:sub-?)?(?:sections?|clauses?)|articles?|chapters?|(?:secs?|cl|arts?|ch|ss?)\.|sec|cl))"
+)
+_EXHIBIT_WORD = (
+    r"(?:¶¶?|(?i:tables?|figures?|fig\.|charts?|appendix|annex|schedule|exhibit|attachment|addendum|part|items?"
+    r"|(?:foot)?notes?|paragraphs?|paras?\.?|bullet|step|chunk))"
+)
+_FORMS: list[tuple[Kind, str]] = [
+    ("leaf", r"(?:p\. |第 )[^()\n,;]{1,20}? \(PDF (?:p\. |第 )(?<value>\d{1,6})(?: 页)?\)"),
+    ("leaf", rf"(?:#page=|PDF\s{_PAGE_WORD}){_several(_PAGE)}"),
+    ("page", rf"(?:(?i:printed)\s)?(?:{_PAGE_WORD}|(?<={PAGE_CELL}\s*)){_several(_PAGE)}"),
+    ("page", rf"第 ?(?<value>\d{{1,6}}(?:{DASH}\d{{1,6}})?) ?页"),
+    ("slide", rf"(?:(?i:slides?|diapositives?|folien?|幻灯片)\s?|#slide=){_several(_PAGE)}"),
+    ("lines", rf"(?:(?i:lines?\s|ll?\.\s?)|L)(?<value>\d{{1,9}}(?:{DASH}L?\d{{1,9}})?)(?!\w)"),
+    ("cells", rf"(?<value>(?:[\w\\]+|'(?:[^'\n]|'')+')!(?:{_CELLS}|(?=[\s,;；)）]|$)))"),
+    ("cells", rf"(?i:cells?|range)\s{_several(_CELLS)}"),
+    ("cells", rf"(?i:rows?)\s{_several(r'[0-9]{1,7}(?![0-9])')}"),
+    ("sheet", rf"(?i:(?:work)?sheet|tab):?\s(?:{_QUOTED}|(?<value>[\w-]+(?: [\p{{Lu}}\d]\w*(?<!{_CELL}))*))"),
+    ("sheet", rf"(?:{_QUOTED}|(?<value>\p{{Lu}}\w*))\s(?:sheet|tab)\b"),
+    (
+        "clause",
+        rf"(?:{_CLAUSE_WORD}\s?|(?<={SECTION_CELL}\s*)){_several(_NUMBER)}(?<!{SECTION_CELL}\s*[A-Z])",
+    ),
+    ("clause", rf"§(?<value>{CLAUSE})(?![\w ])"),
+    ("exhibit", rf"(?<value>{_EXHIBIT_WORD}\s?{_NUMBER}(?:{DASH}{_NUMBER})?)"),
+    ("title", rf"{_HEADING}:?\s?{_QUOTED}"),
+    ("title", rf"{_QUOTED}\s(?i:section|heading|clause)\b"),
+    ("title", r"#(?<value>[\w%-]+)"),
+]
+# These could be ordinary prose, so they count only where nothing but a citation is expected.
+_BARE_FORMS: list[tuple[Kind, str]] = [
+    ("page", rf"at\s{_several(_PAGE)}{_ENDS}"),
+    ("cells", rf"(?<value>{_CELLS}){_ENDS}"),
+    ("clause", rf"(?<value>\d{{1,3}}(?:\.\d{{1,3}})+(?:\(\w+\))*)(?:{_ENDS}|(?=\s\p{{Lu}}))"),
+    ("title", rf"{_HEADING}(?::\s?|\s|(?<=§)){_WORDS}"),
+]
+_NAMED = [(kind, regex.compile(form)) for kind, form in _FORMS]
+_BARE = [(kind, regex.compile(form)) for kind, form in _BARE_FORMS]
+_CAPTION = regex.compile(rf"{_QUOTED}|\((?=\p{{Lu}}){_WORDS}\)|\*{_WORDS}\*|(?=\p{{Lu}}){_WORDS}")
 _WITHIN = regex.compile(rf"§ ?“(?<within>{ATTACHMENT}[^“”\n]+)” ")
-_ONE = rf"(?<landmark>(?:{_WITHIN.pattern})?(?:{'|'.join(_FORMS.values())}))(?: \(OCR\))?"
-LANDMARKS = rf"{_ONE}(?:, {_ONE})*"
+_JOINT = regex.compile(rf"[`*_]{{0,2}}(?:[,，:†]|\s?[>›→/—–]|\s-|\s*[{PAGE_CELL}{SECTION_CELL}])?\s*")
+_JOINT_WORD = regex.compile(r"(?:at|on|in|and|&)\s")
+_OPENS = regex.compile(r"[(\[]")
+_CLOSES = regex.compile(r"[)\]]")
+_REMARK = regex.compile(r" \(OCR\)")
+# Where a place may start that follows no file's name.
+STARTS = regex.compile(
+    rf"(?<![\w.'’/#-])(?:PDF\s)?(?:{_PAGE_WORD}|{_CLAUSE_WORD}\s?|(?i:slides?)\s)(?=[\dA-Zivx“\"'‘])"
+)
+_LONGEST_CAPTION = 8  # words
 
 
 @dataclass(frozen=True)
@@ -35,72 +91,64 @@ class Landmark:
     kind: Kind
     value: str
     within: str = ""  # the title of an e-mail's attachment
-
-    @classmethod
-    def read(cls, written: str) -> "Landmark":
-        within = _WITHIN.match(written)
-        for kind, pattern in _PATTERNS.items():
-            if found := pattern.fullmatch(written, within.end() if within else 0):
-                return cls(written, kind, found["value"], within["within"] if within else "")
-        return cls(written, "title", written)
-
-    def passages(self, document: Document, read_on: bool) -> list[Passage]:
-        """All that it may name, as a heading or a clause's number can recur.
-
-        We name a passage by where it starts. `read_on` takes in the rest of one that starts there.
-        """
-        lines = set()
-        positions = document.positions(Block(1, len(document.lines)))
-        for position, following in zip(
-            positions, [*positions[1:], Position(len(document.lines))], strict=False
-        ):
-            if self._is_at(position):
-                lines.update(range(position.line + 1, following.line + 1))
-        if self.kind == "title":
-            every = range(1, len(document.lines) + 1)
-            lines.update(n for n in every if _is_under(self.value, document, n))
-        if not lines and self.kind in ("clause", "title") and self.value.count("–") == 1:
-            tops, ends = (
-                replace(self, kind="clause", value=each).passages(document, read_on=False)
-                for each in self.value.split("–")
-            )
-            for top in tops:  # a range of clauses
-                end = next((each.end for each in ends if each.end >= top.start), 0)
-                lines.update(range(top.start, end + 1))
-        if self.within:
-            lines = {n for n in lines if _is_under(self.within, document, n)}
-        if read_on and self.kind in ("clause", "title"):
-            for block in document.blocks:
-                if held := lines.intersection(range(block.start, block.end + 1)):
-                    lines.update(range(min(held), block.end + 1))
-        runs = [list(run) for _, run in groupby(enumerate(sorted(lines)), lambda each: each[1] - each[0])]
-        return [document.passage(run[0][1], run[-1][1]) for run in runs]
-
-    def _is_at(self, position: Position) -> bool:
-        match self.kind:
-            case "leaf":
-                return position.page == int(self.value)
-            case "page":  # Others may mean the printed number or the PDF's own.
-                ends = [int(number) for number in re.findall(r"\d+", self.value)]
-                numbers = [str(position.page), position.page_label or ""]
-                return any(each.isdecimal() and ends[0] <= int(each) <= ends[-1] for each in numbers)
-            case "slide":
-                return position.slide == int(self.value)
-            case "cells":
-                sheet, _, cells = self.value.rpartition("!")
-                sheet = sheet[1:-1].replace("''", "'") if sheet.startswith("'") else sheet
-                wanted, own = _rows(cells), _rows(position.cells or "")
-                inside = not wanted or bool(own and own[0] <= wanted[-1] and wanted[0] <= own[-1])
-                return inside and " ".join((position.sheet or "").split()) == sheet
-            case _:
-                return bool(
-                    re.match(rf"{re.escape(self.value)}(?:$|[.(])", short_title(position.clause or ""))
-                )
+    loose: bool = False  # it may be a description, so the file need not have it
 
 
-def _is_under(title: str, document: Document, line: int) -> bool:
-    return title in map(short_title, document.heading(Block(line, line)).split(" > "))
+def landmarks_at(text: str, at: int, end: int, bare: bool) -> tuple[list[Landmark], int]:
+    """The places that `text` names from `at` on, and where they end. `bare` is true within a citation."""
+    found: list[Landmark] = []
+    while len(found) < 50 and (joint := _JOINT.match(text, at, end)):
+        word, opener = _JOINT_WORD.match(text, joint.end(), end), _OPENS.match(text, joint.end(), end)
+        more, stop = _one(text, joint.end(), end, bare)
+        if not more and word:
+            more, stop = _one(text, word.end(), end, bare)
+        if not more and opener and not found:  # a.pdf (p. 3)
+            more, stop = landmarks_at(text, opener.end(), min(end, at + 200), bare=False)
+            more, stop = (more, stop + 1) if _CLOSES.match(text, stop, end) else ([], at)
+        if not more and joint.end() > at and "\n" not in joint[0] and (bare or (found and opener)):
+            more, stop = _caption(text, joint.end(), end, found)
+        if not more:
+            break
+        remark = _REMARK.match(text, stop, end)
+        found, at = found + more, remark.end() if remark else stop
+    return list(_with_sheets(found)), at
 
 
-def _rows(cells: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d{1,9}", cells)]
+def _one(text: str, at: int, end: int, bare: bool) -> tuple[list[Landmark], int]:
+    within = _WITHIN.match(text, at, end)
+    for start in (within.end(), at) if within else (at,):
+        for kind, pattern in _NAMED + _BARE * bare:
+            if found := pattern.match(text, start, end):
+                title = within["within"] if within and start > at else ""
+                values = found.captures("value")
+                label = text[at : found.starts("value")[0]] or ("p. " if kind == "page" else "")
+                written = [text[at : found.end()]] if len(values) == 1 else [label + one for one in values]
+                loose = kind == "exhibit"
+                return [
+                    Landmark(one, kind, value, title, loose)
+                    for one, value in zip(written, values, strict=True)
+                ], found.end()
+    return [], at
+
+
+def _caption(text: str, at: int, end: int, before: list[Landmark]) -> tuple[list[Landmark], int]:
+    """A heading with no word to announce it. A longer quotation is left to the claim."""
+    found = _CAPTION.match(text, at, end)
+    # A full stop within a word is that of another file's name.
+    if not found or len(found[0].split()) > _LONGEST_CAPTION or regex.match(r"\.\w", text, pos=found.end()):
+        return [], at
+    if before and found[0][0] in '“"' and len(found[0].split()) > 3 and not found["value"].istitle():
+        return [], at
+    return [Landmark(found[0], "title", found["value"], loose=True)], found.end()
+
+
+def _with_sheets(found: list[Landmark]) -> Iterator[Landmark]:
+    """Cells that follow a sheet's name are on that sheet."""
+    sheet = ""
+    for one, following in zip(found, [*found[1:], None], strict=False):
+        if one.kind in ("sheet", "title") and following and following.kind == "cells":
+            sheet = one.value
+        elif one.kind == "cells" and sheet and "!" not in one.value:
+            yield replace(one, written=f"{sheet} {one.written}", value=f"{sheet}!{one.value}")
+        else:
+            yield one

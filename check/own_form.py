@@ -1,6 +1,5 @@
 """Reading our own Markdown, where a bracket of citations closes each claim, even within a sentence."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,9 +11,9 @@ from ..report.labels import LANGUAGES
 from ..review.quotes import CODE_SPAN
 from ..state import Support
 from .blocks import Block, blocks
-from .citations import mentions
-from .places import Places
+from .citations import Mention
 from .prose import CITED, Prose
+from .scanning import Scanner
 from .statements import Reader, Statement
 
 FAILED = "\ue002"  # stands for a failure and its reason, which may quote and cite anything
@@ -54,10 +53,10 @@ def is_own_form(text: str) -> bool:
     return bool(_FAILURE.search(text) or (_FOOTER.search(text) and not _RELEASED_QUOTE.search(text)))
 
 
-def own_statements(text: str, places: Places) -> list[Statement]:
+def own_statements(text: str, scanner: Scanner) -> list[Statement]:
     text = _SEARCHED.sub(lambda note: " " * len(note[0]), text)
     text, found = blocks(QUESTION_NOTE.sub(lambda note: " " * len(note[0]), text))
-    reader = _OwnReader(text, places)
+    reader = _OwnReader(text, scanner)
     reader.read(found)
     return [replace(statement, own=True) for statement in reader.found]
 
@@ -73,6 +72,8 @@ class _OwnReader(Reader):
                     self.continued(passage, block)
                 passage = None
                 continue
+            if block.kind == "header":
+                continue
             lead_in = lead_ins.get(block.depth - (block.kind == "item"))
             if block.kind == "row":
                 self.found += self.cells(block, lead_in)
@@ -85,7 +86,7 @@ class _OwnReader(Reader):
                 cited = made[-1] if made and not made[-1].failed else None
                 lead_ins[block.depth] = cited or (lead_in if block.kind == "item" else None)
 
-    def prose(self, start: int, end: int) -> Prose:
+    def prose(self, start: int, end: int, bare: bool = False) -> Prose:
         said = _FAILURE.sub(lambda failure: FAILED.ljust(len(failure[0])), self.text[start:end])
         if FAILED in said:
             self.text = self.text[:start] + said + self.text[end:]
@@ -93,12 +94,15 @@ class _OwnReader(Reader):
         code = [span.span() for span in CODE_SPAN.finditer(self.text, start, end)]
         found = [
             each
-            for each in mentions(self.text, start, end, self.places)
-            if not any(
+            for each in self.scanner.mentions(self.text, start, end)
+            if each.citations
+            and all(one.has_lines or (one.landmark and one.written) for one in each.citations)
+            and not each.passing
+            and not any(
                 a <= each.start < b and not (a == each.start and each.citations[0].paths) for a, b in code
             )
         ]
-        return Prose.of(self.text, start, end, found)
+        return Prose.of(self.text, start, end, [_within_brackets(each) for each in found])
 
     def cells(self, block: Block, lead_in: Statement | None) -> Iterator[Statement]:
         cells = [self.prose(*span) for span in block.cells]
@@ -116,6 +120,7 @@ class _OwnReader(Reader):
             claim.citations += [citation for each in bracket.mentions for citation in each.citations]
             if ending["bracket"]:
                 claim.support = _SUPPORTS.get(ending["label"]) or "stated"
+            claim.span = (last.span[0] if last.text else bracket.span[0], bracket.span[1])
             claim.failed = bool(ending["failed"])
             claim.context += prose.text[slice(*ending.span("more"))]
             yield from self.unbracketed(earlier, claim)
@@ -126,13 +131,14 @@ class _OwnReader(Reader):
         yield from self.unbracketed(rest, None if done else lead_in, introduced)
 
     def claim(self, sentence: Prose, stop: str = "") -> Statement:
-        line = bisect_right(self.line_starts, sentence.offset + len(sentence.text.rstrip()))
+        line = self.line_at(sentence.offset + len(sentence.text.rstrip()))
         # A place that is no document's, as in a traceback, is part of what the sentence says.
         if any(citation.paths for each in sentence.mentions for citation in each.citations):
             return self.statement(sentence)
         title = _BOLD_LEAD_IN.match(sentence.text)
         text = _plain(sentence.text[title.end() if title else 0 :])
-        return Statement(text and text + stop, line, [], context=_plain(title[0]) if title else "")
+        context = _plain(title[0]) if title else ""
+        return Statement(text and text + stop, line, [], context=context, span=sentence.span)
 
     def unbracketed(
         self, sentences: list[Prose], cited: Statement | None, introduced: bool = False
@@ -156,3 +162,11 @@ def _plain(markdown: str) -> str:
     """The text without its styles, which is what the rules saw when it was written."""
     tokens = _INLINE.parseInline(" ".join(markdown.replace("\\|", "|").split()))[0].children or []
     return "".join(token.content for token in tokens).strip()
+
+
+def _within_brackets(mention: Mention) -> Mention:
+    return (
+        replace(mention, start=mention.start + 1, end=mention.end - 1, aside=False)
+        if mention.aside
+        else mention
+    )

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections import defaultdict
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 import regex
@@ -36,6 +37,17 @@ class Places:
         if (written, link) not in self._found:
             self._found[written, link] = self._find(_canonical(written), link)
         return self._found[written, link]
+
+    def find_loosely(self, written: str) -> list[str]:
+        """The files of that name, whatever its case and folders. An upload loses those, or gains others."""
+        return self._by_plain_name.get(_plain_name(written), [])
+
+    @cached_property
+    def _by_plain_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.paths.values():
+            found.setdefault(_plain_name(path), []).append(path)
+        return found
 
     def is_misspelt(self, written: str) -> bool:
         """Whether it is a file's path, folder and all, with the ending mistyped or left out."""
@@ -76,3 +88,7 @@ class Places:
 
 def _canonical(path: str) -> str:
     return posixpath.normpath(composed(path).replace("\\", "/"))
+
+
+def _plain_name(path: str) -> str:
+    return regex.sub(r"[\s_-]", "", posixpath.basename(_canonical(path)).casefold())

@@ -1,6 +1,7 @@
 """Cutting a block of prose into the sentences that its citations belong to."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -21,7 +22,9 @@ _GROUP = rf"(?:(?:{_FILLER})[:：]?\s*)?[`*_]*{CITED}++[`*_]*"
 _GROUPS = rf"{_GROUP}(?:[\s,;，；、&]*{_GROUP})*"
 _BRACKETED = rf"[*_]*(?:[(\[（【]\s*{_GROUPS}\s*[)\]）】][*_]*)+"
 # A citation after the full stop belongs before it, unless it is the subject of what follows.
-_TRAILING = rf"(?:\s*{_BRACKETED}|\s*{_GROUPS}(?![{CITED}`*_]|[:：,，]|[ \t]*[\p{{Ll}}{CJK}]))*+[.。]?"
+_TRAILING = (
+    rf"(?:\s*{_BRACKETED}|{CITED}++|\s*{_GROUPS}(?![{CITED}`*_]|[:：,，]|[ \t]*[\p{{Ll}}{CJK}]))*+[.。]?"
+)
 _BREAK = regex.compile(
     rf"(?:{STOP}[)*_{QUOTED}]*+{_TRAILING}(?=\s++\P{{Ll}}|\s*$)"
     rf"|{WIDE_STOP}[）*{QUOTED}]*+{_TRAILING}"
@@ -46,9 +49,10 @@ class Prose:
 
     @classmethod
     def of(cls, text: str, start: int, end: int, mentions: Sequence[Mention]) -> "Prose":
-        outline = text[start:end]
+        masked = list(text[start:end])
         for mention in mentions:
-            outline = _masked(outline, mention.start - start, mention.end - start, CITED)
+            masked[mention.start - start : mention.end - start] = CITED * (mention.end - mention.start)
+        outline = "".join(masked)
         for each in quotations(outline):
             inner = outline[each.start : each.end]
             if CITED not in inner:  # its own full stop may end the sentence
@@ -60,8 +64,18 @@ class Prose:
         return cls(text[start:end], outline, start, mentions)
 
     def part(self, start: int, end: int) -> "Prose":
-        inside = [each for each in self.mentions if start <= each.start - self.offset < end]
-        return Prose(self.text[start:end], self.outline[start:end], self.offset + start, inside)
+        first, stop = (
+            bisect_left(self.mentions, self.offset + at, key=lambda m: m.start) for at in (start, end)
+        )
+        return Prose(
+            self.text[start:end], self.outline[start:end], self.offset + start, self.mentions[first:stop]
+        )
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """Where it stands in the report, without the space around it."""
+        start = self.offset + len(self.text) - len(self.text.lstrip())
+        return start, start + len(self.text.strip())
 
     @property
     def asserts(self) -> bool:
@@ -80,9 +94,10 @@ class Prose:
         text, outline = self.text, self.outline
         for mention in reversed(self.mentions):
             start, end = mention.start - self.offset, mention.end - self.offset
-            label = mention.label if len(mention.label.split()) > 1 or "`" in mention.label else ""
-            text = text[:start] + (label or CITED) + text[end:]
-            outline = outline[:start] + ("x" * len(label) or CITED) + outline[end:]
+            label = mention.label if mention.passing or re.search(r"\S\s+\S|`", mention.label) else ""
+            mark = f"({CITED})" if mention.aside else CITED
+            text = text[:start] + (label or mark) + text[end:]
+            outline = outline[:start] + ("x" * len(label) or mark) + outline[end:]
         near = max(0, outline.find(CITED) - 40) if CITED in outline else len(outline)
         for found in reversed(list(_REMOVED.finditer(outline, near))):
             text = text[: found.start()] + text[found.end() :]
@@ -125,7 +140,3 @@ def unescaped(text: str) -> str:
         piece if index % 2 else _ESCAPE.sub(r"\1", piece).replace("&lt;", "<")
         for index, piece in enumerate(pieces)
     )
-
-
-def _masked(text: str, start: int, end: int, mask: str) -> str:
-    return text[:start] + mask * (end - start) + text[end:]

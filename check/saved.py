@@ -18,10 +18,10 @@ from ..review.rules import check_claim
 from ..state import Issue, Record
 from ..text.lines import pointer
 from ..text.safe import visible_json
+from .by_lines import renumbered
+from .citations import line_mentions
 from .findings import Edit, Finding, Fix, Pointer, Reading
 from .places import Places
-from .statements import statements
-from .written import renumbered
 
 _JSON_TOKEN = regex.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},:]|[^\s\[\]{},:"]+')
 Key = tuple[str | int, ...]
@@ -169,7 +169,9 @@ def _in_markdown(text: str, span: tuple[int, int], markdown: str, moves: Moves, 
     """The same corrections in Markdown that was edited, or that an earlier release wrote."""
     edits = [
         edit
-        for citation in {each for statement in statements(markdown, places) for each in statement.citations}
+        for citation in {
+            one for each in line_mentions(markdown, 0, len(markdown), places) for one in each.citations
+        }
         for path in citation.paths[:1]
         if (lines := moves.get((path, citation.first, citation.last)))
         for edit in renumbered(markdown, citation, lines["start"], lines["end"])

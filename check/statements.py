@@ -8,10 +8,12 @@ from dataclasses import dataclass, field, replace
 import regex
 
 from ..state import Support
-from .blocks import Block, blocks
-from .citations import Citation, Mention, mentions
-from .places import Places
+from .blocks import Block
+from .citations import Citation, Mention
+from .findings import Scope
 from .prose import CITED, Prose, unescaped
+from .references import References
+from .scanning import SOURCE, Scanner
 
 # The marks that the first release put after each claim, in each language that it wrote them in.
 _SUPPORTS: dict[Support, str] = {
@@ -26,9 +28,8 @@ _MARK = regex.compile(
     r"(?:[,，][^()]*)?\)[*_]?"
 )
 _FAILED = "**✗ "
-_DEFINITION = regex.compile(r"^[ \t]*\[(?<name>\^?[^\[\]\n]{1,40})\]:?[ \t]+(?<body>.+)", regex.MULTILINE)
-_REFERENCE = regex.compile(
-    r"\[(?<label>[^\[\]\n^]*\p{L}[^\[\]\n]*)\]\[(?<name>[^\[\]\n]+)\]|\[(?<name>[^\[\]\n]{1,40})\](?![(:])"
+_SOURCE_COLUMN = regex.compile(
+    rf"\W*{SOURCE}(?: (?:files?|documents?))?(?:\(s\))?\W*|(?i:\W*(?:files?|documents?)\W*)"
 )
 _ATTRIBUTION = regex.compile(rf"(?:^|\s)(?:[—–―]+|--)\s*[`*_(]*{CITED}[^\w]*$")
 _CALLOUT = regex.compile(
@@ -50,9 +51,11 @@ class Statement:
     context: str = ""  # what else it gave as evidence, such as a tool's result
     failed: bool = False  # the file itself says that it failed review
     own: bool = False  # it is in the Markdown that we write
-    borrows: bool = (
-        False  # it cites nothing, and these citations of a neighbour may or may not be meant for it
-    )
+    # In our own Markdown, it cites nothing, and a neighbour's citations may or may not be meant for it.
+    borrows: bool = False
+    span: tuple[int, int] = (0, 0)
+    scope: Scope = "own"
+    about: str = ""  # what a reader knows when they come to it, such as its heading
 
     @property
     def cites_tool(self) -> bool:
@@ -63,40 +66,47 @@ class Statement:
 @dataclass
 class Reader:
     text: str
-    places: Places
-    notes: dict[str, tuple[Citation, ...]] = field(default_factory=dict)
+    scanner: Scanner
     found: list[Statement] = field(default_factory=list)
+    quoted: set[Block] = field(default_factory=set)  # those that became part of the claim above
 
     def __post_init__(self) -> None:
         self.line_starts = [0, *(found.end() for found in regex.finditer("\n", self.text))]
+        self.references = References(self.scanner)
+        self._read: dict[tuple[int, int], Prose] = {}
 
-    def read_notes(self, block: Block) -> None:
-        """Footnotes and link definitions cite on behalf of the sentences that refer to them."""
-        for note in _DEFINITION.finditer(self.text, block.start, block.end):
-            cited = _citations(mentions(self.text, *note.span("body"), self.places))
-            if cited and self.text.count(f"[{note['name']}]") > 1:
-                self.notes[note["name"]] = tuple(cited)
-                self.text = self.text[: note.start()] + " " * len(note[0]) + self.text[note.end() :]
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
 
-    def prose(self, start: int, end: int) -> Prose:
-        found = mentions(self.text, start, end, self.places)
-        for use in _REFERENCE.finditer(self.text, start, end) if self.notes else ():
-            free = not any(each.start < use.end() and use.start() < each.end for each in found)
-            if use["name"] in self.notes and free:
-                found.append(Mention(*use.span(), self.notes[use["name"]], use["label"] or ""))
-        return Prose.of(self.text, start, end, sorted(found, key=lambda mention: mention.start))
+    def prose(self, start: int, end: int, bare: bool = False) -> Prose:
+        if (start, end) not in self._read:
+            found = self.scanner.mentions(self.text, start, end, bare)
+            for mark in self.references.marks(self.text, start, end):
+                inside = [each for each in found if mark.start <= each.start and each.end <= mark.end]
+                if all(each in inside or each.end <= mark.start or mark.end <= each.start for each in found):
+                    found = [*(each for each in found if each not in inside), mark]
+            self._read[start, end] = Prose.of(self.text, start, end, sorted(found, key=lambda one: one.start))
+        return self._read[start, end]
 
     def statement(self, prose: Prose) -> Statement:
-        citations = _citations(prose.mentions)
-        line = bisect_right(self.line_starts, prose.mentions[0].start)
+        # A sentence that has a citation proper is only speaking of the other files that it names.
+        proper = [each for each in prose.mentions if not each.passing]
+        citations = _citations(proper or prose.mentions)
+        for each in (one for one in prose.mentions if one.passing and proper):
+            citations += [
+                one for one in each.citations if one.problem or not any(x.has_lines for x in citations)
+            ]
         said = prose.wording()
-        return Statement(said if prose.asserts or re.search(r"[\"“«「]", said) else "", line, citations)
+        text = said if prose.asserts or re.search(r"[\"“«「]", said) else ""
+        line = self.line_at((proper or prose.mentions)[0].start)
+        return Statement(text, line, citations, span=prose.span, scope="own" if proper else "passing")
 
     def statements(self, prose: Prose, whole: bool) -> Iterator[Statement]:
-        if not prose.mentions:
+        if not any(each.citations for each in prose.mentions):
             return
         if not _MARK.search(prose.outline):
-            yield from map(self.statement, prose.claims(whole))
+            parts = (self.statement(each) for each in prose.claims(whole) if each.mentions)
+            yield from (each for each in parts if each.citations)
             return
         for piece in regex.finditer(r"(?s)(?:^|<br>)\K(?:(?!<br>).)+", prose.outline):
             part = prose.part(*piece.span())
@@ -116,10 +126,15 @@ class Reader:
         if backing.mentions:
             text = prose.part(0, mark.start()).wording()
             rest = self.statement(backing)
-            yield replace(rest, text=text, support=_support(mark), context=rest.text, failed=failure >= 0)
+            marked = replace(rest, text=text, support=_support(mark), span=prose.span)
+            yield replace(marked, context=rest.text, failed=failure >= 0)
 
     def row(self, block: Block) -> Iterator[Statement]:
-        cells = [self.prose(*span) for span in block.cells]
+        titles = [*block.headers, *[""] * len(block.cells)]
+        cells = [
+            self.prose(*span, bare=self._is_source(span, title))
+            for span, title in zip(block.cells, titles, strict=False)
+        ]
         label = cells[0].wording() if cells and not cells[0].mentions else ""
         plain = [
             (index, cell.wording())
@@ -135,15 +150,26 @@ class Reader:
                     continue
                 # A source column speaks for the row, or for the cells since the last such column.
                 after = max((each for each in sources if each < index), default=-1)
-                said = [text for at, text in plain if len(sources) == 1 or after < at < index]
-                yield replace(statement, text=" | ".join(filter(None, [*said, statement.text])))
+                said = {at: text for at, text in plain if len(sources) == 1 or after < at < index}
+                spans = [cells[at].span for at in [*said, index]]
+                yield replace(
+                    statement,
+                    text=" | ".join(filter(None, [*said.values(), statement.text])),
+                    span=(min(spans)[0], max(spans)[1]),
+                    scope="own" if said and statement.citations[0].landmark else statement.scope,
+                    about=f"Columns: {' | '.join(titles[at] for at in said)}",
+                )
+
+    def _is_source(self, cell: tuple[int, int], title: str) -> bool:
+        said = self.text[slice(*cell)].strip()
+        return bool(_SOURCE_COLUMN.fullmatch(title) and re.search(r"\w\w", said)) and said.lower() != "n/a"
 
     def read(self, found: list[Block]) -> None:
         before: tuple[Block, Prose] | None = None  # the last block with words of its own
         open_claim: Statement | None = None  # that block's last claim, which a quotation may continue
         for block in found:
-            if block.kind == "row":
-                self.found += self.row(block)
+            if block.kind in ("row", "header"):
+                self.found += self.row(block) if block.kind == "row" else self.titles(block)
                 before = open_claim = None
                 continue
             prose = self.prose(block.start, block.end) if block.kind != "fence" else None
@@ -152,12 +178,19 @@ class Reader:
                 continue
             made = self.quotation(prose) if block.kind == "quote" else []
             made = made or list(self.statements(prose, whole=block.kind == "item"))
-            if made and not prose.asserts and not made[0].support and before and _hangs_on(block, before[0]):
+            is_source = made and not prose.asserts and not made[0].support
+            if is_source and before and _hangs_on(block, before[0], made[0]):
                 open_claim = self.attach(made[0], open_claim, *before)
                 continue
             self.found += made
             open_claim = made[-1] if made and prose.ends_cited else None
             before = (block, prose) if prose.asserts else None
+
+    def titles(self, block: Block) -> Iterator[Statement]:
+        """A citation in a table's header is meant for the cells below it."""
+        for cell in (self.prose(*span) for span in block.cells):
+            if any(each.citations for each in cell.mentions):
+                yield replace(self.statement(cell), text="")
 
     def quotation(self, prose: Prose) -> list[Statement]:
         """A block quote that ends "— a.md:12"."""
@@ -175,30 +208,19 @@ class Reader:
         if block.kind == "fence" and claim.text and not _INTRODUCES.search(claim.text):
             return None  # an example, which may well be the writer's own
         claim.text = _with_quote(claim.text, body)
+        self.quoted.add(block)
         return claim if block.kind == "quote" else None
 
     def attach(self, source: Statement, claim: Statement | None, block: Block, prose: Prose) -> Statement:
         """Give a "Source: a.md:12" line to the claim above it."""
         if claim is None:
             said = prose.wording()
-            claim = replace(
-                source, text=_with_quote("", said) if block.kind == "quote" else said, citations=[]
-            )
+            text = _with_quote("", said) if block.kind == "quote" else said
+            claim = replace(source, text=text, citations=[], span=prose.span, scope="own")
             self.found.append(claim)
         claim.citations += source.citations
         claim.text = f"{claim.text} {source.text}".strip()
         return claim
-
-
-def statements(text: str, places: Places) -> list[Statement]:
-    """Every claim in `text` that cites, in order. Citations inside code fences are examples, not claims."""
-    text, found = blocks(text)
-    reader = Reader(text, places)
-    for block in found:
-        if block.kind in ("paragraph", "item"):
-            reader.read_notes(block)
-    reader.read(found)
-    return reader.found
 
 
 def _citations(found: Sequence[Mention]) -> list[Citation]:
@@ -209,12 +231,13 @@ def _support(mark: regex.Match[str]) -> Support:
     return next(support for support in _SUPPORTS if mark[support])
 
 
-def _hangs_on(block: Block, before: Block) -> bool:
+def _hangs_on(block: Block, before: Block, source: Statement) -> bool:
     if before.kind == "heading":
         return False
     if block.kind == "item":
         return before.kind == "item" and block.depth > before.depth
-    return block.depth >= before.depth
+    # A page or a file covers the sentences above it one by one, and they are dealt with later.
+    return block.depth >= before.depth and (before.kind == "quote" or source.citations[0].has_lines)
 
 
 def _with_quote(text: str, quote: str) -> str:

@@ -1,249 +1,152 @@
-"""The rules on Markdown or text that somebody wrote, where the paths and line numbers may be anything."""
+"""Reading a report, and putting each of its claims through the rules."""
 
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import regex
-
 from ..corpus.folder import Folder
 from ..corpus.own_output import question_in
-from ..errors import Unreadable
-from ..review.content_words import content_words
-from ..review.figures import figures, shows_a_sum
-from ..review.quotes import Quotation, quotations
-from ..review.rules import check_terms, missing_quotes, shown, without
-from ..state import Issue, Passage, ToolResult
-from ..text.language import detect
+from ..review.figures import shows_a_sum
+from ..state import Issue
 from ..text.lines import pointer
+from .blocks import blocks
+from .by_lines import check_lines, renumbered, wrong_if_shared
+from .by_place import check_places
 from .citations import Citation
-from .findings import Edit, Finding, Fix, Pointer, Reading
+from .findings import Finding, Fix, Reading, Unchecked, Uncited
+from .locating import chosen, stretches
+from .naming import Names
 from .own_form import is_own_form, own_statements
 from .places import Places
-from .sources import Place, Sources
-from .statements import Statement, statements
+from .scanning import Scanner
+from .sources import Search, Sources
+from .spreading import with_neighbours
+from .statements import Reader, Statement
+from .works import Works
 
-_INFERENCE = regex.compile(r"\b(?:infer(?:red|ence)?|presumably|déduit\w*|déduction)\b|推断|推测", regex.I)
-_ASKERS = regex.compile(r"\b(?:your|votre|vos)\b|[你您]的", regex.I)
-_COMPARISON = regex.compile(
-    r"\b(?:so|than|within|under|over|above|below|exceeds?|only|donc|dépasse\w*|seuls?)\b|[超低高只]|所以",
-    regex.I,
-)
-_RANGE = regex.compile(r"\d+(?:C\d+)?(?<joiner>\D+)\d+")
+NO_CLAIM = "No sentence cites it, so there is nothing to hold against it."
 
 
-def read_written(text: str, folder: Folder, file: Path | None) -> Reading:
-    places = Places(folder, file and file.parent)
-    # The file may lie among the documents, and its own quotes prove nothing.
-    sources = Sources(folder, [path for path in places.paths.values() if folder.root / path != file])
-    claims, edits, fixes = [], {}, {}
-    disputed = set()  # a footnote serves several claims, which may not agree on where it should point
-    found = own_statements(text, places) if is_own_form(text) else statements(text, places)
-    question = question_in(text)
-    cited_text = "\n".join(statement.text for statement in found if not statement.borrows)
-    sums = {
-        one.text for one in found if one.own and shows_a_sum(one.text)
-    }  # Others may repeat their results.
-    for statement in found:
+def sources_for(folder: Folder, file: Path | None, search: Search | None = None) -> Sources:
+    """The file may lie among the documents, and its own quotes prove nothing."""
+    return Sources(folder, [path for path in folder.paths() if folder.root / path != file], search)
+
+
+def read_written(
+    text: str, folder: Folder, file: Path | None, sources: Sources | None = None, own: bool = False
+) -> Reading:
+    places, sources = Places(folder, file and file.parent), sources or sources_for(folder, file)
+    scanner = Scanner(Names(text, places, Works(sources.paths, sources.document)))
+    found = own_statements(text, scanner) if own or is_own_form(text) else _statements(text, scanner)
+    return _Checker(text, found, places, sources).reading()
+
+
+def _statements(text: str, scanner: Scanner) -> list[Statement]:
+    """Citations inside code fences are examples. An entry that nothing refers to is a citation with no claim."""
+    blanked, found = blocks(text)
+    reader = Reader(blanked, scanner)
+    reader.text = reader.references.read(text, blanked, found)
+    reader.read(found)
+    unused = [
+        Statement("", reader.line_at(entry.start), list(entry.citations), span=(entry.start, entry.end))
+        for entry in reader.references.entries
+        if not entry.used
+    ]
+    return sorted([*with_neighbours(reader, found), *unused], key=lambda statement: statement.span)
+
+
+class _Checker:
+    def __init__(self, text: str, statements: list[Statement], places: Places, sources: Sources) -> None:
+        self.text, self.statements, self.places, self.sources = text, statements, places, sources
+        self.question = question_in(text)
+        self.found = Reading([], [], [])
+        self._moves: dict[Citation, list[tuple[int, tuple[int, int] | None]]] = {}
+        claimed = [one for one in statements if one.text and not one.borrows]
+        self._cited_text = "\n".join(one.text for one in claimed)
+        self._sums = {
+            one.text for one in claimed if one.own and shows_a_sum(one.text)
+        }  # Others may repeat them.
+        self._used = {each.paths or each.written for one in claimed for each in one.citations}
+
+    def reading(self) -> Reading:
+        for statement in self.statements:
+            self.found.claims.extend(self._claims(statement))
+        for citation, moves in self._moves.items():
+            # A footnote serves several claims, which may not agree on where it should point.
+            line, lines = moves[0]
+            if lines and all(other == lines for _, other in moves):
+                self.found.edits.extend(renumbered(self.text, citation, *lines))
+                self.found.fixes.append(
+                    Fix(line=line, old=str(citation), new=pointer(citation.written, *lines))
+                )
+        return self.found
+
+    def _claims(self, statement: Statement) -> Iterator[Finding]:
         if statement.borrows:
-            if question is not None:
-                claims += _wrong_if_shared(statement, f"{question}\n{cited_text}", places, sources)
-            continue
-        statement = replace(statement, context="\n".join([statement.context, *(sums - {statement.text})]))
-        finding, moves = _check(statement, question, places, sources)
-        claims.append(finding)
-        for citation in statement.citations:
-            first, last = moves.get(citation, (citation.first, citation.last))
-            new = Fix(line=statement.line, old=str(citation), new=pointer(citation.written, first, last))
-            if fixes.setdefault(citation, new).new != new.new or citation not in moves:
-                disputed.add(citation)
+            known = f"{self.question}\n{self._cited_text}"
+            wrong = (
+                [] if self.question is None else wrong_if_shared(statement, known, self.places, self.sources)
+            )
+            yield from wrong
+            self._uncited(statement, not wrong)
+            return
+        context = "\n".join([statement.context, *(self._sums - {statement.text})])
+        usable = list(dict.fromkeys(self._usable(statement)))
+        is_partial = len(usable) < len(set(statement.citations))
+        checked = replace(statement, context=context, citations=usable)
+        if statement.scope == "own" and all(each.has_lines for each in usable) and (usable or statement.own):
+            finding, moves = check_lines(checked, self.question, self.places, self.sources)
+            for citation in usable:
+                self._moves.setdefault(citation, []).append((statement.line, moves.get(citation)))
+            yield finding
+        elif usable:
+            is_loose = is_partial or (statement.scope == "shared" and usable[0].has_lines)
+            checked.scope = "near" if is_loose else statement.scope
+            finding = check_places(checked, self.question, self.places, self.sources)
+            if statement.text or finding.issues or statement.own:
+                yield finding
             else:
-                edits[citation] = list(renumbered(text, citation, first, last))
-    sure = [citation for citation in edits if citation not in disputed]
-    return Reading(claims, [edit for each in sure for edit in edits[each]], [fixes[each] for each in sure])
+                for each in (one for one in usable if one.paths not in self._used):
+                    self._unchecked(statement, each, NO_CLAIM)
+        else:
+            self._uncited(statement, not statement.citations or statement.scope == "near")
+
+    def _usable(self, statement: Statement) -> Iterator[Citation]:
+        """The citations that can be followed, or that fail the claim. The others are noted as unchecked."""
+        is_own = statement.scope in ("own", "passing")
+        for citation in statement.citations:
+            if citation.guessed and not citation.problem:
+                citation = chosen(citation, f"{statement.row} {statement.text}", self.places, self.sources)
+            fault = None if citation.problem else stretches(citation, self.places, self.sources)
+            problem = citation.problem
+            if isinstance(fault, Issue) and not (statement.scope == "own" and _is_its_fault(citation, fault)):
+                reason = fault.reason.removeprefix(f"{citation}: ")
+                problem = reason[0].upper() + reason[1:]
+            if not problem:
+                yield citation
+            elif statement.scope != "near" and (
+                statement.text or citation.written not in self._used or not is_own
+            ):
+                self._unchecked(statement, citation, problem)
+
+    def _unchecked(self, statement: Statement, citation: Citation, reason: str) -> None:
+        self.found.unchecked.append(
+            Unchecked(
+                line=statement.line,
+                text=str(citation),
+                reason=reason,
+                claim=statement.text,
+                span=statement.span,
+            )
+        )
+
+    def _uncited(self, statement: Statement, counts: bool) -> None:
+        if counts and statement.text:
+            self.found.uncited.append(
+                Uncited(line=statement.line, text=statement.text, span=statement.span, about=statement.about)
+            )
 
 
-def renumbered(text: str, citation: Citation, first: int, last: int) -> Iterator[Edit]:
-    """The edits that point a citation at other lines, in the style that it was written in."""
-    for start, end in citation.numbers:
-        written = _RANGE.fullmatch(text, start, end)
-        joiner = written["joiner"] if written else "-L" if text[start - 1] == "L" else "-"
-        yield Edit(start, end, f"{first}{joiner}{last}" if last > first else f"{first}")
-
-
-def _wrong_if_shared(statement: Statement, known: str, places: Places, sources: Sources) -> list[Finding]:
-    """A sentence with no citation is reported only for a figure that nothing in the answer accounts for."""
-    looked_up = [_look_up(citation, places, sources) for citation in statement.citations]
-    evidence = [passage for found in looked_up if isinstance(found, list) for passage in found]
-    if not evidence or statement.cites_tool or statement.support != "stated":
-        return []
-    rest = ToolResult(tool="", args={}, quote=f"{known}\n{statement.row}\n{statement.column}")
-    if not any(issue.kind == "number" for issue in check_terms(statement.text, [*evidence, rest], known)):
-        return []
-    issues = [issue for issue in check_terms(statement.text, evidence, known) if issue.kind == "number"]
-    finding = Finding(text=statement.text, line=statement.line, citations=list(map(Pointer.of, evidence)))
-    return [finding.failing(issues)] if issues else []
-
-
-def _check(
-    statement: Statement, question: str | None, places: Places, sources: Sources
-) -> tuple[Finding, dict[Citation, tuple[int, int]]]:
-    statement = replace(statement, context=f"{statement.context}\n{question or ''}")
-    looked_up = {each: _look_up(each, places, sources, statement.own) for each in statement.citations}
-    issues = [found for found in looked_up.values() if isinstance(found, Issue)]
-    evidence = [passage for found in looked_up.values() if isinstance(found, list) for passage in found]
-    # A word such as "presumably" marks the claim as inferred, unless the cited text has such a word too.
-    owns_up = _INFERENCE.search(statement.text) and not any(
-        _INFERENCE.search(each.quote) for each in evidence
-    )
-    if owns_up and statement.support is None:
-        statement = replace(statement, support="inferred")
-    # We show only the start of a tool's result, and a claim that failed may cite nothing.
-    has_evidence = bool(statement.citations) and not (statement.own and statement.cites_tool)
-    may_quote = has_evidence and statement.support != "not_found"
-    missing = missing_quotes(statement.text, evidence, statement.context) if may_quote else []
-    homes = {quote: _home(quote, statement.citations, sources) for quote in missing}
-    wrong_lines = [_misquoted(quote, found) for quote, found in homes.items() if found or not issues]
-    if has_evidence and not (issues or wrong_lines) and statement.support in (None, "stated", "conflicting"):
-        issues = _against_text(statement, evidence, sources)
-        if statement.own and question is None:
-            issues = _without_askers_figures(statement.text, issues)
-    if statement.failed:
-        issues.append(Issue(kind="failed_before", reason="The file marks it as having failed review."))
-    finding = Finding(
-        text=statement.text or "; ".join(map(str, statement.citations)),
-        line=statement.line,
-        support=statement.support,
-        citations=[each for citation, found in looked_up.items() for each in _pointers(citation, found)],
-        row=statement.row,
-        column=statement.column,
-        judgeable=bool(statement.text) and statement.support != "quoted" and not statement.cites_tool,
-    )
-    return finding.failing(issues + wrong_lines), _moves(statement, looked_up, homes)
-
-
-def _without_askers_figures(text: str, issues: list[Issue]) -> list[Issue]:
-    """An answer may repeat a figure or a name from the question, which a pipe does not keep."""
-    issues = [one for one in issues if one.kind != "identifier" or "; it has " in one.reason]
-    others = [issue for issue in issues if issue.kind != "number"]
-    compares = _COMPARISON.search(text) and len(list(figures(text))) > len(issues) - len(others)
-    return others if compares or _ASKERS.search(text) else issues
-
-
-def _look_up(citation: Citation, places: Places, sources: Sources, own: bool = True) -> list[Passage] | Issue:
-    if len(citation.paths) > 1:
-        options = ", ".join(citation.paths[:4]) + (", …" if len(citation.paths) > 4 else "")
-        return Issue(kind="ambiguous_file", reason=f"{citation}: several files have that name: {options}.")
-    if not citation.paths:
-        nearest = places.nearest(citation.written)
-        hint = f" Did you mean {nearest}?" if nearest else ""
-        return Issue(kind="no_such_file", reason=f"{citation}: no such file among the documents.{hint}")
-    try:
-        document = sources.document(citation.paths[0])
-    except Unreadable as error:
-        return Issue(kind="unreadable_file", reason=f"{citation}: {error.reason}.")
-    if citation.landmark:
-        nowhere = Issue(kind="no_such_place", reason=f"{citation}: the file has no text at such a place.")
-        return citation.landmark.passages(document, read_on=own) or nowhere
-    if not 1 <= citation.first <= citation.last:
-        return Issue(kind="bad_range", reason=f"{citation}: lines count from 1, and the first comes first.")
-    if citation.last > len(document.lines):
-        return Issue(kind="past_end", reason=f"{citation}: the file ends at line {len(document.lines)}.")
-    return [document.passage(citation.first, citation.last)]
-
-
-def _pointers(citation: Citation, found: list[Passage] | Issue) -> list[Pointer]:
-    if isinstance(found, list):
-        return [Pointer.of(passage) for passage in found]
-    path = citation.paths[0] if len(citation.paths) == 1 else citation.written.replace("\\", "/")
-    return [Pointer(path=path, start=citation.first, end=citation.last, quote="")]
-
-
-def _home(quote: Quotation, citations: list[Citation], sources: Sources) -> list[Place]:
-    """Where a quote really is: in the cited files if it is there, or else in any other."""
-    found = []
-    for path in dict.fromkeys(path for citation in citations for path in citation.paths):
-        with suppress(Unreadable):
-            found += sources.quote_in(path, quote.text)
-    return found or sources.quote_anywhere(quote.text)
-
-
-def _misquoted(quote: Quotation, places: list[Place]) -> Issue:
-    if not places:
-        return Issue(kind="quote", reason=f"The quote {shown(quote.text)} is nowhere in the documents.")
-    where = " and ".join(pointer(*place) for place in places[:3]) + (" and more" if len(places) > 3 else "")
-    return Issue(
-        kind="wrong_lines", reason=f"The quote {shown(quote.text)} is at {where}, not in the cited lines."
-    )
-
-
-def _moves(
-    statement: Statement,
-    looked_up: dict[Citation, list[Passage] | Issue],
-    homes: dict[Quotation, list[Place]],
-) -> dict[Citation, tuple[int, int]]:
-    """The citations whose quotes are each in exactly one other place of the same file."""
-    if not homes or any(len(found) != 1 for found in homes.values()):
-        return {}
-    held = [each for each in quotations(statement.text) if each.literal and each not in homes]
-    moves = {}
-    for path in {found[0][0] for found in homes.values()}:
-        lines = [found[0][1:] for found in homes.values() if found[0][0] == path]
-        free = [
-            citation
-            for citation, found in looked_up.items()
-            if citation.paths == (path,)
-            and not citation.landmark
-            and not (isinstance(found, list) and any(_holds(found, each) for each in held))
-        ]
-        first, last = min(lines)[0], max(end for _, end in lines)
-        if len(free) == 1 and (len(lines) == 1 or last - first <= free[0].last - free[0].first):
-            moves[free[0]] = (first, last)
-    return moves
-
-
-def _holds(passages: list[Passage], quote: Quotation) -> bool:
-    return not missing_quotes(f"“{quote.text}”", passages)
-
-
-def _against_text(statement: Statement, evidence: list[Passage], sources: Sources) -> list[Issue]:
-    if not any(re.search(r"\w", each.quote) for each in evidence):
-        cited = ", ".join(map(str, statement.citations))
-        issues = [Issue(kind="wrong_lines", reason=f"{cited} has no text.")]
-    else:
-        issues = check_terms(statement.text, evidence, f"{statement.row}\n{statement.context}")
-    said = content_words(without(statement.text, quotations(statement.text)))
-    cited = "\n".join(f"{each.quote}\n{each.header}" for each in evidence)
-    shared = said & content_words(cited + "\n".join(each.heading.rpartition(" > ")[2] for each in evidence))
-    if not issues and (len(said) < 4 or len(shared) * 4 >= len(said) or quotations(statement.text)):
-        return []
-    better = _better_place(statement.text, said, shared, evidence, sources)
-    if better and shared and statement.own and better.start <= evidence[0].start <= better.end:
-        better = None  # We cite a line or two, and a sound claim may take its other words from around them.
-    hint = f" Did you mean {pointer(better.path, better.start, better.end)}?" if better else ""
-    if issues:
-        return [*issues[:-1], issues[-1].but(reason=issues[-1].reason + hint)]
-    if better or (not shared and _should_share_words(statement.text, said, cited)):
-        kind = "wrong_lines" if better else "unrelated"
-        reason = f"The cited text has {'few' if shared else 'none'} of the claim's words.{hint}"
-        return [Issue(kind=kind, reason=reason)]
-    return []
-
-
-def _better_place(
-    text: str, said: set[str], shared: set[str], evidence: list[Passage], sources: Sources
-) -> Passage | None:
-    """Another passage of the cited file that has most of the claim's words, and that the rules accept."""
-    best = sources.best_passage(evidence[0].path, said) if len(evidence) == 1 else None
-    if not best or len(best[1]) < max(0.7 * len(said), len(shared) + 2):
-        return None
-    return None if check_terms(text, [best[0]]) else best[0]
-
-
-def _should_share_words(claim: str, said: set[str], cited: str) -> bool:
-    """Whether even a paraphrase would share a word: the claim is long, in that language, and has no digit."""
-    language = detect(claim)
-    enough = {"en": 5, "fr": 6, "zh": 12}.get(language or "")
-    return bool(enough and len(said) >= enough and language == detect(cited) and not re.search(r"\d", claim))
+def _is_its_fault(citation: Citation, fault: Issue) -> bool:
+    """A file that is only named may be a scan, or have a namesake, and the claim still be right."""
+    return citation.has_lines or (citation.landmark is not None and fault.kind != "unreadable_file")

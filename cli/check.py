@@ -1,11 +1,11 @@
-"""`chapterverse check`: audit the citations of any Markdown, or re-check a saved answer."""
+"""`chapterverse check`: audit the citations of any report, or re-check a saved answer."""
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,29 +15,37 @@ from ..text.safe import one_line, plain, visible_json
 from . import flags, output
 
 if TYPE_CHECKING:
-    from ..check.audit import Search
-    from ..check.findings import Audit
+    from ..check.findings import Audit, Finding, Unchecked, Uncited
     from ..corpus.corpus import Corpus
-    from ..corpus.folder import Folder
 
 Files = Annotated[
     list[Path],
-    typer.Argument(metavar="FILE...", help="Markdown, text, or an answer saved as .json. '-' reads stdin."),
+    typer.Argument(metavar="FILE...", help="A report in any format, or a saved answer. '-' reads stdin."),
 ]
 Fix = Annotated[
     bool, typer.Option("--fix", help="Correct the line numbers of text found in exactly one place.")
 ]
-AllowUncited = Annotated[bool, typer.Option("--allow-uncited", help="Exit with 0 when nothing is cited.")]
+SearchUncited = Annotated[
+    bool, typer.Option("--uncited", help="Also search for the sentences that cite nothing.")
+]
+Strict = Annotated[
+    bool, typer.Option("--strict", help="Exit with 1 if any citation or sentence is left unchecked.")
+]
+AllowUncited = Annotated[
+    bool, typer.Option("--allow-uncited", help="Exit with 0 when nothing could be checked.")
+]
 Report = Annotated[
     Path | None, typer.Option("-o", "--output", metavar="FILE", help="Also save as .html or .json.")
 ]
-_LEADS = 3
+_EXCERPT = 70  # characters of a claim, where a line number does not find it
 
 
 def command(
     files: Files,
     docs: flags.Docs = None,
     fix: Fix = False,
+    uncited: SearchUncited = False,
+    strict: Strict = False,
     allow_uncited: AllowUncited = False,
     model: flags.Model = None,
     base_url: flags.BaseUrl = None,
@@ -47,6 +55,7 @@ def command(
 ) -> None:
     """Check the citations in a file against the documents."""
     from ..check.audit import audit
+    from ..check.sources import searcher
     from ..corpus.folder import Folder
 
     settings = Settings.load()
@@ -58,7 +67,7 @@ def command(
         from ..models.chat import Chat
 
         chat = Chat.at(endpoint)
-        output.say(f"The claims and their cited text go to {endpoint.host} ({endpoint.model}).")
+        output.say(f"The claims, and passages of the documents, go to {endpoint.host} ({endpoint.model}).")
 
     @cache
     def corpus() -> "Corpus":
@@ -71,7 +80,7 @@ def command(
     for file in dict.fromkeys(files):
         try:
             audits[str(file)] = result = audit(
-                output.read_stdin() if str(file) == "-" else file, folder, chat, search, fix
+                output.read_stdin() if str(file) == "-" else file, folder, chat, search, fix, uncited
             )
         except InputError as error:
             if len(files) == 1:
@@ -80,6 +89,8 @@ def command(
             continue
         if result.notice:
             output.say(result.notice)
+        if result.gap:
+            output.say(f"Part of {file} was not read: {result.gap}.")
         chat = None if result.failure else chat
     lines = (f"{line}\n" for name, result in audits.items() for line in _lines(name, result))
     try:
@@ -88,31 +99,10 @@ def command(
             output.say(line)
     finally:
         if report:
-            _save(audits, report, folder, endpoint)
-    raise typer.Exit(2 if len(audits) < len(set(files)) else _status(list(audits.values()), allow_uncited))
-
-
-def searcher(corpus: "Callable[[], Corpus]") -> "Search":
-    """Fresh hits for the model's review. The index is opened only if a claim needs them."""
-    return lambda claim: [hit.passage for hit in corpus().search(claim, _LEADS).hits]
-
-
-def as_data(audits: "dict[str, Audit]") -> dict[str, Any]:
-    """The JSON of audits, by the names of their files."""
-    from ..answer.result import FORMAT
-
-    always = {"text", "line", "support", "review", "issues", "citations"}
-    claims = [
-        {"file": name}
-        | {field: value for field, value in claim.model_dump(mode="json").items() if value or field in always}
-        | {"citations": [each.model_dump(mode="json", exclude_defaults=True) for each in claim.citations]}
-        for name, result in audits.items()
-        for claim in result.claims
-    ]
-    fixed = [{"file": name, **dict(each)} for name, result in audits.items() for each in result.fixed]
-    failure = next((result.failure for result in audits.values() if result.failure), None)
-    extras = {"fixed": fixed, "stopped": failure}
-    return {"format": FORMAT, "claims": claims} | {name: value for name, value in extras.items() if value}
+            _save(audits, report, folder.root, endpoint)
+    raise typer.Exit(
+        2 if len(audits) < len(set(files)) else _status(list(audits.values()), allow_uncited, strict)
+    )
 
 
 def _check_usage(files: list[Path], report: Path | None, fix: bool, docs: Path) -> None:
@@ -129,36 +119,53 @@ def _check_usage(files: list[Path], report: Path | None, fix: bool, docs: Path) 
 
 
 def _json(audits: "dict[str, Audit]") -> str:
+    from ..check.outcome import as_data
+
     return visible_json(json.dumps(as_data(audits), ensure_ascii=False, indent=2)) + "\n"
 
 
 def _lines(name: str, result: "Audit") -> Iterator[str]:
-    for each in result.fixed:
-        yield one_line(f"{name}:{each.line}: fixed {each.old} → {each.new}")
+    from ..check.outcome import said_of
+
+    def line(item: "Finding | Unchecked | Uncited", claim: str, said: str) -> tuple[int, str]:
+        page = f"p. {item.page}, " if item.page else ""
+        excerpt = f"{page}“{one_line(claim, _EXCERPT)}”: " if result.extracted and claim else ""
+        return item.line, one_line(f"{name}:{item.line}: {excerpt}{said}")
+
+    found = [
+        (each.line, one_line(f"{name}:{each.line}: fixed {each.old} → {each.new}")) for each in result.fixed
+    ]
     for claim in result.claims:
-        for issue in claim.issues:
-            yield one_line(f"{name}:{claim.line}: {issue.reason} [{issue.kind}]")
-        for citation in claim.citations:
-            yield from (f"    {line}" for line in plain(citation.diff).splitlines())
-    if not result.claims:
+        found += [line(claim, claim.text, f"{issue.reason} [{issue.kind}]") for issue in claim.issues]
+        found += [line(claim, claim.text, f"{note} [note]") for note in claim.notes]
+        found += [(claim.line, f"    {x}") for each in claim.citations for x in plain(each.diff).splitlines()]
+    found += [line(one, one.claim, f"{one.text}: {one.reason} [unchecked]") for one in result.unchecked]
+    found += [
+        line(one, one.text, f"{said_of(one)} [{one.verdict}]")
+        for one in result.uncited
+        if one.verdict != "not_searched"
+    ]
+    yield from (text for _, text in sorted(found, key=lambda each: each[0]))
+    if not found and not result.claims:
         yield one_line(f"{name}: no citations found, so nothing was checked.")
 
 
 def _summary(audits: "dict[str, Audit]", as_json: bool) -> Iterator[str]:
+    from ..check.outcome import summary
     from ..report.wording import cost
     from ..state import Usage
 
     results = list(audits.values())
     claims = [claim for result in results for claim in result.claims]
     if as_json:
-        yield from (f"{name}: no citations found." for name, result in audits.items() if not result.claims)
+        yield from (
+            f"{name}: no citations found."
+            for name, one in audits.items()
+            if not (one.claims or one.unchecked)
+        )
     if states := Counter(each.state for claim in claims for each in claim.citations if each.state):
         yield f"Citations: {', '.join(f'{count} {state}' for state, count in states.items())}."
-    reviews = Counter(claim.review for claim in claims)
-    if claims:
-        judged = f", {reviews['passed']} judged supported by the model" if reviews["passed"] else ""
-        unjudged = f", {reviews['rules_only']} checked by rules only" if reviews["rules_only"] else ""
-        yield f"{len(claims)} claim{'s' * (len(claims) > 1)}: {reviews['failed']} failed{judged}{unjudged}."
+    yield from summary(results)
     if fixable := sum(result.fixable for result in results):
         yield f"--fix would correct {fixable} citation{'s' * (fixable > 1)}."
     usage = reduce(Usage.plus, [result.usage for result in results], Usage())
@@ -167,35 +174,20 @@ def _summary(audits: "dict[str, Audit]", as_json: bool) -> Iterator[str]:
     yield from (f"The model review did not finish: {result.failure}" for result in results if result.failure)
 
 
-def _save(audits: "dict[str, Audit]", report: Path, folder: "Folder", endpoint: "Endpoint | None") -> None:
-    from ..answer.result import Citation, CitedClaim, Result
-    from ..state import Usage
+def _save(audits: "dict[str, Audit]", report: Path, docs: Path, endpoint: "Endpoint | None") -> None:
+    from ..check.marked import render_marked
 
-    if report.suffix.lower() == ".json":
-        output.write(_json(audits), report)
-        return
-    claims = [
-        CitedClaim(
-            **claim.model_dump(include={"text", "support", "review", "issues", "searches", "calls"}),
-            citations=[Citation(**dict(each.passage)) for each in claim.citations],
-            section=name if len(audits) > 1 else "",
-        )
-        for name, result in audits.items()
-        for claim in result.claims
-    ]
-    result = Result(
-        status="done",
-        question=", ".join(audits),
-        docs=str(folder.root),
-        claims=claims,
-        model=endpoint.model if endpoint else None,
-        usage=reduce(Usage.plus, [each.usage for each in audits.values()], Usage()),
+    as_json = report.suffix.lower() == ".json"
+    output.write(
+        _json(audits) if as_json else render_marked(audits, docs, endpoint and endpoint.model), report
     )
-    output.save(result, report)
 
 
-def _status(results: "list[Audit]", allow_uncited: bool) -> int:
+def _status(results: "list[Audit]", allow_uncited: bool, strict: bool) -> int:
     if any(result.failure for result in results):
         return 4
-    claims = [claim for result in results for claim in result.claims]
-    return int(any(claim.review == "failed" for claim in claims) or not (claims or allow_uncited))
+    reviews = {claim.review for result in results for claim in result.claims}
+    verdicts = {one.verdict for result in results for one in result.uncited}
+    is_partial = any(result.unchecked or result.gap for result in results) or bool(verdicts - {"backed"})
+    is_empty = not (reviews or "backed" in verdicts or allow_uncited)
+    return int("failed" in reviews or "contradicted" in verdicts or is_empty or (strict and is_partial))

@@ -18,6 +18,8 @@ from pydantic import Field
 
 from ..answer.result import Citation
 from ..check.audit import audit
+from ..check.outcome import as_data
+from ..check.sources import searcher
 from ..corpus.folder import Folder
 from ..defaults import SEARCH_HITS
 from ..errors import Crash, InputError
@@ -27,7 +29,6 @@ from ..settings import Settings
 from ..state import Event, Options
 from ..store.setup import Flags, Setup, announcement
 from ..threads.local import Threads
-from .check import as_data, searcher
 from .output import say
 
 MOST_HITS = 50
@@ -98,12 +99,13 @@ class Tools:
             is_error=result.status == "failed",
         )
 
-    def check(self, text: str) -> dict[str, Any]:
-        """Check the citations in your own Markdown, such as: It waits "5 seconds" (docs/setup.md:12-14).
-        Each claim comes back with its cited lines, and with issues if they are missing or say otherwise."""
+    def check(self, text: str, uncited: bool = False) -> dict[str, Any]:
+        """Check the citations in your own Markdown, such as (docs/setup.md:12-14) or (report.pdf, p. 3).
+        Each claim comes back with its lines, and with issues if they are missing or say otherwise.
+        With uncited, the documents are also searched for the sentences that cite nothing."""
         chat = Chat.at(self._endpoint) if self._endpoint else None
         folder = Folder(self._folder.root, self._folder.include, self._folder.exclude)
-        audited = audit(text, folder, chat, searcher(lambda: self._corpus))
-        if not audited.claims:
+        audited = audit(text, folder, chat, searcher(lambda: self._corpus), uncited=uncited)
+        if not (audited.claims or audited.unchecked or (uncited and audited.uncited)):
             raise InputError(NO_CITATIONS)
         return as_data({"-": audited})

@@ -20,6 +20,7 @@ class Document:
         self.digest = digest  # of the file's bytes
         self.lines = structure.lines
         self.added = structure.added
+        self.headings = structure.headings
         self.gap = structure.gap
         self.guessed_encoding = structure.guessed_encoding
         self._structure = structure
