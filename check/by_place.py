@@ -15,7 +15,7 @@ from .places import Places
 from .sources import Sources
 from .statements import Statement
 
-ROOM = 8_000  # characters of one citation that a model is shown: two full pages
+ROOM = 8_000  # bytes of one citation that a model is shown: two full pages
 MOST_ROOM = 24_000  # of one claim's citations together
 RULES_ROOM = 60_000
 RESEMBLES = 0.6  # With this share of its words in a place, a sentence is taken to draw on it.
@@ -44,19 +44,34 @@ def check_places(statement: Statement, question: str | None, places: Places, sou
     if issues and not cited.is_whole:
         wider = [passage for one in each_ranked for passage in fitting(one, RULES_ROOM // len(found))]
         issues = issues if _issues(statement, question, wider, cited, sources) else []
+    closest = bearing(best, query, sources)
+    if issues:  # The figure that a reason offers in its place should be from the sentence on that subject.
+        narrow = _issues(statement, question, [each.passage for each in closest], cited, sources)
+        offers = {_gist(issue): issue.reason for issue in narrow}
+        issues = [issue.but(reason=offers.get(_gist(issue), issue.reason)) for issue in issues]
     if statement.failed:
         issues.append(Issue(kind="failed_before", reason="The file marks it as having failed review."))
-    is_sure = statement.scope == "own" or (statement.scope == "covered" and not issues)
+    is_sure = statement.scope == "own" or (statement.scope in ("covered", "partial") and not issues)
     return finding.but(
-        citations=bearing(best, query, sources),
+        citations=closest,
         cited=cited if finding.judgeable and not statement.failed else None,
         notes=[note for each in found if (note := _note(each, sources))],
-        is_claim=is_sure or share(statement.text, best) >= RESEMBLES,
+        is_claim=is_sure
+        or (statement.scope not in ("near", "partial") and share(statement.text, best) >= RESEMBLES),
     ).failing(issues)
 
 
+def _gist(issue: Issue) -> str:
+    return issue.reason.partition("; ")[0].removesuffix(".")
+
+
 def _note(citation: Citation, sources: Sources) -> str:
-    if citation.landmark and sources.regions(citation.paths[0]).of(citation.landmark) is None:
+    is_caption = citation.landmark and citation.landmark.loose and citation.landmark.kind == "title"
+    if (
+        citation.landmark
+        and not is_caption
+        and sources.regions(citation.paths[0]).of(citation.landmark) is None
+    ):
         return f"{citation.landmark.written} cannot be told apart in {citation.paths[0]}, so all the file was searched."
     return ""
 

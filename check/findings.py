@@ -13,9 +13,10 @@ Place = tuple[str, int, int]  # a path, and the first and last line
 #   own      they stand in it
 #   covered  they stand on its lead-in, its column's title, or a "Source:" line
 #   shared   they end its paragraph, which has no others
-#   near     they are a neighbour's, or the sentence also cites what cannot be checked
+#   near     they are a neighbour's
+#   partial  they are meant for it, but so are others that cannot be checked
 #   passing  it names a file or a place, and may only be speaking of it
-Scope = Literal["own", "covered", "shared", "near", "passing"]
+Scope = Literal["own", "covered", "shared", "near", "partial", "passing"]
 
 
 class Pointer(Passage):

@@ -76,7 +76,7 @@ _WITHIN = regex.compile(rf"§ ?“(?<within>{ATTACHMENT}[^“”\n]+)” ")
 _JOINT = regex.compile(rf"[`*_]{{0,2}}(?:[,，:†]|\s?[>›→/—–]|\s-|\s*[{PAGE_CELL}{SECTION_CELL}])?\s*")
 _JOINT_WORD = regex.compile(r"(?:at|on|in|and|&)\s")
 _OPENS = regex.compile(r"[(\[]")
-_CLOSES = regex.compile(r"[)\]]")
+_CLOSES = regex.compile(r"\)|\](?!\()")
 _REMARK = regex.compile(r" \(OCR\)")
 # Where a place may start that follows no file's name.
 STARTS = regex.compile(
@@ -122,7 +122,8 @@ def _one(text: str, at: int, end: int, bare: bool) -> tuple[list[Landmark], int]
                 title = within["within"] if within and start > at else ""
                 values = found.captures("value")
                 label = text[at : found.starts("value")[0]] or ("p. " if kind == "page" else "")
-                written = [text[at : found.end()]] if len(values) == 1 else [label + one for one in values]
+                is_whole = len(values) == 1 and text.startswith(label, at)
+                written = [text[at : found.end()]] if is_whole else [label + one for one in values]
                 loose = kind == "exhibit"
                 return [
                     Landmark(one, kind, value, title, loose)

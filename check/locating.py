@@ -114,10 +114,10 @@ def ranked(found: Iterable[Place], claim: str, sources: Sources, most: int = 200
 
 
 def fitting(passages: Iterable[Passage], room: int) -> list[Passage]:
-    """The first that fit in so many characters, and always one."""
+    """The first that fit in so many bytes, and always one."""
     kept: list[Passage] = []
     for passage in passages:
-        room -= len(passage.quote)
+        room -= len(passage.quote.encode())
         if kept and room < 0:
             break
         kept.append(passage)

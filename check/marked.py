@@ -36,7 +36,7 @@ _INLINE = MarkdownIt("commonmark", {"html": False}).enable("strikethrough").disa
 # A link keeps its words only, as a report from elsewhere must not lead a reader anywhere.
 _INLINE.add_render_rule("link_open", lambda *_: "<u>")
 _INLINE.add_render_rule("link_close", lambda *_: "</u>")
-_MARKER = regex.compile(r"[\s>]*(?:(?<number>\d{1,9}[.)])|[-*+•])?")
+_MARKER = regex.compile(r"[\s>#]*(?:(?<number>\d{1,9}[.)])|[-*+•])?")
 
 
 @dataclass

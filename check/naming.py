@@ -93,7 +93,7 @@ class Names:
         paths = paths or (self.works.titled(name) if by_title else [])
         if not paths:
             return Citation(name, problem="No file in the folder has this name or title.")
-        return Citation(name, tuple(paths), guessed=len(paths) > 1)
+        return Citation(paths[0] if len(paths) == 1 else name, tuple(paths), guessed=len(paths) > 1)
 
     def _given_to(self, name: str) -> str:
         """The file that stands beside a short name, as in `msa.docx ("the Agreement")` or `AR = report.pdf`."""

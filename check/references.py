@@ -24,9 +24,7 @@ _KEY = regex.compile(
     r"|(?<listed>\(?(?<key>\d{1,3})[.)]?[*_]*(?=\s)))[ \t]*(?=\S)"
 )
 _SHORT_NAME = regex.compile(r"[\s*_|\[]*(?<key>[A-Z]{0,6}[ -]?\d{1,3}|[A-Z][\w-]{1,12})[\]*_]*\s*[:=|—–-]")
-_NUMBERED = regex.compile(
-    r"(?i)\^[\w-]+|(?:(?:source|doc(?:ument)?|ref|cite|file|[sder])[.:]? ?)?\d{1,3}|[\d:]+†.*"
-)
+_NUMBERED = regex.compile(r"(?i)\^[\w-]+|(?:(?:source|doc(?:ument)?|ref|cite|file|[sder])[.:]? ?)?\d{1,3}")
 _MARK = regex.compile(
     r"(?<=[^\s\d])(?<keys>[⁰¹²³⁴-⁹]+(?:[,˒⸴][⁰¹²³⁴-⁹]+)*)|<sup>\[?(?<keys>[\d, –-]+)\]?</sup>"
     r"|\^\(?(?<keys>\d[\d, –-]*)[)^]|\[(?<label>[^\[\]\n^]*\p{L}{2}[^\[\]\n]*)\]\[(?<keys>[^\[\]\n]+)\]"
@@ -40,6 +38,7 @@ class Entry:
     end: int
     citations: tuple[Citation, ...]
     used: bool = False
+    is_note: bool = False  # Notes and a list of references may both count from 1.
 
 
 class References:
@@ -61,6 +60,7 @@ class References:
             if listed and not key and any(each.has_lines for each in cited):
                 continue  # It is checked as a citation with no claim.
             entry = Entry(start, end, () if key == _COMMENT else cited, key == _COMMENT)
+            entry.is_note = key.startswith("^") or key != key.translate(_RAISED)
             self.entries.append(entry)
             self._keyed.setdefault(_plain(key), []).append(entry)
             if cited and listed:
@@ -89,8 +89,10 @@ class References:
             return placed(work, [one.landmark for one in read if one.landmark])
         return read or (Citation(one_line(text[start:end], 200), problem="It names no file of the folder."),)
 
-    def cited(self, inside: str, at: int) -> list[Citation] | None:
+    def cited(self, inside: str, at: int, raised: bool = False) -> list[Citation] | None:
         """What a mark such as `[1]`, `[2, p. 3]` or `[1, 4-6]` cites. None if it is no such mark."""
+        if "†" in inside:  # a chat tool's mark, which holds a file's name
+            return None
         found: list[Citation] = []
         inside = inside.rstrip("\\")
         position = 0
@@ -113,17 +115,18 @@ class References:
             elif not landmarks and (page := regex.compile(r":\s?(\d[\d–-]*)").match(inside, stop)):
                 landmarks, stop = landmarks_at(f"p. {page[1]}", 0, len(page[1]) + 3, False)[0], page.end()
             for one in keys:
-                cited = self._entry(one, at)
+                cited = self._entry(one, at, raised or one.startswith("^"))
                 found += placed(cited[0], landmarks) if landmarks and cited else cited
             rest = regex.compile(r"\s*[,;]\s*|\s*$").match(inside, stop)
             position = rest.end() if rest else len(inside)
         return found if inside.strip() else None
 
-    def _entry(self, key: str, at: int) -> tuple[Citation, ...]:
+    def _entry(self, key: str, at: int, is_note: bool) -> tuple[Citation, ...]:
         """Numbers may start again in each part, so the next entry after the mark counts."""
         entries = self._keyed.get(_plain(key)) or self._keyed.get(regex.sub(r"^\D+", "", key))
         if not entries:
             return (Citation(f"[{key}]", problem="No note or list of references says what it stands for."),)
+        entries = [each for each in entries if each.is_note == is_note] or entries
         entry = next((each for each in entries if each.start > at), entries[-1])
         entry.used = True
         return tuple(
@@ -141,7 +144,7 @@ class References:
                 r"(?r)\b(?:[ckm]?m|ft|in|[A-Za-z])$", text, pos=max(0, mark.start() - 3), endpos=mark.start()
             )
             if (known and not is_unit) or text[mark.start() - 1] in '.,;:”"':
-                if cited := self.cited(keys, mark.start()):
+                if cited := self.cited(keys, mark.start(), raised=not mark["label"]):
                     yield Mention(
                         *mark.span(),
                         tuple(cited),
@@ -200,7 +203,7 @@ def _is_prose(text: str) -> bool:
 
 
 def _is_mark(key: str) -> bool:
-    return bool(_NUMBERED.fullmatch(key)) and key != "0" and not regex.search(r"†.*\.\w", key)
+    return bool(_NUMBERED.fullmatch(key)) and key != "0"
 
 
 def _plain(key: str) -> str:

@@ -18,15 +18,16 @@ _BRACKET = regex.compile(
     r"\[\[(?<in>[^\[\]\n]{1,300})\]\]|\^?\[(?<in>[^\[\]]{1,500})\]|【(?<in>[^【】]{1,500})】"
     r"|[(（](?<in>(?:[^()（）]|\([^()]{0,80}\)){1,500}+)[)）]"
 )
+_FULL_STOP = r"(?<=[\w)`*]{3})(?<!(?i:sec|art|fig|inc|ltd|para))\. \p{Lu}"
 _SOURCE_LINE = regex.compile(
-    rf"(?<=^|[.!?>|—–-]|\n)[\s*_]*(?<in>{SOURCE}[*_]*\s?[:：][*_]*[ \t]*[^\s*_][^\n]*)"
+    rf"(?<=^|[.!?>|—–-]|\n)[\s*_]*(?<in>{SOURCE}[*_]*\s?[:：][*_]*[ \t]*[^\s*_](?:(?!{_FULL_STOP})[^\n])*)"
 )
 _PART = regex.compile(r"(?:[^;；()“\"]|\([^()]*\)|“[^“”]*”|\"[^\"]*\"|[()“\"])+")
 _TOOL_PREFIX = regex.compile(r"[\d:]+†|F:|@")
 # What a chat tool leaves in text that is copied from it. It points at something that only that tool knows.
 _TOOL_MARK = regex.compile(
     r"\ue200[^\ue201]{0,200}\ue201|\b(?:file)?cite(?:turn\d+[a-z]+\d+)+|:contentReference\[[^\]]*\](?:\{[^}]*\})?"
-    r"|\\cite\w*(?:\[[^\]]*\])*\{[^}]*\}|\[cite_start\]"
+    r"|\\cite\w*(?:\[[^\]]*\])*\{[^}]*\}|\[cite_start\]|【[^【】.]*†[^【】.]*】"
 )
 _IBID = regex.compile(
     r"[*_]*(?i:ibid(?:em)?|id(?=\.)|idem|(?:op|loc)\. cit|same (?:source|file|document))\b\.?[*_]*"
@@ -52,6 +53,9 @@ _SAYS = regex.compile(
     r",? (?:also )?(?:say|state|show|report|note|confirm|require|provide|specifie|list|give|put|set)s\b"
 )
 _OWN_PART = regex.compile(r",? (?:above|below|of this)\b")
+_SQUARED = regex.compile(
+    r"\[\p{Lu}[^\[\]]{2,}\](?=[.,;\[]|\s*$|\s*\|)", regex.MULTILINE
+)  # not "[Customer] shall"
 _PLACED_WORK = regex.compile(r"(?<![\w'’])(?=\S)")
 NO_FILE = "It names a place, but no file."
 _PAGED = ("pdf", "image", "mail", "slides")
@@ -168,7 +172,7 @@ class Scanner:
         split = next((at for at in starts if landmarks_at(text, at, end, False)[0]), end)
         landmarks, stop = landmarks_at(text, split, end, True)
         name = text[start:split].strip(" \n,:(>—–-")
-        pinned = any(each.kind != "exhibit" for each in landmarks)
+        pinned = any(name or each.kind != "exhibit" for each in landmarks)
         if not name and (named := _OF_WORK.match(text, stop, end)) and named["title"]:
             name, stop = named["title"], named.end()
         if not name:
@@ -183,8 +187,9 @@ class Scanner:
         short = len(name.split()) <= 8 and not regex.match(r"[\d\p{Sc}~≈<>+-]+(?<!\b\d{4})(?!\d)", name)
         if not (sure or dated or (short and (pinned or name[0].isupper() or name[0] in '“"*'))):
             return None
-        certain = bool(sure or dated or pinned)
-        work = self.names.work(name, by_title=certain)
+        squared = _SQUARED.match(text, start - 1) if start else None
+        certain = bool(sure or dated or pinned or squared)
+        work = self.names.work(name, by_title=certain or " " in name)
         headed = regex.match(r"(.+?)(?:[,:]| [>—–-]) (?=\S)", text, pos=start, endpos=split)
         if work.problem and headed and (shorter := self.names.work(headed[1], by_title=certain)).paths:
             captions, stop = landmarks_at(text, headed.end(1), end, True)
@@ -196,7 +201,7 @@ class Scanner:
             start,
             end if sure and not regex.search(r"[“\"]", text[stop:end]) else stop,
             cited,
-            passing=not certain and " " not in name,
+            passing=not certain and not self.names.works.named(name),
         )
 
     def _unnamed(self, landmarks: list[Landmark]) -> tuple[Citation, ...]:
@@ -280,7 +285,7 @@ class Scanner:
         after, stop = landmarks_at(text, link.end(), end, False) if work.paths else ([], link.end())
         said = [each.landmark for each in shown if each.landmark]
         cited = (
-            placed(work, list(dict.fromkeys([*said, *aimed, *after])))
+            placed(work, list(dict.fromkeys([*(said or aimed), *after])))
             if work.paths or not URL.match(path)
             else (work,)
         )

@@ -43,7 +43,7 @@ def _question(claim: Finding, evidence: list[Passage]) -> Question:
 def _looks_further(claim: Finding, cited: Cited, verdict: Verdict) -> bool:
     if verdict.kind == "contradicted":
         return not cited.is_whole or claim.scope in ("near", "shared")
-    return verdict.kind in ("absent", "overclaim") and claim.scope != "near"
+    return verdict.kind in ("absent", "overclaim") and claim.scope not in ("near", "partial")
 
 
 def _other_evidence(claim: Finding, cited: Cited, verdict: Verdict, sources: Sources) -> list[Passage]:
@@ -74,7 +74,7 @@ def _decided(
         inside = [one for one in lines if one not in outside]
         claim = claim.but(citations=inside or claim.citations, found_at=outside, is_claim=True)
         return claim.failing([Issue(kind="contradicted", reason=reason)])
-    may_be_other = claim.scope == "near" or (claim.scope == "passing" and cited.guessed)
+    may_be_other = claim.scope in ("near", "partial") or (claim.scope == "passing" and cited.guessed)
     issue = Issue(kind=_ISSUES.get(first.kind, "unrelated"), reason=first.reason or _UNSAID)
     return claim.but(is_claim=first.kind == "contradicted" or not may_be_other).failing([issue])
 

@@ -169,9 +169,9 @@ def _cover(group: list[_Part], above: _Part | None, below: _Part | None) -> None
                 statement.citations, statement.scope = titles[statement.column], "covered"
         depth = part.block.depth - (part.block.kind == "item")
         if lead_in := lead_ins.get(depth) if is_listed else None:
-            for statement in part.statements:
-                statement.about = f"Introduced by “{one_line(lead_in.said, _CONTEXT)}”. {statement.about}"
             introduces = _LEADS_IN.search(lead_in.said) or len(lead_in.said.split()) < 10
+            for statement in part.statements if introduces else ():
+                statement.about = f"Introduced by “{one_line(lead_in.said, _CONTEXT)}”. {statement.about}"
             if not any(one.scope == "own" for one in part.statements):
                 part.cover(lead_in.own, "covered" if introduces and not lead_in.is_source_line else "near")
         if part.block.kind == "item":

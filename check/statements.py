@@ -139,7 +139,9 @@ class Reader:
         plain = [
             (index, cell.wording())
             for index, cell in enumerate(cells)
-            if not cell.mentions and cell.wording() and not (index == 0 and cell.wording().isdigit())
+            if not cell.mentions
+            and cell.wording()
+            and not (index == 0 and re.fullmatch(r"\d{1,3}", cell.wording()))
         ]
         sources = [index for index, cell in enumerate(cells) if cell.mentions and not cell.asserts]
         for index, cell in enumerate(cells):

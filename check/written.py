@@ -100,8 +100,10 @@ class _Checker:
                 self._moves.setdefault(citation, []).append((statement.line, moves.get(citation)))
             yield finding
         elif usable:
-            is_loose = is_partial or (statement.scope == "shared" and usable[0].has_lines)
-            checked.scope = "near" if is_loose else statement.scope
+            if statement.scope == "shared" and usable[0].has_lines:  # Lines are too few to back a paragraph.
+                checked.scope = "near"
+            elif is_partial and statement.scope != "near":
+                checked.scope = "partial"
             finding = check_places(checked, self.question, self.places, self.sources)
             if statement.text or finding.issues or statement.own:
                 yield finding

@@ -37,7 +37,7 @@ AllowUncited = Annotated[
 Report = Annotated[
     Path | None, typer.Option("-o", "--output", metavar="FILE", help="Also save as .html or .json.")
 ]
-_EXCERPT = 70  # characters of a claim, where a line number does not find it
+_EXCERPT = 70  # characters of a claim, as one line of a report may hold a whole paragraph
 
 
 def command(
@@ -129,15 +129,16 @@ def _lines(name: str, result: "Audit") -> Iterator[str]:
 
     def line(item: "Finding | Unchecked | Uncited", claim: str, said: str) -> tuple[int, str]:
         page = f"p. {item.page}, " if item.page else ""
-        excerpt = f"{page}“{one_line(claim, _EXCERPT)}”: " if result.extracted and claim else ""
+        excerpt = f"{page}“{one_line(claim, _EXCERPT)}”: " if claim else ""
         return item.line, one_line(f"{name}:{item.line}: {excerpt}{said}")
 
     found = [
         (each.line, one_line(f"{name}:{each.line}: fixed {each.old} → {each.new}")) for each in result.fixed
     ]
     for claim in result.claims:
-        found += [line(claim, claim.text, f"{issue.reason} [{issue.kind}]") for issue in claim.issues]
-        found += [line(claim, claim.text, f"{note} [note]") for note in claim.notes]
+        named = claim.text if claim.cites or result.extracted else ""
+        found += [line(claim, named, f"{issue.reason} [{issue.kind}]") for issue in claim.issues]
+        found += [line(claim, named, f"{note} [note]") for note in claim.notes]
         found += [(claim.line, f"    {x}") for each in claim.citations for x in plain(each.diff).splitlines()]
     found += [line(one, one.claim, f"{one.text}: {one.reason} [unchecked]") for one in result.unchecked]
     found += [
