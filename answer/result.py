@@ -11,6 +11,7 @@ from ..state import (
     Column,
     Estimate,
     Event,
+    FormSource,
     Issue,
     Layout,
     Passage,
@@ -109,6 +110,7 @@ class Grid(Record):
     columns: list[Column]
     rows: list[GridRow]
     found: str = ""  # where the questions and answers are in a questionnaire's file
+    source: FormSource | None = None  # that file
     estimate: Estimate | None = None  # as last put to the person
 
 
@@ -131,6 +133,7 @@ class Result(Record):
     stopped: str | None = None  # why a partial or failed run stopped, in one line
     stopped_by: StopCause | None = None  # the same, for a program
     files: int = 0  # how many documents were searched; 0 if that is not known
+    files_read: int = 0  # how many of them a passage was read from, outside a table
     skipped: list[Skipped] = []
     table: Grid | None = None
     coverage: Coverage | None = None

@@ -12,6 +12,7 @@ import typer
 from ..errors import InputError
 from ..settings import Endpoint, Settings
 from ..text.safe import one_line, plain, visible_json
+from ..threads import saving
 from . import flags, output
 
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ def _check_usage(files: list[Path], report: Path | None, fix: bool, docs: Path) 
             f"The report would overwrite {report}, which is being checked; give it another name."
         )
     if report:
-        output.check_writable(report, docs)
+        saving.check_writable(report, docs)
 
 
 def _json(audits: "dict[str, Audit]") -> str:
@@ -179,7 +180,7 @@ def _save(audits: "dict[str, Audit]", report: Path, docs: Path, endpoint: "Endpo
     from ..check.marked import render_marked
 
     as_json = report.suffix.lower() == ".json"
-    output.write(
+    saving.write(
         _json(audits) if as_json else render_marked(audits, docs, endpoint and endpoint.model), report
     )
 
