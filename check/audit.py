@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ..corpus.folder import Folder
 from ..errors import InputError, Unreadable
+from ..state import Evidence
 from ..text.decoding import guess_notice
 from .by_place import relocated
 from .findings import Audit, Finding, Reading, Unchecked, Uncited
@@ -138,7 +139,7 @@ def _judged(result: Audit, chat: "Chat", sources: Sources) -> Audit:
             for n, other in enumerate(result.claims)
             if other.id in claim.rests_on
         ]
-        leads = [hit for hit in hits if hit not in evidence]
+        leads: list[Evidence] = [hit for hit in hits if hit not in evidence]
         place = " / ".join(filter(None, [claim.row, claim.column]))
         return Case(str(number), claim.text, claim.support, evidence, leads, place, basis)
 

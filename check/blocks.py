@@ -22,7 +22,7 @@ _PLACE_COLUMNS = {
     for mark, names in {
         LINE_CELL: "lines?|lignes?|行号?",
         PAGE_CELL: "pages?|pp?|页码?",
-        SECTION_CELL: r"(?:(?:page|section|clause|slide|location|place|where|pinpoint|locator)s?(?:\W+|$)(?:or )?)+|§",
+        SECTION_CELL: r"(?:(?:page|section|clause|slide|location|pinpoint|locator)s?(?:\W+|$)(?:or )?)+|§",
     }.items()
 }
 

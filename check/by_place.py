@@ -51,7 +51,10 @@ def check_places(statement: Statement, question: str | None, places: Places, sou
         issues = [issue.but(reason=offers.get(_gist(issue), issue.reason)) for issue in issues]
     if statement.failed:
         issues.append(Issue(kind="failed_before", reason="The file marks it as having failed review."))
-    is_sure = statement.scope == "own" or (statement.scope in ("covered", "partial") and not issues)
+    is_meant = statement.scope in ("covered", "partial") or (
+        statement.scope == "passing" and all(each.landmark for each in found)
+    )
+    is_sure = statement.scope == "own" or (is_meant and not issues)
     return finding.but(
         citations=closest,
         cited=cited if finding.judgeable and not statement.failed else None,
@@ -72,7 +75,10 @@ def _note(citation: Citation, sources: Sources) -> str:
         and not is_caption
         and sources.regions(citation.paths[0]).of(citation.landmark) is None
     ):
-        return f"{citation.landmark.written} cannot be told apart in {citation.paths[0]}, so all the file was searched."
+        return (
+            f"“{citation.landmark.written}” could not be located in {citation.paths[0]}, "
+            "so the whole file was searched."
+        )
     return ""
 
 

@@ -47,8 +47,9 @@ _IN_URL = regex.compile(r"(?r)(?:(?<!file)://|\bwww\.)[^\s<>()\[\]`\"，。；�
 IN_TITLE = regex.compile(r"(?r)§ ?“[^“”\n]*")  # A cited heading may hold what looks like a citation.
 _STARTS = regex.compile(rf"(?<=^|[\s(\[`\"'“（*:：，；]|\b_+)\S|(?<=[{CJK}])[^/\\.]")
 _ESCAPE = regex.compile(r"\\([_*\[\]`|~#$&])")
-_SUFFIXES = """md markdown mdx rst txt text adoc asciidoc html htm pdf docx tex xlsx xls pptx ppt doc odt ods odp eml msg epub rtf csv tsv json jsonl yaml yml
-    toml ini cfg conf xml log ipynb py js jsx ts tsx vue go java rb c h cpp hpp cs php sql css rs sh"""
+_SUFFIXES = """md markdown mdx rst txt text adoc asciidoc html htm pdf docx tex csv tsv json jsonl yaml yml
+    toml ini cfg conf xml log ipynb py js jsx ts tsx vue go java rb c h cpp hpp cs php sql css rs sh
+    xlsx xls pptx ppt doc odt ods odp eml msg epub rtf"""
 _FILE_SUFFIXES = {f".{suffix}" for suffix in _SUFFIXES.split()}
 _NOT_A_FILE = regex.compile(r"(?:[A-Z]\w+|node)\.js:\d+|[\w.-]+\.(?:rs|sh|py|org):(?:443|8\d\d\d)")
 _EMPHASIS = {"`": "`", "*": "*", '"': '"', "”": "“", "'": "'"}

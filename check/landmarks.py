@@ -17,7 +17,10 @@ DASH = r"(?:\s?(?:--|[-–—‑−])\s?|\s(?:to|through|à|bis)\s)"
 _NEXT = r"(?:,\s?|,?\s(?:and|&|et|und)\s)"
 _ENDS = r"(?=[ \t]*(?:$|[;:)\]|）】*_\n]|[.,](?!\d{3})(?!(?<=\.)\d)|\s(?:and|&|of|in)\s|\((?!\d)))"
 _PAGE = r"(?:\d{1,6}|[ivxl]{1,7}|[A-Z]-\d{1,3})(?!\w|\.\d)"
-_NUMBER = r"(?:\d{1,4}[A-Za-z]?|[IVX]{1,6}|[A-Z])(?:\.(?:\d{1,3}[a-z]?|[A-Za-z]))*(?!\w)(?:\s?\((?:[a-zA-Z]|[ivx]+|\d\d?)\))*"
+_ITEM = r"\((?:[a-zA-Z]|[ivx]+|\d\d?)\)"
+_NUMBER = (
+    rf"(?:\d{{1,4}}[A-Za-z]?|[IVX]{{1,6}}|[A-Z])(?:\.(?:\d{{1,3}}[a-z]?|[A-Za-z]))*(?!\w)(?:\s?{_ITEM})*"
+)
 _CELL = r"\$?[A-Z]{1,3}\$?\d{1,7}(?!\w)"
 _CELLS = rf"{_CELL}(?:[:–-]{_CELL})?"
 _QUOTED = r"""(?:“(?<value>[^“”\n]{1,200})”|"(?<value>[^"\n]{1,200})"|['‘](?<value>[^'‘’\n]{1,200})['’](?!\w)
@@ -41,6 +44,7 @@ _EXHIBIT_WORD = (
     r"|(?:foot)?notes?|paragraphs?|paras?\.?|bullet|step|chunk))"
 )
 _FORMS: list[tuple[Kind, str]] = [
+    ("clause", rf"{_CLAUSE_WORD}\s?(?<value>\d[\d.]*){_ITEM}(?:(?:{DASH}|{_NEXT}){_ITEM})+"),  # §5.3(a)–(c)
     ("leaf", r"(?:p\. |第 )[^()\n,;]{1,20}? \(PDF (?:p\. |第 )(?<value>\d{1,6})(?: 页)?\)"),
     ("leaf", rf"(?:#page=|PDF\s{_PAGE_WORD}){_several(_PAGE)}"),
     ("page", rf"(?:(?i:printed)\s)?(?:{_PAGE_WORD}|(?<={PAGE_CELL}\s*)){_several(_PAGE)}"),
@@ -57,6 +61,7 @@ _FORMS: list[tuple[Kind, str]] = [
         rf"(?:{_CLAUSE_WORD}\s?|(?<={SECTION_CELL}\s*)){_several(_NUMBER)}(?<!{SECTION_CELL}\s*[A-Z])",
     ),
     ("clause", rf"§(?<value>{CLAUSE})(?![\w ])"),
+    ("clause", r"(?:¶¶?|(?i:paragraphs?|paras?\.?))\s?(?=\d+\.\d)" + _several(_NUMBER)),
     ("exhibit", rf"(?<value>{_EXHIBIT_WORD}\s?{_NUMBER}(?:{DASH}{_NUMBER})?)"),
     ("title", rf"{_HEADING}:?\s?{_QUOTED}"),
     ("title", rf"{_QUOTED}\s(?i:section|heading|clause)\b"),
@@ -64,16 +69,16 @@ _FORMS: list[tuple[Kind, str]] = [
 ]
 # These could be ordinary prose, so they count only where nothing but a citation is expected.
 _BARE_FORMS: list[tuple[Kind, str]] = [
-    ("page", rf"at\s{_several(_PAGE)}{_ENDS}"),
+    ("page", rf"(?:at\s|(?<=:)){_several(_PAGE)}{_ENDS}"),
     ("cells", rf"(?<value>{_CELLS}){_ENDS}"),
     ("clause", rf"(?<value>\d{{1,3}}(?:\.\d{{1,3}})+(?:\(\w+\))*)(?:{_ENDS}|(?=\s\p{{Lu}}))"),
     ("title", rf"{_HEADING}(?::\s?|\s|(?<=§)){_WORDS}"),
 ]
-_NAMED = [(kind, regex.compile(form)) for kind, form in _FORMS]
-_BARE = [(kind, regex.compile(form)) for kind, form in _BARE_FORMS]
+_NAMED: list[tuple[Kind, regex.Pattern[str]]] = [(kind, regex.compile(form)) for kind, form in _FORMS]
+_BARE: list[tuple[Kind, regex.Pattern[str]]] = [(kind, regex.compile(form)) for kind, form in _BARE_FORMS]
 _CAPTION = regex.compile(rf"{_QUOTED}|\((?=\p{{Lu}}){_WORDS}\)|\*{_WORDS}\*|(?=\p{{Lu}}){_WORDS}")
 _WITHIN = regex.compile(rf"§ ?“(?<within>{ATTACHMENT}[^“”\n]+)” ")
-_JOINT = regex.compile(rf"[`*_]{{0,2}}(?:[,，:†]|\s?[>›→/—–]|\s-|\s*[{PAGE_CELL}{SECTION_CELL}])?\s*")
+_JOINT = regex.compile(rf"[`*_]{{0,2}}(?:[,，:†]|\s?[>›→/|—–]|\s-|\s*[{PAGE_CELL}{SECTION_CELL}])?\s*")
 _JOINT_WORD = regex.compile(r"(?:at|on|in|and|&)\s")
 _OPENS = regex.compile(r"[(\[]")
 _CLOSES = regex.compile(r"\)|\](?!\()")

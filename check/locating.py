@@ -83,7 +83,7 @@ def chosen(citation: Citation, claim: str, places: Places, sources: Sources) -> 
             if citation.landmark and not citation.written and not sources.regions(path).of(citation.landmark):
                 continue
             found = stretches(replace(citation, paths=(path,)), places, sources)
-            best = [] if isinstance(found, Issue) else ranked(found, claim, sources)[:3]
+            best = [] if isinstance(found, Issue) else ranked(found, claim, sources, 3)
             fits[path] = len(terms(claim) & terms(text_of(best))) if best else -1
     if not fits:
         return replace(

@@ -81,13 +81,15 @@ class Names:
         return Citation(written, problem=f"No such file is in the folder.{hint}")
 
     def work(self, name: str, by_title: bool = True) -> Citation:
-        """By the list of references, by what the report calls its files, and then by their names and titles."""
+        """By the list of references, by what the report calls its files, and then by their titles."""
         name = " ".join(html.unescape(name).strip(" ,.:*_`\"“”'‘’").split())
         wanted = set(name_words(name))
         listed = list(dict.fromkeys(cited for known, cited in self.entries if wanted and wanted <= known))
-        if len(listed) == 1:
+        if len(listed) == 1 and (
+            listed[0].paths == tuple(self.works.named(name)) or not self.works.named(name)
+        ):
             return listed[0]
-        paths = tuple(path for each in listed for path in each.paths) or self.works.named(name)
+        paths = self.works.named(name) or list(dict.fromkeys(path for each in listed for path in each.paths))
         if not paths and (given := self._given(name)):
             return self.file(given)
         paths = paths or (self.works.titled(name) if by_title else [])
@@ -96,7 +98,7 @@ class Names:
         return Citation(paths[0] if len(paths) == 1 else name, tuple(paths), guessed=len(paths) > 1)
 
     def _given_to(self, name: str) -> str:
-        """The file that stands beside a short name, as in `msa.docx ("the Agreement")` or `AR = report.pdf`."""
+        """The file that stands beside a short name, as in `msa.docx ("Agreement")` or `AR = a.pdf`."""
         short = regex.sub(r"(?i)^the ", "", name)
         uses = (
             regex.finditer(rf"(?<![\w/.-]){regex.escape(short)}(?![\w/-]|\.\w)", self.text) if short else ()

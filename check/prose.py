@@ -20,7 +20,7 @@ _FILLER = (
 )
 _GROUP = rf"(?:(?:{_FILLER})[:：]?\s*)?[`*_]*{CITED}++[`*_]*"
 _GROUPS = rf"{_GROUP}(?:[\s,;，；、&]*{_GROUP})*"
-_BRACKETED = rf"[*_]*(?:[(\[（【]\s*{_GROUPS}\s*[)\]）】][*_]*)+"
+_BRACKETED = rf"[*_]*(?:[(\[（【{{]\s*{_GROUPS}\s*[)\]）】}}][*_]*)+"
 # A citation after the full stop belongs before it, unless it is the subject of what follows.
 _TRAILING = (
     rf"(?:\s*{_BRACKETED}|{CITED}++|\s*{_GROUPS}(?![{CITED}`*_]|[:：,，]|[ \t]*[\p{{Ll}}{CJK}]))*+[.。]?"

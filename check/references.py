@@ -8,22 +8,31 @@ import regex
 
 from ..text.safe import one_line
 from .blocks import Block
+from .bracketed import placed
 from .citations import Citation, Mention
 from .landmarks import landmarks_at
-from .scanning import Scanner, placed
+from .scanning import Scanner
 from .works import name_words
 
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-LIST_TITLE = regex.compile(
-    r"(?i)[\W\d]*(?:appendix\W+\w?\W*)?(?:(?:key|list of|primary|cited|data) )?(?:sources?|references?|bibliography|works"
-    r"|citations?|(?:foot|end)?notes|(?:documents|files|materials)(?= \w)|références|quellen|参考(?:文献|资料)?|来源)"
+_LIST_TITLE = regex.compile(
+    r"(?i)[\W\d]*(?:appendix\W+\w?\W*)?(?:(?:key|list of|primary|cited|data) )?"
+    r"(?:sources?|references?|bibliography|works|citations?|(?:foot|end)?notes"
+    r"|(?:documents|files|materials)(?= \w)|références|quellen|参考(?:文献|资料)?|来源)"
     r"(?: (?:list|key|index|cited|reviewed|consulted|used|documents|files|materials?|(?:and|&) \w+))*\W*"
 )
 _KEY = regex.compile(
-    r"[ \t]*(?:[-*+•][ \t]+)?[*_]*(?:\\?\[(?<key>[^\[\]\n]{1,40}?)\\?\](?!\()[*_]*:?|(?<key>[⁰¹²³⁴-⁹]+)|<sup>(?<key>\d+)</sup>"
-    r"|(?<listed>\(?(?<key>\d{1,3})[.)]?[*_]*(?=\s)))[ \t]*(?=\S)"
+    r"[ \t]*(?:[-*+•][ \t]+)?[*_]*(?:\\?\[(?<key>[^\[\]\n]{1,40}?)\\?\](?!\()[*_]*:?|(?<key>[⁰¹²³⁴-⁹]+)"
+    r"|<sup>(?<key>\d+)</sup>|(?<listed>\(?(?<key>\d{1,3})[.)]?[*_]*(?=\s)))[ \t]*(?=\S)"
 )
+_ONE_KEY = regex.compile(
+    r"\s*((?i:(?:cite|source|doc):)?[^,;:§]*?)(?=\s*(?:$|[,;:§])|\s(?:pp?\.|at |page|slide|[Ss]ec|cl))"
+)
+_NEXT_KEY = regex.compile(r"\s*[,;]\s*|\s*$")
 _SHORT_NAME = regex.compile(r"[\s*_|\[]*(?<key>[A-Z]{0,6}[ -]?\d{1,3}|[A-Z][\w-]{1,12})[\]*_]*\s*[:=|—–-]")
+_KEY_TABLE = regex.compile(
+    r"(?i)\W*(?:tag|key|id|ref\w*|abbr\w*|code|label|short \w+|cited as|source)\W*\|\W*(?:doc|file|title)"
+)
 _NUMBERED = regex.compile(r"(?i)\^[\w-]+|(?:(?:source|doc(?:ument)?|ref|cite|file|[sder])[.:]? ?)?\d{1,3}")
 _MARK = regex.compile(
     r"(?<=[^\s\d])(?<keys>[⁰¹²³⁴-⁹]+(?:[,˒⸴][⁰¹²³⁴-⁹]+)*)|<sup>\[?(?<keys>[\d, –-]+)\]?</sup>"
@@ -97,9 +106,7 @@ class References:
         inside = inside.rstrip("\\")
         position = 0
         while position < len(inside):
-            named = regex.compile(
-                r"\s*([^,;:§]*?(?:(?<=(?i:cite|source|doc)):[^,;:§]*?)?)(?=\s*(?:$|[,;§]|(?<!(?i:cite|source|doc)):)|\s(?:pp?\.|at |page|slide|[Ss]ec))"
-            ).match(inside, position)
+            named = _ONE_KEY.match(inside, position)
             key = named[1] if named else ""
             span = regex.fullmatch(r"(\d{1,3})\s?[-–]\s?(\d{1,3})", key)
             keys = [str(n) for n in range(int(span[1]), int(span[2]) + 1)][:30] if span else [key]
@@ -112,12 +119,10 @@ class References:
                 and landmarks[0].written == landmarks[0].value
             ):
                 landmarks, stop = [], named.end()  # the next mark, as in [S1, S2]
-            elif not landmarks and (page := regex.compile(r":\s?(\d[\d–-]*)").match(inside, stop)):
-                landmarks, stop = landmarks_at(f"p. {page[1]}", 0, len(page[1]) + 3, False)[0], page.end()
             for one in keys:
                 cited = self._entry(one, at, raised or one.startswith("^"))
                 found += placed(cited[0], landmarks) if landmarks and cited else cited
-            rest = regex.compile(r"\s*[,;]\s*|\s*$").match(inside, stop)
+            rest = _NEXT_KEY.match(inside, stop)
             position = rest.end() if rest else len(inside)
         return found if inside.strip() else None
 
@@ -143,15 +148,10 @@ class References:
             is_unit = regex.search(
                 r"(?r)\b(?:[ckm]?m|ft|in|[A-Za-z])$", text, pos=max(0, mark.start() - 3), endpos=mark.start()
             )
-            if (known and not is_unit) or text[mark.start() - 1] in '.,;:”"':
-                if cited := self.cited(keys, mark.start(), raised=not mark["label"]):
-                    yield Mention(
-                        *mark.span(),
-                        tuple(cited),
-                        mark["label"] or "",
-                        bool(mark["label"]),
-                        not mark["label"],
-                    )
+            is_mark = (known and not is_unit) or text[mark.start() - 1] in '.,;:”"'
+            if is_mark and (cited := self.cited(keys, mark.start(), raised=not mark["label"])):
+                label = mark["label"] or ""
+                yield Mention(*mark.span(), tuple(cited), label, aside=not label)
 
 
 def _entries(text: str, blocks: list[Block]) -> Iterator[tuple[int, int, int, str, bool]]:
@@ -159,11 +159,15 @@ def _entries(text: str, blocks: list[Block]) -> Iterator[tuple[int, int, int, st
     listed = False
     for block in blocks:
         if block.kind == "heading":
-            listed = bool(LIST_TITLE.fullmatch(text, block.start, block.end))
+            listed = bool(_LIST_TITLE.fullmatch(text, block.start, block.end))
+        is_key = bool(_KEY_TABLE.match("|".join(block.headers)))
+        if block.kind == "row" and is_key and (name := _SHORT_NAME.match(text, block.start, block.end)):
+            yield block.start, name.end(), block.end, name["key"], True
+            continue
         if block.kind in ("heading", "fence", "header"):
             continue
         lines = list(regex.compile(r"[^\n]+").finditer(text, block.start, block.end))
-        if lines and block.kind == "paragraph" and LIST_TITLE.fullmatch(lines[0][0]):
+        if lines and block.kind == "paragraph" and _LIST_TITLE.fullmatch(lines[0][0]):
             listed, lines = True, lines[1:]
         elif block.kind == "paragraph" and lines and regex.fullmatch(r"\*\*[^*]+\*\*:?\s*", lines[0][0]):
             listed = False
@@ -196,9 +200,7 @@ def _is_whole(line: str) -> bool:
 def _is_prose(text: str) -> bool:
     """Under "Notes" or "Sources" there may be claims too, which end with a citation of their own."""
     return bool(
-        regex.search(
-            r"(?:\b\p{Ll}+ ){3}[^()\[\]]*[(\[][^()\[\]]*(?:\d|\.\w)[^()\[\]]*[)\]]\W*$", text, timeout=5
-        )
+        regex.search(r"(?:\b\p{Ll}+ ){3}[^()\[\]]*[(\[][^()\[\]]*(?:\d|\.\w)[^()\[\]]*[)\]]\W*$", text)
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from urllib.parse import unquote
 
@@ -34,6 +34,7 @@ class Regions:
 
     def __init__(self, document: Document, drawn: Callable[[], list[list[str]]]) -> None:
         self.document = document
+        self.of = cache(self._of)
         self._drawn = drawn
         self._end = len(document.lines)
         positions = document.positions(Block(1, self._end))
@@ -42,7 +43,7 @@ class Regions:
             (each, range(each.line + 1, end + 1)) for each, end in zip(positions, ends, strict=False)
         ]
 
-    def of(self, landmark: Landmark) -> Lines | None:
+    def _of(self, landmark: Landmark) -> Lines | None:
         """All that it may name, as a heading or a clause's number can recur."""
         match landmark.kind:
             case "page" | "leaf" | "slide":

@@ -5,9 +5,7 @@ import html
 import io
 import re
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
-from statistics import quantiles
 from typing import NamedTuple
 
 from ..corpus import formats
@@ -15,14 +13,13 @@ from ..corpus.formats.structure import Structure
 from ..corpus.own_output import is_saved_answer, signed
 from ..errors import InputError, Unreadable, trying_to
 from ..text.decoding import Decoded, read_file
+from .extracted import as_markdown
 
 MAX_CHARACTERS = 1_000_000
 MAX_BYTES = 50_000_000
 _LOOKS_SAVED = re.compile(r'\s*\{\s*"')
 _LOOKS_HTML = re.compile(r"(?i)\s*<(?:!doctype html|html)")
 _FAILURE = re.compile(r"\[✗ .*?\](?=$|[\s|])")
-_ENDED = re.compile(r"[.!?:。][)\]”\"¹²³⁰-⁹]*$")
-_OPENS = re.compile(r"\[\^?\w+\]|\d{1,3}[.)]? [A-Z]|[⁰¹²³⁴-⁹]|Sources?:")
 
 
 class Report(NamedTuple):
@@ -47,7 +44,8 @@ def load(source: Path | str) -> Report:
         raise InputError(f"Cannot check {name}: {error.reason}.") from None
     if len(report.text) > MAX_CHARACTERS and not report.is_json:
         raise InputError(
-            f"Cannot check {name}: it has {len(report.text):,} characters, over the limit of {MAX_CHARACTERS:,}; check it in parts."
+            f"Cannot check {name}: it has {len(report.text):,} characters, "
+            f"over the limit of {MAX_CHARACTERS:,}; check it in parts."
         )
     return report
 
@@ -62,9 +60,11 @@ def _opened(file: Path) -> Report:
         return _from_text(file.name, *read_file(file))
     with trying_to(f"read {file}"):
         data = file.read_bytes()
-    report = _from_structure(formats.read(file.name, data), formats.reader_of(file.name).name == "pdf")
+    found = formats.read(file.name, data)
     if not is_saved_answer(data):
-        return report
+        found = _with_links(found, data) if file.suffix.lower() == ".docx" else found
+        return _from_structure(found, formats.reader_of(file.name).name == "pdf")
+    report = _from_structure(found, False)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         title = re.search(r"<dc:title>(.*?)</", archive.read("docProps/core.xml").decode(errors="replace"))
     return _as_own(report, html.unescape(title[1]) if title else "")
@@ -136,61 +136,32 @@ def _from_records(text: str) -> Report:
 
 def _from_structure(found: Structure, is_wrapped: bool) -> Report:
     pages = {position.line: position.page for position in found.positions}
-    lines, places, page = [], [], None
-    for number, line in _markdown(found, is_wrapped):
-        page = pages.get(number, page)
-        lines.append(line)
-        places.append((number + 1, page))
-    return Report("\n".join(lines), places=places, gap=found.gap)
+    lines = list(as_markdown(found, is_wrapped))
+    places = [(number + 1, pages.get(number)) for number, _ in lines]
+    return Report("\n".join(line for _, line in lines), places=places, gap=found.gap)
 
 
-def _markdown(found: Structure, is_wrapped: bool) -> Iterator[tuple[int, str]]:
-    """Lines of Markdown, each with the index of the extracted line that it comes from."""
-    levels = {
-        one.line: one.level
-        for one in found.headings
-        if one.title and _is_title(found.lines, one.line, one.title)
-    }
-    widths = [len(line) for line in found.lines if line]
-    margin = 0.8 * quantiles(widths, n=10)[-1] if is_wrapped and len(widths) > 1 else 0
-    above, columns, fenced = "", 0, False
-    for number, line in enumerate(found.lines):
-        fenced ^= line == "```"
-        is_row = " | " in f" {line} " and not fenced
-        if fenced or line == "```":
-            yield number, line
-        elif is_row and columns:
-            yield number, f"| {line} |"
-        elif is_row:
-            columns = max(each.count("|") for each in found.lines[number : number + 5]) + 1
-            titles = [line, *[""] * (columns - 1 - line.count("|"))]
-            # A row that cites is no header.
-            header = (
-                [""] * columns
-                if re.search(r"\.\w{2,4}\b|\[\^?\d", line) and not _is_header(found, number)
-                else titles
-            )
-            yield from ((number, each) for each in ("", f"| {' | '.join(header)} |", "|-" * columns + "|"))
-            yield from [(number, f"| {line} |")] * (header is not titles)
-        else:
-            # A PDF's lines are wrapped, and only a short one ends a paragraph.
-            ends = len(above) < margin and (_ENDED.search(above) or line[:1].isupper())
-            if columns or (
-                above
-                and not line.startswith("•")
-                and (not is_wrapped or ends or (_OPENS.match(line) and _ENDED.search(above)))
-            ):
-                yield number, ""
-            title = "#" * min(max(levels[number], 1), 6) + " " if number in levels else ""
-            yield number, title + re.sub(r"^[•●▪◦■] ?", "- ", line)
-        above, columns = line, columns if is_row else 0
+def _with_links(found: Structure, data: bytes) -> Structure:
+    """A Word file's reader gives only the words of a link, and in a report its target is a citation."""
+    import docx
+    from docx.text.paragraph import Paragraph
 
-
-def _is_title(lines: list[str], number: int, title: str) -> bool:
-    """A heading may also be a sheet's name, or a numbered paragraph that has a heading's style."""
-    line = lines[number] if number < len(lines) else ""
-    return title[:20] in line and len(line) < 120 and not line.endswith(".")
-
-
-def _is_header(found: Structure, number: int) -> bool:
-    return any(table.first == number for table in found.tables)
+    at = 0
+    try:
+        document = docx.Document(io.BytesIO(data))
+        holders = document.element.xpath("//w:p[w:hyperlink[@r:id]]")
+        for paragraph in (Paragraph(each, document) for each in holders):
+            opening = " ".join(paragraph.text.partition("\n")[0].split())[:30]
+            at = next((n for n in range(at, len(found.lines)) if opening in found.lines[n]), at)
+            done = 0
+            for link in (each for each in paragraph.hyperlinks if each.address and each.text.strip()):
+                said, line = link.text.strip(), found.lines[at]
+                if (start := line.find(said, done)) >= 0:
+                    linked = f"[{said}](<{link.url}>)"
+                    found.lines[at], done = (
+                        line[:start] + linked + line[start + len(said) :],
+                        start + len(linked),
+                    )
+    except Exception:  # That library opens fewer files than our reader, and fails in many ways.
+        found.gap = "; ".join(filter(None, [found.gap, "the targets of its links"]))
+    return found

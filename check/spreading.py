@@ -57,7 +57,7 @@ def with_neighbours(reader: Reader, blocks: list[Block]) -> list[Statement]:
     for above, group, below in zip([[], *groups], groups, [*groups[1:], []], strict=False):
         if group[0].block.kind == "heading":
             heading = group[0]
-            section = [one for each in heading.statements for one in each.citations]
+            section = [one for each in group[0].statements for one in each.citations]
             continue
         if group[0].is_source_line and above == [heading]:
             section = group[0].own
@@ -176,6 +176,8 @@ def _cover(group: list[_Part], above: _Part | None, below: _Part | None) -> None
                 part.cover(lead_in.own, "covered" if introduces and not lead_in.is_source_line else "near")
         if part.block.kind == "item":
             lead_ins[part.block.depth] = replace(part, own=part.own or (lead_in.own if lead_in else []))
+    if above and not is_listed and _LEADS_IN.search(above.said):
+        group[0].cover(above.own, "near")
     for part in group if below and below.is_source_line and not group[0].is_source_line else ():
         part.cover(below.own if below else [], "covered" if is_listed else "shared")
     for part in group if is_listed and sum(bool(each.own) for each in group) == 1 else ():

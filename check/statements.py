@@ -13,7 +13,7 @@ from .citations import Citation, Mention
 from .findings import Scope
 from .prose import CITED, Prose, unescaped
 from .references import References
-from .scanning import SOURCE, Scanner
+from .scanning import Scanner
 
 # The marks that the first release put after each claim, in each language that it wrote them in.
 _SUPPORTS: dict[Support, str] = {
@@ -29,8 +29,9 @@ _MARK = regex.compile(
 )
 _FAILED = "**✗ "
 _SOURCE_COLUMN = regex.compile(
-    rf"\W*{SOURCE}(?: (?:files?|documents?))?(?:\(s\))?\W*|(?i:\W*(?:files?|documents?)\W*)"
+    r"(?i)\W*(?:(?:source|ref(?:erence)?|citation|quelle|来源)s?(?: \w+)?|file|document)(?:\(?s\)?)?\W*"
 )
+_NO_SOURCE = regex.compile(r"(?i)n/?a|none|[a-z]?\d{1,3}")  # or the row's own number
 _ATTRIBUTION = regex.compile(rf"(?:^|\s)(?:[—–―]+|--)\s*[`*_(]*{CITED}[^\w]*$")
 _CALLOUT = regex.compile(
     r"\W*(?:note|tip|warning|caution|important|remarque|注意|提示|说明)\W*[:：\]]", regex.I
@@ -164,7 +165,9 @@ class Reader:
 
     def _is_source(self, cell: tuple[int, int], title: str) -> bool:
         said = self.text[slice(*cell)].strip()
-        return bool(_SOURCE_COLUMN.fullmatch(title) and re.search(r"\w\w", said)) and said.lower() != "n/a"
+        return bool(_SOURCE_COLUMN.fullmatch(title) and re.search(r"\w", said)) and not _NO_SOURCE.fullmatch(
+            said
+        )
 
     def read(self, found: list[Block]) -> None:
         before: tuple[Block, Prose] | None = None  # the last block with words of its own

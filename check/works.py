@@ -12,8 +12,35 @@ from ..errors import Unreadable
 from ..review.quotes import words
 
 _SLIGHT = frozenset(
-    "the a an of and et al for to in on s d n eds ed de la le du des inc ltd llc plc corp".split()
-)  # noqa: SIM905
+    [
+        "the",
+        "a",
+        "an",
+        "of",
+        "and",
+        "et",
+        "al",
+        "for",
+        "to",
+        "in",
+        "on",
+        "s",
+        "d",
+        "n",
+        "eds",
+        "ed",
+        "de",
+        "la",
+        "le",
+        "du",
+        "des",
+        "inc",
+        "ltd",
+        "llc",
+        "plc",
+        "corp",
+    ]
+)
 _JOINT = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)|(?<=\d{4})[a-f]\b|(?<=\d)(?=\p{L})")
 _OPENING = 1500  # characters, which hold a work's title, its author and its date
 _TITLE = 200

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..corpus.folder import Folder
+from ..corpus.formats import reader_of
 from ..corpus.own_output import question_in
 from ..review.figures import shows_a_sum
 from ..state import Issue
@@ -14,6 +15,7 @@ from .by_lines import check_lines, renumbered, wrong_if_shared
 from .by_place import check_places
 from .citations import Citation
 from .findings import Finding, Fix, Reading, Unchecked, Uncited
+from .landmarks import Landmark
 from .locating import chosen, stretches
 from .naming import Names
 from .own_form import is_own_form, own_statements
@@ -42,7 +44,7 @@ def read_written(
 
 
 def _statements(text: str, scanner: Scanner) -> list[Statement]:
-    """Citations inside code fences are examples. An entry that nothing refers to is a citation with no claim."""
+    """Citations in code fences are examples. An entry that nothing refers to is a citation with no claim."""
     blanked, found = blocks(text)
     reader = Reader(blanked, scanner)
     reader.text = reader.references.read(text, blanked, found)
@@ -116,7 +118,7 @@ class _Checker:
     def _usable(self, statement: Statement) -> Iterator[Citation]:
         """The citations that can be followed, or that fail the claim. The others are noted as unchecked."""
         is_own = statement.scope in ("own", "passing")
-        for citation in statement.citations:
+        for citation in dict.fromkeys(statement.citations):
             if citation.guessed and not citation.problem:
                 citation = chosen(citation, f"{statement.row} {statement.text}", self.places, self.sources)
             fault = None if citation.problem else stretches(citation, self.places, self.sources)
@@ -126,10 +128,20 @@ class _Checker:
                 problem = reason[0].upper() + reason[1:]
             if not problem:
                 yield citation
+                yield from () if statement.own or statement.support else self._as_pages(citation)
             elif statement.scope != "near" and (
                 statement.text or citation.written not in self._used or not is_own
             ):
                 self._unchecked(statement, citation, problem)
+
+    def _as_pages(self, citation: Citation) -> Iterator[Citation]:
+        """We mean a line by `a.pdf:3`, and other writers mean a page."""
+        if citation.has_lines and len(citation.paths) == 1 and reader_of(citation.written).name == "pdf":
+            numbers = str(citation).rpartition(":")[2]
+            pages = Landmark(f"p. {numbers}", "page", numbers)
+            paged = Citation(citation.written, citation.paths, landmark=pages)
+            if not isinstance(stretches(paged, self.places, self.sources), Issue):
+                yield paged
 
     def _unchecked(self, statement: Statement, citation: Citation, reason: str) -> None:
         self.found.unchecked.append(

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from chapterverse.answer.result import Citation, CitedClaim, Result
 from chapterverse.check.audit import audit
+from chapterverse.check.marked import render_marked
 from chapterverse.corpus.folder import Folder
 from chapterverse.errors import InputError
 from chapterverse.report.markdown import render_markdown
@@ -250,6 +251,14 @@ def test_a_failed_write_leaves_the_file_whole(folder, tmp_path, monkeypatch):
 
 
 PIECES = [
+    *"¹§【】†;",
+    "Source: ",
+    "[1]",
+    "ibid.",
+    "p. 3",
+    "\n# Sources\n",
+    "(Ames 2020)",
+    "http://a.test",
     *'\n\n\n "“”`*|>-[]().,\\:#\r\ue000',
     "a.md:3",
     "a.md",
@@ -268,9 +277,12 @@ PIECES = [
 @settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_any_text_can_be_read(folder, text):
-    for claim in audit(text, folder).claims:
-        assert claim.citations
-        assert "a." in text.split("\n")[claim.line - 1] or "[" in text or "by code" in text
+    result = audit(text, folder)
+    assert all(claim.citations for claim in result.claims)
+    for item in [*result.claims, *result.unchecked, *result.uncited]:
+        assert 1 <= item.line <= text.count("\n") + 1
+    marks = render_marked({"report": result}, folder.root, None)
+    assert marks.count('<span class="claim ') == marks.count("<article ")
 
 
 def test_quote_mode_markdown_follows_its_passages(folder, tmp_path):
@@ -286,7 +298,7 @@ def test_quote_mode_markdown_follows_its_passages(folder, tmp_path):
     assert "[a.md:5-8](docs/a.md?plain=1#L5-L8)" in file.read_text()
 
 
-def test_a_word_file_is_refused_with_what_to_do(tmp_path):
+def test_a_damaged_word_file_is_named(tmp_path):
     (file := tmp_path / "answer.docx").write_bytes(b"PK")
-    with pytest.raises(InputError, match=r"as \.md or \.json"):
+    with pytest.raises(InputError, match=r"answer\.docx: the Word file is corrupt"):
         audit(file, Folder(tmp_path))

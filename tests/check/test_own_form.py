@@ -166,7 +166,8 @@ def test_a_place_that_the_file_lacks(folder, place):
 
 
 def test_a_text_file_has_no_pages_and_a_path_must_end_as_written(folder):
-    assert audit("So (2024.md p. 3).", folder).claims == []
+    (claim,) = audit("So (2024.md p. 3).", folder).claims
+    assert claim.notes == ["“p. 3” could not be located in 2024.md, so the whole file was searched."]
     assert faults("So (c/notes.md:1).", folder) == [("So.", "no_such_file")]
 
 
@@ -216,3 +217,23 @@ def test_saved_snippets_and_summaries_face_no_rule_but_a_cited_headline_does(at,
         [say("book(max_days=30)", at(1), kind="code")],
     )
     assert faults(result.model_dump_json(), folder) == [("Leave is 28 days.", "number")]
+
+
+@pytest.mark.parametrize("name", ["answer.html", "answer.docx"])
+def test_an_answer_saved_as_a_page_or_for_word_reads_back(at, tmp_path, name, monkeypatch):
+    failed = {"review": "failed", "issues": [Issue(kind="other", reason="See a.md:99.")]}
+    result = compose(
+        [say("Leave is 25 days.", at(1)), say("So 30 days at most.", at(2), support="inferred")],
+        [say("For 3 nights, hotels cost 150 euros.", at(4)), say("Book.", at(5), **failed)],
+        docs=str(tmp_path / "docs"),
+        question="What about 3 nights?",
+    )
+    monkeypatch.undo()
+    save(result, tmp_path / name)
+    claims = audit(tmp_path / name, Folder(tmp_path / "docs")).claims
+    assert [(c.support, c.citations[0].start, [issue.kind for issue in c.issues]) for c in claims] == [
+        ("stated", 1, []),
+        ("inferred", 2, []),
+        ("stated", 4, ["number"]),
+        ("stated", 5, ["failed_before"]),
+    ]

@@ -137,7 +137,7 @@ def test_a_saved_answer_is_never_evidence_and_never_replaces_a_document(cli, doc
     assert [cli("check", docs / name, "--docs", docs).status for name in ("a.md", "a.json", "a.html")] == [
         0,
         0,
-        2,
+        0,
     ]
 
     policy = (docs / "people/leave.md").read_text()

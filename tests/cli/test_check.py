@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from scripted import Raw
 
+from chapterverse import check_report
 from chapterverse.cli.app import main
 
 RIGHT = "- Leave is 25 days (a.md:1).\n"
@@ -52,13 +53,13 @@ def test_json(check):
     citation = {"path": "a.md", "start": 1, "end": 1, "quote": "Annual leave is 25 days a year."}
     claim = {"file": "notes.md", "line": 1, "text": "Leave is 25 days.", "citations": [citation]}
     claim |= {"support": None, "review": "rules_only", "issues": []}
-    assert (status, json.loads(out)) == (0, {"format": 1, "claims": [claim]})
+    assert (status, json.loads(out)) == (0, {"format": 1, "claims": [claim], "unchecked": []})
     assert Path("report.json").read_text() == out
 
 
 def test_html(check):
     assert check(WRONG + "- So (nope.md:1).\n- So (a.md:9-2).", "-o", "report.html")[0] == 1
-    assert "Leave is 30 days." in Path("report.html").read_text()
+    assert "3 claims failed" in Path("report.html").read_text()
 
 
 def test_no_citations_is_no_pass(check):
@@ -154,3 +155,56 @@ def test_a_mistyped_ending_is_a_missing_file_and_a_file_cannot_vouch_for_itself(
     )
     claims = cli("check", notes, "--docs", "manual", "--json").json["claims"]
     assert [claim["issues"][0]["kind"] for claim in claims] == ["no_such_file", "no_such_file", "quote"]
+
+
+PARTLY = "Leave is 25 days (a.md).\n\nIt is rare (Ames, 2020).\n\nInterns get no paid holiday at all.\n"
+
+
+def test_what_was_not_checked_is_listed_and_counted(check):
+    assert check(PARTLY) == (
+        0,
+        "notes.md:3: “It is rare.”: Ames, 2020: No file in the folder has this name or title. [unchecked]\n",
+        "1 claim: 0 failed, 1 checked by rules only.\n1 citation could not be checked.\n"
+        "1 sentence cites nothing; --uncited searches for them.\nChecked 1 of 3 statements (33%).\n",
+    )
+    (unchecked,) = json.loads(check(PARTLY, "--json")[1])["unchecked"]
+    assert (unchecked["line"], unchecked["text"]) == (3, "Ames, 2020")
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "status"),
+    [
+        (PARTLY, ["--strict"], 1),
+        (RIGHT, ["--strict"], 0),
+        ("It is rare (https://a.test/b).", [], 1),
+        ("It is rare (https://a.test/b).", ["--allow-uncited"], 0),
+        ("# Sources\n\n- a.md", [], 1),
+        ("Interns get no paid holiday.", ["--uncited"], 1),
+    ],
+)
+def test_exit_status_when_little_was_checked(check, text, flags, status):
+    assert check(text, *flags)[0] == status
+
+
+def test_with_no_model_an_uncited_sentence_is_never_backed(check):
+    assert "The closest passage is a.md:3, and no model judged it. [closest]" in check(PARTLY, "--uncited")[1]
+    found = check_report("notes.md", "docs", uncited=True)
+    assert [(one["verdict"], one["citations"][0]["start"]) for one in found["uncited"]] == [("closest", 3)]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "status", "says"),
+    [
+        ("supported", 0, "is backed by a.md:3"),
+        ("contradicted", 1, "a.md:3 says otherwise"),
+        ("absent", 1, "not found"),
+    ],
+)
+def test_uncited_sentences_are_judged(check, endpoint, verdict, status, says):
+    def script(request):
+        line = re.search(r"(\d+)\| Interns", request.text)[1]
+        return {"verdicts": [{"claim": 1, "lines": [line], "verdict": verdict}]}
+
+    endpoint.script = script
+    code, out, _ = check("Interns get no paid holiday.", "--uncited")
+    assert (code, says in out) == (status, True)

@@ -46,7 +46,7 @@ def test_a_real_process_searches_answers_and_checks_with_no_key(docs):
             assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == {
                 "search": ["query", "k"],
                 "ask": ["question"],
-                "check": ["text"],
+                "check": ["text", "uncited"],
             }
             assert all(tool.annotations.read_only_hint for tool in tools)
 
