@@ -21,7 +21,10 @@ if TYPE_CHECKING:  # the model's libraries take seconds to import
     from ..models.chat import Chat
 
 Item = TypeVar("Item", Finding, Unchecked, Uncited)
-IN_PASSING = "The sentence names it, but does not seem to draw on it."
+_UNSETTLED = {
+    "passing": "The sentence names it, but does not seem to draw on it.",
+    "partial": "It does not back the whole claim, which may rest on the citation that cannot be checked.",
+}
 _LEADS = 3
 
 
@@ -110,12 +113,15 @@ def _with_model(result: Audit, chat: "Chat", sources: Sources, uncited: bool) ->
 def _sorted_out(result: Audit) -> Audit:
     """A sentence that turned out not to draw on the citation beside it has not been checked."""
     unchecked, uncited = list(result.unchecked), list(result.uncited)
-    listed = {one.span for one in unchecked}
-    for claim in (one for one in result.claims if not one.is_claim and one.span not in listed):
-        if claim.scope == "passing":
+    for claim in (one for one in result.claims if not one.is_claim):
+        if claim.scope in _UNSETTLED:
             unchecked.append(
                 Unchecked(
-                    line=claim.line, text=claim.cites, reason=IN_PASSING, claim=claim.text, span=claim.span
+                    line=claim.line,
+                    text=claim.cites,
+                    reason=_UNSETTLED[claim.scope],
+                    claim=claim.text,
+                    span=claim.span,
                 )
             )
         elif claim.states:

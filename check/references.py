@@ -38,6 +38,10 @@ _MARK = regex.compile(
     r"(?<=[^\s\d])(?<keys>[⁰¹²³⁴-⁹]+(?:[,˒⸴][⁰¹²³⁴-⁹]+)*)|<sup>\[?(?<keys>[\d, –-]+)\]?</sup>"
     r"|\^\(?(?<keys>\d[\d, –-]*)[)^]|\[(?<label>[^\[\]\n^]*\p{L}{2}[^\[\]\n]*)\]\[(?<keys>[^\[\]\n]+)\]"
 )
+_SENTENCE = regex.compile(r"(?:\b(?:\p{Ll}+|\d+) ){3}")
+_CITES = regex.compile(
+    r"\[\^?\d|[(\[][^()\[\]]{0,200}(?:\bpp?\. ?\d|§|\w\.[a-z]{2,4}[,:][^()\[\]]*\d)|\.[a-z]{2,4}\)\."
+)
 _COMMENT = "^comment"  # a remark in a Word file's margin
 
 
@@ -156,9 +160,12 @@ class References:
 
 def _entries(text: str, blocks: list[Block]) -> Iterator[tuple[int, int, int, str, bool]]:
     """For each: where it starts, where its key ends, where it ends, the key, and whether it is in a list."""
-    listed = False
-    for block in blocks:
+    listed = is_aside = False  # A list under a title that is no heading ends with its last item.
+    for above, block in zip([None, *blocks], blocks, strict=False):
+        if is_aside and above and above.depth > block.depth == 0:
+            listed = False
         if block.kind == "heading":
+            is_aside = False
             listed = bool(_LIST_TITLE.fullmatch(text, block.start, block.end))
         is_key = bool(_KEY_TABLE.match("|".join(block.headers)))
         if block.kind == "row" and is_key and (name := _SHORT_NAME.match(text, block.start, block.end)):
@@ -168,7 +175,7 @@ def _entries(text: str, blocks: list[Block]) -> Iterator[tuple[int, int, int, st
             continue
         lines = list(regex.compile(r"[^\n]+").finditer(text, block.start, block.end))
         if lines and block.kind == "paragraph" and _LIST_TITLE.fullmatch(lines[0][0]):
-            listed, lines = True, lines[1:]
+            listed, is_aside, lines = True, True, lines[1:]
         elif block.kind == "paragraph" and lines and regex.fullmatch(r"\*\*[^*]+\*\*:?\s*", lines[0][0]):
             listed = False
         keys = [_KEY.match(text, *line.span()) for line in lines]
@@ -183,7 +190,8 @@ def _entries(text: str, blocks: list[Block]) -> Iterator[tuple[int, int, int, st
         for top, following in zip(tops, [*tops[1:], len(lines)], strict=False):
             line, key = lines[top], keys[top] or _SHORT_NAME.match(text, *lines[top].span())
             end = lines[following - 1].end() if listed or following < len(lines) or not top else line.end()
-            if keys[top] or not _is_prose(text[line.start() : end]):
+            is_named = key and (not key.groupdict().get("listed", True) or f"[{key['key']}" in text)
+            if is_named or not _is_prose(text[line.start() : end]):
                 yield line.start(), key.end() if key else line.start(), end, key["key"] if key else "", listed
 
 
@@ -198,10 +206,9 @@ def _is_whole(line: str) -> bool:
 
 
 def _is_prose(text: str) -> bool:
-    """Under "Notes" or "Sources" there may be claims too, which end with a citation of their own."""
-    return bool(
-        regex.search(r"(?:\b\p{Ll}+ ){3}[^()\[\]]*[(\[][^()\[\]]*(?:\d|\.\w)[^()\[\]]*[)\]]\W*$", text)
-    )
+    """Under "Notes" or "Sources" there may be claims too, which have a citation of their own."""
+    words = _SENTENCE.search(text)
+    return bool(words and _CITES.search(text, words.end()))
 
 
 def _is_mark(key: str) -> bool:

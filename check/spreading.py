@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import regex
 
@@ -13,12 +13,14 @@ from .blocks import Block
 from .citations import Citation
 from .findings import Scope
 from .prose import Prose
+from .references import Entry
 from .statements import Reader, Statement
 
 _LEADS_IN = regex.compile(r"[:：][\s*_]*$")
 _ASKS = regex.compile(r"[?？][\s*_]*$|^\*\*[^*]+\*\*:?$|^<!--|^!\[")  # or is a title, a comment or a picture
 _WORD = regex.compile(rf"[{CJK}]{{2}}|[\p{{L}}\d]+")
 _ENDS_CITED = regex.compile(r"\ue000[^\p{L}\d]*$")
+_MOST_SOURCES = 6
 _CONTEXT = 240  # characters of a heading, a lead-in or the sentence before
 
 
@@ -32,10 +34,12 @@ class _Part:
     own: list[Citation] = field(default_factory=list)  # what its last sentence cites
 
     @property
+    def is_bare(self) -> bool:
+        return bool(self.own) and not any(one.text for one in self.statements)
+
+    @property
     def is_source_line(self) -> bool:
-        return (
-            self.block.kind == "paragraph" and bool(self.own) and not any(one.text for one in self.statements)
-        )
+        return self.block.kind == "paragraph" and self.is_bare
 
     def cover(self, citations: list[Citation], scope: Scope) -> None:
         for statement in self.statements if citations else ():
@@ -68,6 +72,7 @@ def with_neighbours(reader: Reader, blocks: list[Block]) -> list[Statement]:
                 statement.about = (
                     f"Under “{one_line(heading.said if heading else '', _CONTEXT)}”. {statement.about}"
                 )
+    _cover_sections(parts, [each for each in reader.references.entries if not each.used])
     return [one for part in parts for one in part.statements if one.scope == "covered" or _is_kept(one, part)]
 
 
@@ -180,5 +185,22 @@ def _cover(group: list[_Part], above: _Part | None, below: _Part | None) -> None
         group[0].cover(above.own, "near")
     for part in group if below and below.is_source_line and not group[0].is_source_line else ():
         part.cover(below.own if below else [], "covered" if is_listed else "shared")
-    for part in group if is_listed and sum(bool(each.own) for each in group) == 1 else ():
-        part.cover(group[-1].own, "near")
+    following: list[Citation] = []
+    for part in reversed(group) if is_listed else ():
+        part.cover(following, "near")
+        following = part.own or following
+    for item, source in pairwise(group):  # as in "- Finding: …", and then "- Source: …"
+        item.cover(source.own if source.is_bare else [], "covered")
+
+
+def _cover_sections(parts: list[_Part], unused: list[Entry]) -> None:
+    """The sources that end a section may be meant for any of it."""
+    sources: list[Citation] = []
+    for part in reversed(parts):
+        listed: list[Citation] = []
+        while unused and unused[-1].start >= part.block.start:
+            listed[:0] = unused.pop().citations
+        sources = (
+            [] if part.block.kind == "heading" else part.own if part.is_source_line else [*listed, *sources]
+        )
+        part.cover(sources[:_MOST_SOURCES], "near")

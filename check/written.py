@@ -68,7 +68,8 @@ class _Checker:
         self._sums = {
             one.text for one in claimed if one.own and shows_a_sum(one.text)
         }  # Others may repeat them.
-        self._used = {each.paths or each.written for one in claimed for each in one.citations}
+        cited = {each for one in claimed for each in one.citations}
+        self._used = {*cited, *(each.paths or each.written for each in cited)}
 
     def reading(self) -> Reading:
         for statement in self.statements:
@@ -96,6 +97,12 @@ class _Checker:
         usable = list(dict.fromkeys(self._usable(statement)))
         is_partial = len(usable) < len(set(statement.citations))
         checked = replace(statement, context=context, citations=usable)
+        if (
+            not statement.text
+            and not statement.own
+            and all(each.guessed and each in self._used for each in statement.citations)
+        ):
+            return
         if statement.scope == "own" and all(each.has_lines for each in usable) and (usable or statement.own):
             finding, moves = check_lines(checked, self.question, self.places, self.sources)
             for citation in usable:
@@ -110,7 +117,7 @@ class _Checker:
             if statement.text or finding.issues or statement.own:
                 yield finding
             else:
-                for each in (one for one in usable if one.paths not in self._used):
+                for each in (one for one in usable if (one if one.landmark else one.paths) not in self._used):
                     self._unchecked(statement, each, NO_CLAIM)
         else:
             self._uncited(statement, not statement.citations or statement.scope == "near")

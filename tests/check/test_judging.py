@@ -84,3 +84,13 @@ def test_no_verdict_is_no_pass(cli, endpoint, papers, tmp_path):
     (tmp_path / "report.md").write_text(f"{PLANT} (annual-report.pdf).")
     ran = cli("check", tmp_path / "report.md", "--docs", papers.root, "--json")
     assert (ran.status, ran.json["claims"][0]["review"]) == (4, "rules_only")
+
+
+@pytest.mark.parametrize(
+    "sources", ["Source: annual-report.pdf, p. 3", "Sources:\n\n- annual-report.pdf, p. 3"]
+)
+def test_the_sources_that_end_a_section_are_held_against_all_of_it(judged, sources):
+    found = judged(
+        f"# Sites\n\n{PLANT}.\n\nThey are a very large group.\n\n{sources}", "welders", "contradicted"
+    ).json
+    assert ([claim["review"] for claim in found["claims"]], found["unchecked"]) == (["failed"] * 2, [])

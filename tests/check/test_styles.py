@@ -1,6 +1,7 @@
 """Citations as people and other tools write them, by the rules alone."""
 
 import pytest
+from pdfs import lines, pdf
 
 from chapterverse.check.audit import audit
 from chapterverse.check.locating import where
@@ -115,6 +116,9 @@ def test_brackets_that_cite_nothing(papers):
     [
         "The rules are (leave.md):\n\n- Staff get 28 days\n- Parents get 77 weeks",
         "- Staff get 28 days\n- Parents get 77 weeks\n\nSource: leave.md",
+        "- Staff get 28 days\n- Source: leave.md\n- Parents get 77 weeks\n- Source: leave.md",
+        "## Notes\n\n1. All our staff get 28 days (leave.md).\n2. All new parents get 77 weeks (leave.md).",
+        "Sources:\n\n- leave.md\n\nStaff get 28 days (leave.md). Parents get 77 weeks (leave.md).",
         "Parents get 77 weeks. Staff get 28 days (leave.md).",
         "| Who | Leave |\n|-|-|\n| Staff | 28 days |\n| Parents | 77 weeks |\n\nSource: leave.md",
         "| Who | Leave (leave.md) |\n|-|-|\n| Staff | 28 days |\n| Parents | 77 weeks |",
@@ -141,3 +145,23 @@ def test_a_figure_is_sought_beyond_the_best_passages(papers):
     (papers.root / "depot.md").write_text(f"{filler}## Other\n\nIt holds seventy-seven.\n")
     (claim,) = audit("The depot stores 77 spare pumps (depot.md).", papers).claims
     assert (claim.issues, "seventy" in str(claim.cited.shown)) == ([], False)
+
+
+def test_a_claim_may_rest_on_what_cannot_be_checked(papers):
+    result = audit("Staff get 28 days, and rivals 33 days (leave.md; Gartner, 2024).", papers)
+    assert (result.claims, [one.text for one in result.unchecked]) == ([], ["Gartner, 2024", "leave.md"])
+
+
+def test_a_sentence_that_runs_over_a_page_is_on_both(papers):
+    first = lines(
+        72,
+        600,
+        "The board has agreed after a long debate that the new pumping station at Hull",
+        "will be built by the firm for a sum of no more than",
+    )
+    (papers.root / "b.pdf").write_bytes(
+        pdf(first, lines(72, 600, "35 million euros in total. Work starts soon."))
+    )
+    assert [
+        audit(f"It costs 35 million euros (b.pdf, p. {n}).", papers).claims[0].issues for n in (1, 2)
+    ] == [[], []]
