@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # the model's libraries take seconds to import
 
 Item = TypeVar("Item", Finding, Unchecked, Uncited)
 _UNSETTLED = {
-    "passing": "The sentence names it, but does not seem to draw on it.",
+    "passing": "The sentence names it, but may only be speaking of it.",
     "partial": "It does not back the whole claim, which may rest on the citation that cannot be checked.",
 }
 _LEADS = 3

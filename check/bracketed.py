@@ -40,7 +40,7 @@ _SQUARED = regex.compile(
 _BEFORE_PAGE = regex.compile(r"\p{Lu}[\w-]+(?=:\d[\d–-]*$)")  # AR:12
 _PLACED_WORK = regex.compile(r"(?<![\w'’])(?=\S)")
 NO_FILE = "It names a place, but no file."
-_PAGED = ("pdf", "image", "mail", "slides")
+_UNPAGED = ("word", "sheets", "epub")
 
 
 class Bracketed:
@@ -183,13 +183,13 @@ def placed(work: Citation, landmarks: list[Landmark]) -> tuple[Citation, ...]:
     """A citation for each place. In "p. 3, Table 2" or "§8.1 (Caps)", the second only describes the first."""
     path = work.paths[0] if work.paths else work.written
     reader = reader_of(path)
-    kinds = [("page", "leaf")] if reader.name in _PAGED or work.guessed else []
+    kinds = [("page", "leaf")] if (reader.extracts and reader.name not in _UNPAGED) or work.guessed else []
     kinds += [("slide",), ("cells",)] if reader.extracts or reader.name == "csv" else [("lines",)]
     exact = [one for each in kinds for one in landmarks if one.kind in each]
     named = [one for one in landmarks if one.kind in ("clause", "title", "sheet") and not one.loose]
     captions = [one for one in landmarks if one.kind == "title"][-1:]
     chosen = exact + named * (reader.name == "mail") or named or captions or landmarks[:1]
     whole = Citation(work.written, work.paths, guessed=work.guessed, problem=work.problem)
-    if chosen and work.problem.startswith("No such file"):  # So exact a citation was meant to be followed.
+    if any(not one.loose for one in chosen) and work.problem.startswith("No such file"):  # So exact a citation was meant to be followed.
         whole = replace(whole, problem="")
     return tuple(replace(whole, landmark=one) for one in chosen) or (work,)

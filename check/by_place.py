@@ -51,17 +51,32 @@ def check_places(statement: Statement, question: str | None, places: Places, sou
         issues = [issue.but(reason=offers.get(_gist(issue), issue.reason)) for issue in issues]
     if statement.failed:
         issues.append(Issue(kind="failed_before", reason="The file marks it as having failed review."))
-    is_meant = statement.scope in ("covered", "partial") or (
-        statement.scope == "passing" and all(each.landmark for each in found)
-    )
-    is_sure = statement.scope == "own" or (is_meant and not issues)
     return finding.but(
         citations=closest,
         cited=cited if finding.judgeable and not statement.failed else None,
         notes=[note for each in found if (note := _note(each, sources))],
-        is_claim=is_sure
-        or (statement.scope not in ("near", "partial") and share(statement.text, best) >= RESEMBLES),
+        is_claim=_draws_on(statement, best, bool(issues)),
     ).failing(issues)
+
+
+def _draws_on(statement: Statement, best: list[Passage], has_faults: bool) -> bool:
+    """Whether code alone can take it for a claim about the cited text. To fail it, code must be surer."""
+    resembles = share(statement.text, best) >= RESEMBLES
+    match statement.scope:
+        case "own":
+            return True
+        case "covered":
+            return resembles or not has_faults
+        case "shared":
+            return resembles
+        case "partial":
+            return not has_faults
+        case "passing" if all(each.landmark and not each.landmark.loose for each in statement.citations):
+            return resembles or not has_faults
+        case "passing":
+            return resembles and not has_faults
+        case "near":
+            return False
 
 
 def _gist(issue: Issue) -> str:

@@ -12,12 +12,13 @@ _ENDED = re.compile(r"[.!?:。][)\]”\"¹²³⁰-⁹]*$")
 _RUNS_ON = re.compile(r"(?:\w-|,|\([^()]*)$")
 _BULLET = re.compile(r"^[•●▪◦■] ?")
 _OPENS = re.compile(r"\[\^?\w+\]|\d{1,3}[.)]? [A-Z]|[⁰¹²³⁴-⁹]|Sources?:")
+_ENTRY = re.compile(r"\d{1,3}[.)] |\[\w+\] ")
 _CITES = re.compile(r"\.\w{2,4}\b|\[\^?\d")
 _LONGEST_TITLE = 120
 
 
-def as_markdown(found: Structure, is_wrapped: bool) -> Iterator[Line]:
-    """`is_wrapped` is true of a PDF, whose paragraphs run over several lines."""
+def as_markdown(found: Structure) -> Iterator[Line]:
+    is_wrapped = any(position.page for position in found.positions)  # A paragraph then has several lines.
     levels = {one.line: one.level for one in found.headings if _is_title(found.lines, one.line, one.title)}
     headers = {table.first for table in found.tables}
     widths = [len(line) for line in found.lines if line]
@@ -66,6 +67,7 @@ def _unwrapped(
             (len(above) < margin and (is_ended or line[0].isupper()) and above.count("(") <= above.count(")"))
             or (is_ended and (_OPENS.match(line) or pages.get(before) != pages.get(number)))
             or _BULLET.match(line)
+            or (_ENTRY.match(line) and _ENTRY.match(joined[-1][1]))
             or before in titles
             or number in titles
         ):

@@ -129,7 +129,7 @@ def _one(text: str, at: int, end: int, bare: bool) -> tuple[list[Landmark], int]
                 label = text[at : found.starts("value")[0]] or ("p. " if kind == "page" else "")
                 is_whole = len(values) == 1 and text.startswith(label, at)
                 written = [text[at : found.end()]] if is_whole else [label + one for one in values]
-                loose = kind == "exhibit"
+                loose = kind == "exhibit" or (kind == "title" and label == "#")  # Sites spell anchors in many ways.
                 return [
                     Landmark(one, kind, value, title, loose)
                     for one, value in zip(written, values, strict=True)

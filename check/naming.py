@@ -76,6 +76,8 @@ class Names:
     def file(self, written: str, link: bool = False) -> Citation:
         if paths := self.places.find(written, link) or self.places.find_loosely(decoded(written)):
             return Citation(written, tuple(paths))
+        if link and (paths := self.places.find(f"{written}.md", link)):  # as a site made from Markdown links
+            return Citation(written, tuple(paths))
         nearest = self.places.nearest(written)
         hint = f" Did you mean {nearest}?" if nearest else ""
         return Citation(written, problem=f"No such file is in the folder.{hint}")

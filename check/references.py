@@ -160,12 +160,13 @@ class References:
 
 def _entries(text: str, blocks: list[Block]) -> Iterator[tuple[int, int, int, str, bool]]:
     """For each: where it starts, where its key ends, where it ends, the key, and whether it is in a list."""
+    has_keys = False
     listed = is_aside = False  # A list under a title that is no heading ends with its last item.
     for above, block in zip([None, *blocks], blocks, strict=False):
-        if is_aside and above and above.depth > block.depth == 0:
+        if is_aside and above and above.depth > block.depth == 0 and not has_keys:
             listed = False
         if block.kind == "heading":
-            is_aside = False
+            is_aside = has_keys = False
             listed = bool(_LIST_TITLE.fullmatch(text, block.start, block.end))
         is_key = bool(_KEY_TABLE.match("|".join(block.headers)))
         if block.kind == "row" and is_key and (name := _SHORT_NAME.match(text, block.start, block.end)):
@@ -175,13 +176,16 @@ def _entries(text: str, blocks: list[Block]) -> Iterator[tuple[int, int, int, st
             continue
         lines = list(regex.compile(r"[^\n]+").finditer(text, block.start, block.end))
         if lines and block.kind == "paragraph" and _LIST_TITLE.fullmatch(lines[0][0]):
-            listed, is_aside, lines = True, True, lines[1:]
+            listed, is_aside, has_keys, lines = True, True, False, lines[1:]
         elif block.kind == "paragraph" and lines and regex.fullmatch(r"\*\*[^*]+\*\*:?\s*", lines[0][0]):
             listed = False
         keys = [_KEY.match(text, *line.span()) for line in lines]
         keys = [
             key if key and (listed or not key["listed"] or _is_footnote(text, key)) else None for key in keys
         ]
+        if has_keys and block.kind == "paragraph" and not any(keys):
+            continue
+        has_keys = listed and (has_keys or any(keys))
         tops = [
             n
             for n, key in enumerate(keys)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..corpus import formats
 from ..corpus.formats.structure import Structure
-from ..corpus.own_output import is_saved_answer, signed
+from ..corpus.own_output import WORD_SUFFIX, is_saved_answer, signed
 from ..errors import InputError, Unreadable, trying_to
 from ..text.decoding import Decoded, read_file
 from .extracted import as_markdown
@@ -62,9 +62,9 @@ def _opened(file: Path) -> Report:
         data = file.read_bytes()
     found = formats.read(file.name, data)
     if not is_saved_answer(data):
-        found = _with_links(found, data) if file.suffix.lower() == ".docx" else found
-        return _from_structure(found, formats.reader_of(file.name).name == "pdf")
-    report = _from_structure(found, False)
+        found = _with_links(found, data) if file.suffix.lower() == WORD_SUFFIX else found
+        return _from_structure(found)
+    report = _from_structure(found)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         title = re.search(r"<dc:title>(.*?)</", archive.read("docProps/core.xml").decode(errors="replace"))
     return _as_own(report, html.unescape(title[1]) if title else "")
@@ -115,7 +115,7 @@ def _from_html(markup: str) -> Report:
         element.text = said
     layout = Layout()
     layout.add(items_of(root))
-    report = _from_structure(layout.finish("it has no text"), False)
+    report = _from_structure(layout.finish("it has no text"))
     return _as_own(report, question) if is_own else report
 
 
@@ -131,12 +131,12 @@ def _from_records(text: str) -> Report:
     except csv.Error as error:
         raise Unreadable(str(error)) from None
     cells = ([" ".join(cell.replace("|", "\\|").split()) for cell in row] for row in rows)
-    return _from_structure(Structure([" | ".join(row) for row in cells]), False)
+    return _from_structure(Structure([" | ".join(row) for row in cells]))
 
 
-def _from_structure(found: Structure, is_wrapped: bool) -> Report:
+def _from_structure(found: Structure) -> Report:
     pages = {position.line: position.page for position in found.positions}
-    lines = list(as_markdown(found, is_wrapped))
+    lines = list(as_markdown(found))
     places = [(number + 1, pages.get(number)) for number, _ in lines]
     return Report("\n".join(line for _, line in lines), places=places, gap=found.gap)
 

@@ -120,7 +120,7 @@ class Scanner(Bracketed):
         label, (path, mark, fragment) = link["label"], link["target"].partition("#")
         if not path or text[link.start() - 1 : link.start()] == "!" or path.startswith("mailto:"):
             keyed = self.keyed(label.strip("\\[]"), link.start()) if not path else None
-            return [Mention(*link.span(), tuple(keyed))] if keyed else []
+            return [Mention(*link.span(), tuple(keyed))] if keyed else [Mention(*link.span(), (), label, passing=True)]
         shown = [
             each for one in self._listed(text, *link.span("label"), False, set()) for each in one.citations
         ]
@@ -143,8 +143,9 @@ class Scanner(Bracketed):
             text, max(0, link.start() - 5), link.start()
         )
         if (
-            shown
-            or regex.fullmatch(rf"\W*(?:\d+|{SOURCE}|link|here)\W*", label)
+            said
+            or any(file_names(text, *link.span("label"), self.places))
+            or regex.fullmatch(r"(?i)\W*(?:\d+|source|link)\W*", label)
             or (apart and regex.match(r"\s*(?:[)\];,.]|$)", text, pos=stop, endpos=end))
         ):
             return [Mention(link.start(), stop, cited)]

@@ -1,12 +1,14 @@
 """Reading a report, and putting each of its claims through the rules."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..corpus.folder import Folder
 from ..corpus.formats import reader_of
 from ..corpus.own_output import question_in
+from ..errors import Unreadable
 from ..review.figures import shows_a_sum
 from ..state import Issue
 from ..text.lines import pointer
@@ -143,12 +145,12 @@ class _Checker:
 
     def _as_pages(self, citation: Citation) -> Iterator[Citation]:
         """We mean a line by `a.pdf:3`, and other writers mean a page."""
-        if citation.has_lines and len(citation.paths) == 1 and reader_of(citation.written).name == "pdf":
+        if citation.has_lines and len(citation.paths) == 1 and reader_of(citation.written).extracts:
             numbers = str(citation).rpartition(":")[2]
             pages = Landmark(f"p. {numbers}", "page", numbers)
             paged = Citation(citation.written, citation.paths, landmark=pages)
-            if not isinstance(stretches(paged, self.places, self.sources), Issue):
-                yield paged
+            with suppress(Unreadable):
+                yield from [paged] if self.sources.regions(citation.paths[0]).of(pages) else []
 
     def _unchecked(self, statement: Statement, citation: Citation, reason: str) -> None:
         self.found.unchecked.append(

@@ -41,7 +41,7 @@ REPORTS = {
         lines(72, 600, f"{RIGHT} (leave.md)."), lines(72, 600, f"{WRONG} (annual-", "report.pdf, p. 3).")
     ),
     "a.html": lambda: (
-        f"<h1>Findings</h1><ul><li>{RIGHT}.<sup>1</sup><li>{WRONG} (<a href='annual-report.pdf#page=3'>x</a>)."
+        f"<ul><li>{RIGHT}.<sup>1</sup><li>{WRONG} (<a href='annual-report.pdf#page=3'>x</a>)."
         "</ul><h2>Sources</h2><ol><li>leave.md</ol>"
     ).encode(),
     "a.csv": lambda: f"Finding;File;Page\n{RIGHT};leave.md;\n{WRONG};annual-report.pdf;3\n".encode(),

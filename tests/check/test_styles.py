@@ -122,7 +122,8 @@ def test_brackets_that_cite_nothing(papers):
         "Parents get 77 weeks. Staff get 28 days (leave.md).",
         "| Who | Leave |\n|-|-|\n| Staff | 28 days |\n| Parents | 77 weeks |\n\nSource: leave.md",
         "| Who | Leave (leave.md) |\n|-|-|\n| Staff | 28 days |\n| Parents | 77 weeks |",
-        "| Fact | File | Section |\n|-|-|-|\n| 28 days | leave.md | Annual leave |\n| 77 weeks | leave.md | Leave |",
+        "| Fact | File | Section |\n|-|-|-|\n"
+        "| 28 days | leave.md | Annual leave |\n| 77 weeks | leave.md | Leave |",
     ],
 )
 def test_one_citation_covers_a_list_a_table_or_a_paragraph(papers, text):
@@ -165,3 +166,9 @@ def test_a_sentence_that_runs_over_a_page_is_on_both(papers):
     assert [
         audit(f"It costs 35 million euros (b.pdf, p. {n}).", papers).claims[0].issues for n in (1, 2)
     ] == [[], []]
+
+
+def test_the_links_of_an_ordinary_page_fail_nothing(papers):
+    text = "Staff get 30 days, as [the rules on leave](leave.md#days) explain. See the [`Pay` page](/hr/pay#rates)."
+    result = audit(text, papers)
+    assert (result.claims, len(result.unchecked)) == ([], 2)
