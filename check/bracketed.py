@@ -190,6 +190,8 @@ def placed(work: Citation, landmarks: list[Landmark]) -> tuple[Citation, ...]:
     captions = [one for one in landmarks if one.kind == "title"][-1:]
     chosen = exact + named * (reader.name == "mail") or named or captions or landmarks[:1]
     whole = Citation(work.written, work.paths, guessed=work.guessed, problem=work.problem)
-    if any(not one.loose for one in chosen) and work.problem.startswith("No such file"):  # So exact a citation was meant to be followed.
+    if any(not one.loose for one in chosen) and work.problem.startswith(
+        "No such file"
+    ):  # So exact a citation was meant to be followed.
         whole = replace(whole, problem="")
     return tuple(replace(whole, landmark=one) for one in chosen) or (work,)

@@ -120,7 +120,11 @@ class Scanner(Bracketed):
         label, (path, mark, fragment) = link["label"], link["target"].partition("#")
         if not path or text[link.start() - 1 : link.start()] == "!" or path.startswith("mailto:"):
             keyed = self.keyed(label.strip("\\[]"), link.start()) if not path else None
-            return [Mention(*link.span(), tuple(keyed))] if keyed else [Mention(*link.span(), (), label, passing=True)]
+            return (
+                [Mention(*link.span(), tuple(keyed))]
+                if keyed
+                else [Mention(*link.span(), (), label, passing=True)]
+            )
         shown = [
             each for one in self._listed(text, *link.span("label"), False, set()) for each in one.citations
         ]

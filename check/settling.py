@@ -63,7 +63,9 @@ def _decided(
         )
     lines = exactly(second.lines, sources) if second else []
     outside = [one for one in lines if not cited.holds(one)]
-    if second and second.kind == "supported" and lines:
+    # A second opinion on the same lines counts for nothing.
+    is_new = second and any(line.source not in cited.shown for line in second.lines)
+    if second and second.kind == "supported" and is_new:
         if not outside:
             return claim.but(citations=lines, is_claim=True)
         part = "Part of it is" if len(outside) < len(lines) else "It is"

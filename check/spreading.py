@@ -55,7 +55,12 @@ def with_neighbours(reader: Reader, blocks: list[Block]) -> list[Statement]:
         first, stop = (bisect_left(cited, at, key=lambda one: one.span[0]) for at in (block.start, block.end))
         if block.kind != "fence" and block not in reader.quoted:
             parts.append(_part(reader, block, cited[first:stop]))
-    groups = [list(group) for _, group in groupby(parts, _group)]
+    groups = [
+        list(group)
+        for _, group in groupby(
+            (one for one in parts if one.said or one.statements or one.block.cells), _group
+        )
+    ]
     heading: _Part | None = None
     section: list[Citation] = []
     for above, group, below in zip([[], *groups], groups, [*groups[1:], []], strict=False):

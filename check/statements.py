@@ -93,7 +93,11 @@ class Reader:
         # A sentence that has a citation proper is only speaking of the other files that it names.
         proper = [each for each in prose.mentions if not each.passing]
         citations = _citations(proper or prose.mentions)
-        for each in (one for one in prose.mentions if one.passing and proper):
+        for each in (
+            one
+            for one in prose.mentions
+            if one.passing and proper and not any(x.guessed for x in one.citations)
+        ):
             citations += [
                 one for one in each.citations if one.problem or not any(x.has_lines for x in citations)
             ]

@@ -119,6 +119,7 @@ def test_brackets_that_cite_nothing(papers):
         "- Staff get 28 days\n- Source: leave.md\n- Parents get 77 weeks\n- Source: leave.md",
         "## Notes\n\n1. All our staff get 28 days (leave.md).\n2. All new parents get 77 weeks (leave.md).",
         "Sources:\n\n- leave.md\n\nStaff get 28 days (leave.md). Parents get 77 weeks (leave.md).",
+        "The rules are:[^1]\n\n[^1]: leave.md\n\n- Staff get 28 days\n- Parents get 77 weeks",
         "Parents get 77 weeks. Staff get 28 days (leave.md).",
         "| Who | Leave |\n|-|-|\n| Staff | 28 days |\n| Parents | 77 weeks |\n\nSource: leave.md",
         "| Who | Leave (leave.md) |\n|-|-|\n| Staff | 28 days |\n| Parents | 77 weeks |",
@@ -169,6 +170,6 @@ def test_a_sentence_that_runs_over_a_page_is_on_both(papers):
 
 
 def test_the_links_of_an_ordinary_page_fail_nothing(papers):
-    text = "Staff get 30 days, as [the rules on leave](leave.md#days) explain. See the [`Pay` page](/hr/pay#rates)."
+    text = "Staff get 30 days, as [the rules](leave.md#days) explain. See the [`Pay` page](/hr/pay#rates)."
     result = audit(text, papers)
     assert (result.claims, len(result.unchecked)) == ([], 2)
