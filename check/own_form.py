@@ -11,7 +11,7 @@ from ..report.labels import LANGUAGES
 from ..review.quotes import CODE_SPAN
 from ..state import Support
 from .blocks import Block, blocks
-from .citations import Mention
+from .citations import Citation, Mention
 from .prose import CITED, Prose
 from .scanning import Scanner
 from .statements import Reader, Statement
@@ -96,7 +96,7 @@ class _OwnReader(Reader):
             each
             for each in self.scanner.mentions(self.text, start, end)
             if each.citations
-            and all(one.has_lines or (one.landmark and one.written) for one in each.citations)
+            and all(map(_is_exact, each.citations))
             and not each.passing
             and not any(
                 a <= each.start < b and not (a == each.start and each.citations[0].paths) for a, b in code
@@ -169,4 +169,12 @@ def _within_brackets(mention: Mention) -> Mention:
         replace(mention, start=mention.start + 1, end=mention.end - 1, aside=False)
         if mention.aside
         else mention
+    )
+
+
+def _is_exact(citation: Citation) -> bool:
+    """We write a file and a place in it. Anything looser is part of what a sentence says."""
+    place = citation.landmark
+    return citation.has_lines or bool(
+        citation.written and place and not place.loose and place.kind != "lines"
     )
