@@ -1,7 +1,8 @@
 """Does search find the passage that states a fact, and does it know when it has found only noise?
 
-Usage: python benchmarks/search_recall.py DATA
+Usage: python benchmarks/search_recall.py DATA [NAME...]
 DATA holds corpora/NAME with questions/NAME.jsonl, and public/NAME/dev with docs/ and questions.jsonl.
+With names, those sets alone are measured, as one.
 """
 
 import json
@@ -84,17 +85,17 @@ def share(outcomes: list[bool]) -> str:
     return f"{mean(outcomes):.2f} ({sum(outcomes)}/{len(outcomes)})" if outcomes else ""
 
 
-def main(data: Path) -> None:
+def main(data: Path, named: Sequence[str]) -> None:
     print("| Set | Search | Recall | Size | Recall, close hits | Unanswerable refused | Off-topic refused |")
     print("| --- " * 7 + "|")
     with tempfile.TemporaryDirectory() as scratch:
-        for names in SETS:
+        for names in [named] if named else SETS:
             for method in ("FTS5", "keywords", "default"):
                 cells = [" + ".join(names), method, *measure(data, names, method, Path(scratch))]
                 print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2:
         sys.exit(__doc__)
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2:])
