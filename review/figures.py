@@ -17,6 +17,8 @@ _WEIGHS = regex.compile(
     r"(?i)\b(?:no|not|cannot|your|than|within|past|beyond|above|below|under|exceeds?|too|short"
     r"|non|pas|votre|vos|dépasse\w*|trop)\b|n['’]t\b|[不没你您超]"
 )
+# A sentence that opens so first restates the asker's case: "With six years of service, …".
+_PREMISE = regex.compile(r"(?i)\W*(?:with|for|after|at|given|having|since|as|avec|pour|après)\b[^,\d]{0,20}")
 # Words that can stand for a minus sign: "fell by 5%" says "−5%".
 _DOWNWARD = regex.compile(
     r"(?i)\b(?:minus|negative|below|freezing|los[est]\w*|deficit|debit\w*|overdrawn|owe[sd]?|f[ae]ll\w*|drop\w*"
@@ -66,11 +68,13 @@ def wrong_figures(claim: str, cited: str, around: str, context: str) -> Iterator
 def figures_only_asked(claim: str, cited: str, question: str) -> Iterator[str]:
     """A reason for each figure that the claim takes from the question, where its source has another."""
     said, source = Cited(claim), Cited(cited)
+    premise = found.end() if (found := _PREMISE.match(claim)) else -1
     for asked in [] if _WEIGHS.search(claim) else figures(question):
         is_absent = not (_is_word(asked) or is_reference(asked) or is_year(asked) or source.backing(asked))
         rivals = [other for other in source.figures if is_absent and _rival(asked, [other])]
         if rivals and not any(map(said.backing, rivals)):
-            yield from (_reason(figure, rivals[0]) for figure in said.backing(asked)[:1])
+            asserted = [figure for figure in said.backing(asked) if figure.start > premise]
+            yield from (_reason(figure, rivals[0]) for figure in asserted[:1])
 
 
 def without_figures_of(text: str, source: str) -> str:

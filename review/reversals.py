@@ -18,7 +18,8 @@ _NOT = regex.compile(
 # These words may negate a sentence or limit a negation, so counting each "not" would misjudge it.
 _SUBTLE = regex.compile(
     r"(?<![^\W_])(?:no|not|nor|never|none|nothing|neither|cannot|without|only|unless|except|until|if|but|instead"
-    r"|rather|false|off|optional|opt|(?:un|non-?|dis|ignor|prohibit|forbid|avoid|prevent|lack|omit|skip|fail"
+    r"|rather|other than|apart|aside|besides|hormis"
+    r"|false|off|optional|opt|(?:un|non-?|dis|ignor|prohibit|forbid|avoid|prevent|lack|omit|skip|fail"
     r"|refus|reject|exclu|impossib|interdi|désactiv)\w*|pas|jamais|sans|sauf|si|mais|aucune?|seule?(?:ment)?)"
     r"(?![^\W_])|n['’]t\b|[不无没未非仅只但禁否]|如果|除|忽略|避免",
     regex.IGNORECASE,

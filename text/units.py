@@ -65,7 +65,7 @@ _UNITS = [
     Unit("share", (Decimal("0.001"),), "‰"),
     Unit("share", (Decimal("0.0001"),), "basis points?"),
     *_CURRENCIES,
-    Unit("money", (Decimal("0.01"),), "cents?|pence"),
+    Unit("money", (Decimal("0.01"),), r"cents?|centimes?|pence|¢|(?<=(?<!\d)\d\d?)p(?!\.\s?\d)"),
     Unit("temperature C", (1,), "[°º] ?C|℃|(?:degrees? |degrés? )?celsius|degrees? C"),
     Unit("temperature F", (1,), "[°º] ?F|℉|(?:degrees? |degrés? )?fahrenheit|degrees? F"),
     # A pattern comes before any that is the start of it: m² before m, and watt-hours before watts.

@@ -1,5 +1,6 @@
 import pytest
 
+from chapterverse.review.figures import figures_only_asked
 from chapterverse.review.rules import check_claim
 from chapterverse.state import Absence, Passage, ToolResult
 
@@ -12,6 +13,11 @@ def kinds(claim, source, support="stated", context="", **more):
 LIMITS = "- `idle_limit`: idle sockets kept (default 20)\n- `total_limit`: all sockets (default 100)"
 RIGHT = [
     ("It waits five seconds.", "The timeout is 5 seconds."),
+    (
+        "At 44p a mile, 150 miles × 44p come to £66.",
+        "Mileage is paid at 44p a mile, for the first 150 miles.",
+    ),
+    ("Parking does not need a receipt.", "Every item other than parking needs a receipt."),
     ("Il attend cinq secondes.", "The timeout is 5s."),
     ("Die Frist beträgt 14 Tage.", "Die Frist beträgt vierzehn Tage."),
     ("El plazo es de 15 días.", "El plazo es de quince días."),
@@ -141,3 +147,17 @@ def test_figures_from_tools(claim, wrong):
     flight = ToolResult(tool="flights", args={"gate": 41}, quote='{"price": 412.5}')
     hotel = ToolResult(tool="hotels", args={"nights": 3}, quote='{"per_night": 180}')
     assert bool(check_claim(claim, "stated", [flight, hotel])) == wrong
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_wrong"),
+    [
+        ("With six years of service you get 2 extra days.", False),
+        ("For staff who ask, the bar is six years.", True),
+    ],
+)
+def test_the_askers_figure_may_be_a_premise_but_not_the_rule(claim, is_wrong):
+    reasons = figures_only_asked(
+        claim, "Extra days start after five years.", "I have served six years. What do I get?"
+    )
+    assert bool(list(reasons)) == is_wrong
