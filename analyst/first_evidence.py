@@ -47,7 +47,13 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
 
 
 def look_up(
-    corpus: Corpus, queries: list[str], topic: str, room: int, taken: list[Passage], path: str = ""
+    corpus: Corpus,
+    queries: list[str],
+    topic: str,
+    room: int,
+    taken: list[Passage],
+    path: str = "",
+    mentioned: int = MENTIONS,
 ) -> tuple[list[Passage], list[Evidence]]:
     """The passages for one todo that are not among those `taken`, and its fruitless searches.
 
@@ -70,7 +76,7 @@ def look_up(
     ]
     rest = list(dict.fromkeys([*others, *(hit.passage for hit in hits)]))
     lines = [line for passage in rest for line in lines_of(passage) if line.place not in seen]
-    mentions = within(ROOM_OF_MENTIONS, closest(lines, " ".join([topic, *queries]))[:MENTIONS])
+    mentions = within(ROOM_OF_MENTIONS, closest(lines, " ".join([topic, *queries]))[:mentioned])
     return [*chosen, *highlighted(rest, mentions)], absences
 
 

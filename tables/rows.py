@@ -14,7 +14,7 @@ from ..models.meter import text_tokens
 from ..state import Brief, Column, Passage, Row, Stop, Table, Todo
 from .marks import with_corrections
 
-QUESTIONS_IN_A_JOB = 6  # of a questionnaire. They share one call's instructions.
+QUESTIONS_IN_A_JOB = 10  # of a questionnaire. They share one call's instructions.
 ROWS_LEFT = Stop(status="partial", reason="Some rows are still to be done.")
 
 

@@ -10,7 +10,7 @@ from ...review.closest import closest, gist, highlighted, within
 from ...review.leads import context_of
 from ...state import Claim, Column, Evidence, Passage
 from ...tables.rows import Job
-from ..first_evidence import look_up
+from ..first_evidence import MENTIONS, look_up
 
 # Sizes are in UTF-8 bytes.
 ROOM_OF_A_COLUMN, ROOM_OF_A_QUESTION = 3_200, 1_500
@@ -28,10 +28,11 @@ class Sources:
     def passages(self) -> list[Passage]:
         return self.corpus.folder.document(self.path).passages
 
-    def found(self, column: Column, taken: list[Passage], share: float = 1.0) -> list[Passage]:
-        room = round((ROOM_OF_A_COLUMN if self.path else ROOM_OF_A_QUESTION) * share)
+    def found(self, column: Column, taken: list[Passage]) -> list[Passage]:
+        room = ROOM_OF_A_COLUMN if self.path else ROOM_OF_A_QUESTION
+        mentioned = MENTIONS if self.path else MENTIONS // 2  # In a whole folder, more of them are noise.
         queries = column.queries or [column.question]
-        return look_up(self.corpus, queries, column.question, room, taken, self.path)[0]
+        return look_up(self.corpus, queries, column.question, room, taken, self.path, mentioned)[0]
 
     def around(self, line: Line) -> list[Passage]:
         """What follows a line, and the passage before it."""
