@@ -1,11 +1,9 @@
 """Audits as one HTML file that needs no network: each report itself, marked, beside the evidence."""
 
-import base64
-import hashlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from importlib.resources import files
+from datetime import date
 from pathlib import Path
 
 import regex
@@ -13,12 +11,12 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from ..corpus.own_output import MARKDOWN_SIGNATURE, QUESTION_NOTE
-from ..report.excerpt import Excerpts
-from ..report.html import templates_in
+from ..report.evidence import Sources
+from ..report.labels import ENGLISH
+from ..report.viewer import viewer
 from ..text.safe import plain
 from .blocks import Block, blocks
 from .findings import Audit, Pointer
-from .locating import where
 from .outcome import said_of, summary
 
 STATES = {  # a class, and what it means
@@ -135,29 +133,13 @@ def render_marked(audits: dict[str, Audit], docs: Path, model: str | None) -> st
     pages: list[Page] = []
     for name, audit in audits.items():
         pages.append(Page(name, audit, 1 + sum(len(page.marks) for page in pages)))
-    style, script = (
-        "".join(
-            files(f"chapterverse.{package}").joinpath(f"{name}.{kind}").read_text(encoding="utf-8")
-            for package, name in (("report", "report"), ("check", "marked"))
-        )
-        for kind in ("css", "js")
-    )
-    hashes = [base64.b64encode(hashlib.sha256(each.encode()).digest()).decode() for each in (style, script)]
-    return (
-        templates_in("chapterverse.check")
-        .get_template("marked.html.jinja")
-        .render(
-            pages=pages,
-            marks=[mark for page in pages for mark in page.marks],
-            summary=list(summary(list(audits.values()))),
-            states=STATES,
-            about=[f"{docs.name}/", model or "no model"],
-            excerpt=Excerpts(str(docs)).of,
-            where=where,
-            style=Markup(style),
-            script=Markup(script),
-            policy="default-src 'none'; img-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'".format(
-                *hashes
-            ),
-        )
+    assets = ["report/report.css", "check/marked.css", "report/report.js"]
+    environment = viewer("chapterverse.check", ENGLISH, Sources(str(docs), ENGLISH), assets)
+    return environment.get_template("marked.html.jinja").render(
+        pages=pages,
+        marks=[mark for page in pages for mark in page.marks],
+        summary=list(summary(list(audits.values()))),
+        states=STATES,
+        language=ENGLISH.code,
+        facts=[f"{', '.join(audits)} against {docs.name}/", str(date.today()), model or "no model"],
     )

@@ -14,7 +14,7 @@ from .excerpt import Excerpt, Excerpts, Line, stored
 from .labels import Labels
 from .reading import as_text
 
-PICTURE_BYTES = 5_000_000  # of one file, as they stand in it
+PICTURE_BYTES = 10_000_000  # of one file, as they stand in it
 PictureUrl = Callable[[Passage], str]
 
 

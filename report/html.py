@@ -39,8 +39,8 @@ def render_html(result: Result, live: bool = False, picture_url: PictureUrl | No
     words = labels(result.language)
     sources = Sources(result.docs, words, picture_url, context=not result.table)
     folder = Path(result.docs).name if result.docs else ""  # Its full path is no business of a reader's.
-    about = [folder and f"{folder}/", result.date, result.model, result.thread[:8]]
-    shared = {"result": result, "about": about, "language": result.language, "from_markdown": from_markdown}
+    facts = [folder and f"{folder}/", result.date, result.model, result.thread[:8]]
+    shared = {"result": result, "facts": facts, "language": result.language, "from_markdown": from_markdown}
     if result.table:
         view = View(result)
         assets = ["report/grid/grid.css", "report/grid/grid.js", *["report/grid/live.js"] * live]

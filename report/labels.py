@@ -269,7 +269,8 @@ FRENCH = Labels(
     stored_quote="Le fichier a changé ou est illisible. Voici la citation enregistrée, sans son contexte.",
     ocr="Ce texte a été lu dans une image\u00a0: un chiffre ou une lettre peut être faux.",
     no_lines="Ces lignes n’ont pas pu être lues.",
-    how_to_choose="Choisissez une affirmation pour voir ses sources. ↑ ↓ en changent, ← → changent de citation.",
+    how_to_choose="Choisissez une affirmation pour voir ses sources. "
+    "↑ ↓\u00a0: affirmations. ← →\u00a0: citations.",
     close="Fermer",
     no_picture="La page elle-même ne peut pas être affichée\u00a0: voici le texte qui en a été lu.",
     no_room="Voici le texte de la page, car un rapport contient au plus {megabytes} Mo d’images.",

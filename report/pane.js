@@ -39,8 +39,9 @@ function present(key = current.key, article = current.article, wanted = current.
   const marks = [...box.querySelectorAll("img, mark")].filter((mark) => mark.offsetParent);
   if (!marks.length || marks[0].matches("img")) return; // A picture is cut to its words.
   const [frame, first, last] = [box, marks[0], marks.at(-1)].map((one) => one.getBoundingClientRect());
+  const header = marks[0].closest("table:not(.stacked)")?.tHead?.offsetHeight ?? 0; // It stays at the top.
   if (last.bottom > frame.bottom - 8) {
-    box.scrollTop = first.top - frame.top - Math.max(4, (frame.height - last.bottom + first.top) / 2);
+    box.scrollTop = first.top - frame.top - Math.max(header + 4, (frame.height - last.bottom + first.top) / 2);
   }
 }
 

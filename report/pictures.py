@@ -20,7 +20,7 @@ from .excerpt import CONTEXT_LINES, Line, cited_lines, marks_in
 PICTURE_TYPE = "image/webp"
 SCALE = 2  # pixels for a point
 LONGEST_SIDE = 3000  # pixels of a whole page
-ABOVE_AND_BELOW, BESIDE, LEAST_WIDTH = 56, 10, 260  # points
+ABOVE_AND_BELOW, BESIDE, LEAST_WIDTH = 64, 10, 260  # points
 HIGHLIGHTER = (255, 228, 110)
 Letter = tuple[str, Box]
 
@@ -49,7 +49,7 @@ def page_picture(folder: Folder, citation: Passage) -> bytes | None:
         return None
     if picture is None:
         return None
-    picture.save(stream := io.BytesIO(), "WEBP", quality=50, method=2)
+    picture.save(stream := io.BytesIO(), "WEBP", quality=40, method=2)
     return stream.getvalue()
 
 

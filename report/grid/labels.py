@@ -113,7 +113,7 @@ FRENCH = GridLabels(
         "partial": "Une partie de la question est laissée à une personne.",
         "kept": "Le questionnaire avait déjà cette réponse. Elle n’a pas été vérifiée.",
         "accepted": "Une personne se porte garante de cette cellule, quoi qu’ait trouvé la relecture.",
-        "corrected": "Une personne a donné cette valeur. Aucune citation ne l’étaye, et rien ne l’a vérifiée.",
+        "corrected": "Une personne a donné cette valeur. Elle n’est ni citée ni vérifiée.",
     },
     rows={
         "documents": ("{count} document", "{count} documents"),
