@@ -74,8 +74,8 @@ class Sources:
         if self._picture_url:
             return self._picture_url(passage)
         folder = self._excerpts.folder
-        # To find the words in a table's scans, OCR would have to read them all again.
-        if self._room < 0 or folder is None or (passage.ocr and not self._context):
+        # With no index, OCR would have to read all of a table's scans again to find the words.
+        if self._room < 0 or folder is None or (passage.ocr and not (self._context or folder.extracts)):
             return ""
         from .pictures import PICTURE_TYPE, page_picture  # Its libraries are slow to import.
 

@@ -1,16 +1,20 @@
 """A cited passage in its context, as the file has it now."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rapidfuzz.distance import Indel
 
 from ..answer.result import Result
+from ..corpus.cache_folder import cache_folder
 from ..corpus.document import still_holds
+from ..corpus.extracts import Extracts
 from ..corpus.folder import Folder
 from ..corpus.formats import markdown, reader_of
 from ..errors import InputError
+from ..settings import Settings
 from ..state import Passage
 
 CONTEXT_LINES = 5
@@ -50,12 +54,12 @@ class Excerpt:
 class Excerpts:
     def __init__(self, docs: str | None) -> None:
         try:
-            self.folder = Folder(Path(docs)) if docs else None
+            self.folder = with_extracts(Folder(Path(docs))) if docs else None
         except InputError:  # the folder has gone since the run
             self.folder = None
 
     def of(self, passage: Passage) -> Excerpt:
-        lines = self._lines(passage.path)
+        lines = self.lines(passage.path)
         if not still_holds(lines, passage):
             return stored(passage)
 
@@ -70,11 +74,20 @@ class Excerpts:
         fence = next((lines[first].lstrip() for first, last in fences if first < top <= last), "")
         return Excerpt(above + cited_lines(passage, lines) + below, True, fence)
 
-    def _lines(self, path: str) -> list[str]:
+    def lines(self, path: str) -> list[str]:
         try:
             return self.folder.document(path).lines if self.folder else []
         except InputError:
             return []
+
+
+def with_extracts(folder: Folder) -> Folder:
+    """With the text that its index extracted, if it has one. A long PDF takes seconds to read again."""
+    if folder.extracts is None:
+        with suppress(InputError):
+            cache = cache_folder(Settings.load().index_folder().resolve(), folder)
+            folder.extracts = Extracts(cache, lambda *_: None) if cache.is_dir() else None
+    return folder
 
 
 def stored(passage: Passage) -> Excerpt:
@@ -86,7 +99,7 @@ def stored(passage: Passage) -> Excerpt:
 def changed_files(result: Result) -> list[str]:
     """The files that no longer hold a citation's text at its lines."""
     excerpts, cited = Excerpts(result.docs), [one for claim in result.claims for one in claim.citations]
-    return list(dict.fromkeys(one.path for one in cited if not still_holds(excerpts._lines(one.path), one)))
+    return list(dict.fromkeys(one.path for one in cited if not still_holds(excerpts.lines(one.path), one)))
 
 
 def cited_lines(passage: Passage, lines: Sequence[str]) -> list[Line]:

@@ -15,7 +15,7 @@ from ..corpus.formats.pdf.pages import PDFIUM, opened
 from ..corpus.formats.pdf.parts import Box, around
 from ..errors import InputError
 from ..state import Passage
-from .excerpt import CONTEXT_LINES, Line, cited_lines, marks_in
+from .excerpt import CONTEXT_LINES, Line, cited_lines, marks_in, with_extracts
 
 PICTURE_TYPE = "image/webp"
 SCALE = 2  # pixels for a point
@@ -30,7 +30,7 @@ def page_picture(folder: Folder, citation: Passage) -> bytes | None:
     if not citation.page:
         return None
     try:
-        document = folder.document(citation.path)
+        document = with_extracts(folder).document(citation.path)
         nearby = document.positions(Block(citation.start - CONTEXT_LINES, citation.end + CONTEXT_LINES))
         boxes = {one.line + 1: one.box for one in nearby if one.box and one.page == citation.page}
         if not boxes or not still_holds(document.lines, citation):

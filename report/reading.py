@@ -103,15 +103,14 @@ def _marked(markup: str, source: list[tuple[str, bool]]) -> str:
     parts = _TAG.split(markup)
     texts = [_WORD.split(html.unescape(text)) for text in parts[::2]]  # Every second piece is a word.
     words = [(word, marked) for text, marked in source for word in _WORD.findall(plain(text))]
-    marks = iter(marks_in([word for text in texts for word in text[1::2]], words))
-    was_marked = False
+    marks = [False, *marks_in([word for text in texts for word in text[1::2]], words), False]
+    done = 0
     for at, text in enumerate(texts):
         pieces = []
-        for space, word in zip(text[::2], text[1::2], strict=False):
-            marked = next(marks)
-            pieces += (space, marked and was_marked), (word, marked)
-            was_marked = marked
-        pieces.append((text[-1], False))
+        for place, piece in enumerate(text):
+            done += place % 2
+            is_between = marks[done] and marks[done + 1] and (len(text) > 1 or piece == " ")
+            pieces.append((piece, marks[done] if place % 2 else is_between))
         runs = groupby((piece for piece in pieces if piece[0]), lambda piece: piece[1])
         joined = ((html.escape("".join(piece for piece, _ in run)), marked) for marked, run in runs)
         parts[2 * at] = "".join(f"<mark>{run}</mark>" if marked else run for run, marked in joined)

@@ -52,7 +52,7 @@ function ask(form) {
 const depth = (row) => row.element.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
 
 function remember() {
-  const top = shownRows().find((row) => depth(row) >= 0);
+  const top = [target?.row, ...shownRows()].find((row) => row && depth(row) >= 0 && depth(row) < scroller.clientHeight);
   const by = headers.findIndex((header) => header.ariaSort);
   const state = {
     filters: filters.map((field) => [field.value, field.selectedOptions?.[0]?.text]),

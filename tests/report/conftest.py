@@ -24,13 +24,13 @@ def show(browser, tmp_path):
     """Opens a report. The test fails if the page asks for anything else or logs an error."""
     file, requests, errors, pages = tmp_path / "report.html", [], [], []
 
-    def open_report(result, width=1280, **options):
+    def open_report(result, width=1280, height=800, at="", **options):
         file.write_text(render_html(result), encoding="utf-8")
-        page = browser.new_page(viewport={"width": width, "height": 800}, **options)
-        page.on("request", lambda request: requests.append(request.url))
+        page = browser.new_page(viewport={"width": width, "height": height}, **options)
+        page.on("request", lambda request: requests.append(request.url.partition("#")[0]))
         page.on("console", lambda message: errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(error))
-        page.goto(file.as_uri())
+        page.goto(file.as_uri() + at)
         pages.append(page)
         return page
 

@@ -96,6 +96,19 @@ def asked(docs=None):
     return result.but(claims=[opening, *result.claims], table=result.table.but(rows=rows))
 
 
+def worked_through(docs=None):
+    """A person has accepted the fee that failed review and a conflict, and corrected two cells."""
+    theirs = {"person": "corrected", "support": None, "citations": []}
+    changes = {
+        "old/birch.md/Fee": {"person": "accepted"},
+        "old/birch.md/Services": {"person": "accepted"},
+        "acme.md/Notice": theirs | {"value": 60, "replaced": "90", "text": "See the side letter."},
+        "acme.md/Law": theirs | {"value": None, "replaced": "England", "text": "A person wrote this."},
+    }
+    result = contracts(docs)
+    return result.but(claims=[claim.but(**changes.get(claim.id, {})) for claim in result.claims])
+
+
 def quoted(docs=None):
     result = contracts(docs, model=None)
     claims = [

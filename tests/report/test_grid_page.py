@@ -2,7 +2,7 @@
 
 import pytest
 
-from chapterverse.report.grid.page import _pieces
+from chapterverse.report.excerpt import stored
 from chapterverse.state import Passage
 from report import tables
 
@@ -20,7 +20,7 @@ def test_a_chosen_cell_shows_its_claim_and_marks_the_exact_words(show):
     assert "2 of 3 documents. Cells: 1 failed review, 6 not read" in page.inner_text("header")
     assert "scan.pdf → it has no text" in page.inner_text("#about")
     cell(page, 1, 2).click()
-    assert page.locator("mark").all_inner_texts() == ["The fee is $900 a month."]
+    assert page.locator("mark:visible").all_inner_texts() == ["The fee is $900 a month."]
     for expected in ("What is the yearly fee?", "The yearly fee is $900.", "monthly", "old/birch.md:3"):
         assert expected in page.inner_text("#evidence")
     cell(page, 2, 0).click()
@@ -116,7 +116,7 @@ def test_users_text_stays_text(show):
     text = "</script><!--<script><i>x</i>\"'&amp;"
     page = show(tables.saying(text))
     assert page.locator("i").count() == 0
-    assert page.inner_text("mark") == page.inner_text("h1") == text
+    assert page.inner_text("mark:visible") == page.inner_text("h1") == text
 
 
 @pytest.mark.parametrize(
@@ -125,10 +125,11 @@ def test_users_text_stays_text(show):
         ((), "a b c a"),
         (("c", "a"), "c|a"),
         (("a b", "b c"), "a b| c"),
-        (("a b c", "b"), "a b c|"),
+        (("a b c", "b"), "a b c"),
         (("z",), "a b c a"),
     ],
 )
 def test_highlights_never_lose_or_repeat_a_word(highlights, marked):
-    pieces = list(_pieces(Passage(path="a", start=1, end=1, quote="a b c a", highlights=highlights)))
-    assert ("".join(pieces), "|".join(pieces[1::2])) == ("a b c a", marked)
+    (line,) = stored(Passage(path="a", start=1, end=1, quote="a b c a", highlights=highlights)).lines
+    assert "".join(text for text, _ in line.pieces) == "a b c a"
+    assert "|".join(text for text, is_marked in line.pieces if is_marked) == marked

@@ -8,7 +8,8 @@ from chapterverse.report.excerpt import Excerpts, Line
 from chapterverse.report.html import render_html
 from chapterverse.state import Passage
 
-LEAVE = ["Staff get 25 days of leave.", "Five carry over."]
+LINES = ["Staff get 25 days of leave.", "Five carry over."]
+LEAVE = [" ".join(LINES)]  # as Markdown reads
 
 
 def highlighted(page):
@@ -31,7 +32,7 @@ def test_clicking_a_citation_brings_its_lines_into_view(show, answer):
     filler = [leave.but(start=n, end=n, quote=f"Filler {n}.") for n in (7, 12, 30)]
     page = show(answer.but(claims=[answer.claims[2].but(citations=[leave, *filler, pay])]))
     page.locator("#answer").get_by_text("50", exact=True).click()
-    assert 0 < page.locator("mark").last.bounding_box()["y"] < 780
+    assert 0 < page.locator("mark:visible").bounding_box()["y"] < 780
 
 
 def test_a_written_answer_has_real_blocks_and_marks_only_the_highlights(show, written):
@@ -48,8 +49,8 @@ def test_a_highlight_far_down_a_long_passage_is_brought_into_view(show, answer):
     lines = (Path(answer.docs) / "leave.md").read_text().splitlines()
     cited = cite("leave.md", 1, 60, quote="\n".join(lines), highlights=("57.\nFiller",))
     page = show(compose([say("So.", cited)], docs=answer.docs))
-    assert highlighted(page) == ["57.", "Filler"]
-    assert 0 < page.locator("mark").first.bounding_box()["y"] < 780
+    assert highlighted(page) == ["57. Filler"]
+    assert 0 < page.locator("mark:visible").bounding_box()["y"] < 780
 
 
 def test_keyboard(show, answer):
@@ -80,7 +81,7 @@ def test_paper_and_browsers_without_scripts_get_all_the_evidence(show, answer):
     paper = show(answer)
     paper.emulate_media(media="print")
     for page in (paper, show(answer, java_script_enabled=False)):
-        assert highlighted(page) == [*LEAVE, "Staff are paid monthly."]
+        assert highlighted(page) == [*LINES, "Staff are paid monthly."]
 
 
 def test_the_story_of_the_run_is_below(show, answer):
@@ -103,7 +104,7 @@ def test_text_stays_text(show, saying):
 def test_a_changed_file_gives_the_stored_quote_alone(answer, change):
     change(Path(answer.docs) / "leave.md")
     html = render_html(answer)
-    assert LEAVE[0] in html and "This is the stored quote" in html
+    assert LINES[0] in html and "This is the stored quote" in html
     assert "New." not in html and "Code verified" not in html
 
 
