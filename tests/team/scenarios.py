@@ -402,3 +402,20 @@ def test_a_run_finishes_after_its_server_is_killed(cluster, on, user, model):
     ], "only the call in flight is made again"
     cluster.a = cluster.serve("a")
     print(f"The other server took over {times['again'] - times['killed']:.0f} s after the kill.")
+
+
+def test_a_table_is_tried_on_one_server_and_finished_on_the_other(cluster, on, shared, tmp_path):
+    asked = ("table", "--docs", shared, "--column", "Code: What is the code?", "--max-calls", 20, "--json")
+    thread = on(cluster.a, *asked).json["thread"]
+    assert len(on(cluster.a, "resume", thread, "--try", "--json").json["claims"]) == 3
+    ran = on(cluster.b, "resume", thread, "--approve", "--json", "-o", tmp_path / "codes.csv")
+    assert (ran.status, ran.json["coverage"]["left"]) == (0, [])
+    assert "locker149.md" in (tmp_path / "codes.csv").read_text(encoding="utf-8")
+    again = on(cluster.a, "table", "--thread", thread, "--yes", "--json").json
+    assert (again["usage"]["model_calls"], again["claims"]) == (0, ran.json["claims"])
+
+
+def test_a_questionnaire_is_read_and_filled_on_the_clients_machine(cluster, on, shared, tmp_path):
+    (tmp_path / "form.csv").write_text("Question,Answer\nCan unused days carry into next year?,\n")
+    ran = on(cluster.a, "fill", tmp_path / "form.csv", "--docs", shared, "--yes", "-o", tmp_path / "out.csv")
+    assert ran.status == 0 and "5 unused days" in (tmp_path / "out.csv").read_text(encoding="utf-8")
