@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, zip_longest
+from itertools import chain, takewhile, zip_longest
 
 from ..corpus.corpus import Corpus, Found
 from ..corpus.versions import is_retired, newest_edition
@@ -18,7 +18,7 @@ from ..tools.todos import queries_of
 ROOM_OF_A_LONE_TODO = 2_200
 ROOM_OF_A_TODO = 1_400
 ROOM_OF_A_FURTHER_QUERY = 1_000  # The planner gives more than three for a full list or a brief.
-SURROUNDINGS = 900  # added round each of the two best hits, from its own section
+SURROUNDINGS = 1_200  # added round each of the two best hits
 DEPTH = 10
 WEAK = 0.5  # of the best hit's score
 LEAST_MERIT = 0.2  # A first hit has 1, a second 1/2, and so on.
@@ -106,14 +106,22 @@ def _ranked(
 
 
 def _surroundings(corpus: Corpus, passage: Passage) -> Iterator[Passage]:
-    """What follows it in its section, and then what precedes it: the next fact is most often there."""
+    """What follows it in its section, what precedes it, and how the next section opens.
+
+    The next fact is most often in the first, and the exception in the last.
+    """
+
+    def in_its_section(other: Passage) -> bool:
+        return other.heading.startswith(passage.heading)
+
     with suppress(InputError, ValueError):  # the file has just changed
         passages = corpus.folder.document(passage.path).passages
         at, room = passages.index(passage), SURROUNDINGS
-        for side in (passages[at + 1 :], reversed(passages[:at])):
+        after = list(takewhile(in_its_section, passages[at + 1 :]))
+        before = takewhile(in_its_section, reversed(passages[:at]))
+        for side in (after, before, passages[at + 1 + len(after) :][:1]):
             for other in side:
-                room -= len(other.quote.encode())
-                if not other.heading.startswith(passage.heading) or room < 0:
-                    room += len(other.quote.encode())
+                if len(other.quote.encode()) > room:
                     break
+                room -= len(other.quote.encode())
                 yield other
