@@ -170,3 +170,27 @@ def test_a_questionnaire_is_read_only_from_the_allowed_folders(studio):
         (studio.folder / "docs/form.csv").unlink()
     with pytest.raises(Exception, match="outside the folders"):
         run(studio.folder / "form.csv")
+
+
+def test_a_cancelled_table_goes_on_from_the_rows_that_it_had(studio):
+    reached, cancelled = threading.Event(), threading.Event()
+
+    def cells(request):
+        if "leave.md" in request.text and not reached.is_set():
+            reached.set()
+            cancelled.wait(60)
+
+    studio.endpoint.script = Player(cells=cells)
+    thread, asked = (
+        studio.client.threads.create()["thread_id"],
+        {"messages": [], "columns": ["Days: How many?"]},
+    )
+    run = studio.client.runs.create(
+        thread, "agent", input=asked, context={"approve": False, "max_parallel": 1}
+    )
+    assert reached.wait(60)
+    studio.client.runs.cancel(thread, run["run_id"], wait=True)
+    cancelled.set()
+    answer = studio.client.runs.wait(thread, "agent", input={"messages": []})["answer"]
+    assert [claim["review"] for claim in answer["claims"]].count("passed") == 7
+    assert [role(request) for request in studio.endpoint.requests].count("cells") == 8
