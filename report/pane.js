@@ -4,6 +4,7 @@ const body = document.body;
 const pane = byId("evidence");
 const phone = matchMedia("(max-width: 56rem)");
 const current = { key: "", article: null, at: 0 };
+let held = false; // A browser refuses an address that changes as fast as a key repeats.
 const tell = (message) => body.matches(".live") && parent.postMessage(message, location.origin);
 const modified = (event) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
 
@@ -47,6 +48,7 @@ function present(key = current.key, article = current.article, wanted = current.
 
 // On a phone, opening the sheet is a step in the history, so that Back closes it.
 function setAddress() {
+  if (held) return;
   const hash = `#${current.key}${current.at ? `,${current.at + 1}` : ""}`;
   if (phone.matches && body.matches(".sheet-open") && !history.state?.sheet) {
     history.replaceState(null, "", location.href.split("#")[0]);
@@ -79,6 +81,8 @@ function start({ go, back }) {
   history.scrollRestoration = location.hash ? "manual" : "auto";
   follow();
   addEventListener("hashchange", follow);
+  addEventListener("keydown", (event) => (held = event.repeat && /^(Arrow|Page)/.test(event.key)), true);
+  for (const type of ["keyup", "blur"]) addEventListener(type, () => held && ((held = false), setAddress()));
   let width = innerWidth; // A phone's height changes as one scrolls.
   addEventListener("resize", () => {
     if (width === innerWidth) return;

@@ -68,7 +68,7 @@ def widths_rule(view: View) -> str:
     widths = [
         max(
             min(max(map(width_of, texts), default=0) + 3, 44 if len(names) < 4 else 28),
-            min(width_of(name) + 5, 20),
+            min(width_of(name) + 6, 20),
         )
         for name, *texts in zip(names, *rows, strict=True)
     ]

@@ -65,6 +65,15 @@ def test_the_keys_reach_each_citation_and_the_address_follows(show, long_answer)
     ]
 
 
+def test_the_address_catches_up_with_a_key_that_was_held(show, long_answer):
+    page = show(long_answer, at="#evidence-1")
+    for _ in range(5):
+        page.keyboard.down("ArrowDown")
+    assert page.url.endswith("#evidence-2")
+    page.keyboard.up("ArrowDown")
+    page.wait_for_url("**#evidence-6")
+
+
 @pytest.mark.parametrize("at", ["", "#evidence-2"])
 def test_on_a_phone_back_closes_the_sheet(show, answer, at):
     page = show(answer, *PHONE, at=at)

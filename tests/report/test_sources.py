@@ -115,7 +115,7 @@ def test_a_picture_highlights_just_the_words(cited, page, size):
     )
     picture = page_picture(Folder(cited.docs), passage)
     assert highlighted_size(picture) == pytest.approx(size, abs=4)
-    assert Image.open(io.BytesIO(picture)).height < 200 * SCALE
+    assert Image.open(io.BytesIO(picture)).height < (size[1] + 150) * SCALE
 
 
 def test_a_changed_or_missing_pdf_gives_no_picture(cited):
