@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, takewhile, zip_longest
+from itertools import chain, zip_longest
 
 from ..corpus.corpus import Corpus, Found
 from ..corpus.versions import is_retired, newest_edition
@@ -13,16 +13,17 @@ from ..runtime.step import Step
 from ..state import Evidence, Passage, Work
 from ..tools.documents import absence
 from ..tools.todos import queries_of
+from .caveats import caveats
 
 # Sizes are in UTF-8 bytes.
 ROOM_OF_A_LONE_TODO = 2_200
 ROOM_OF_A_TODO = 1_400
 ROOM_OF_A_FURTHER_QUERY = 1_000  # The planner gives more than three for a full list or a brief.
-SURROUNDINGS = 1_200  # added round each of the two best hits
+SURROUNDINGS = 900  # added round each of the two best hits, from its own section
 DEPTH = 10
 WEAK = 0.5  # of the best hit's score
 LEAST_MERIT = 0.2  # A first hit has 1, a second 1/2, and so on.
-MENTIONS = 4  # sentences of the other hits
+MENTIONS = 2  # sentences of the other hits
 ROOM_OF_MENTIONS = 600
 
 
@@ -38,7 +39,8 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
         room = ROOM_OF_A_LONE_TODO if len(work.todos) == 1 else ROOM_OF_A_TODO
         room += ROOM_OF_A_FURTHER_QUERY * len(queries[3:])
         passages, absent = look_up(corpus, queries, todo["content"], room, list(chain(*for_todos)))
-        for_todos.append(passages)
+        shown = [*chain(*for_todos), *passages]
+        for_todos.append([*passages, *(caveats(corpus, passages[0], shown) if passages else [])])
         absences += absent
     ranked: list[Passage] = list(filter(None, chain(*zip_longest(*for_todos))))
     files = list(dict.fromkeys(passage.path for passage in ranked))
@@ -106,22 +108,14 @@ def _ranked(
 
 
 def _surroundings(corpus: Corpus, passage: Passage) -> Iterator[Passage]:
-    """What follows it in its section, what precedes it, and how the next section opens.
-
-    The next fact is most often in the first, and the exception in the last.
-    """
-
-    def in_its_section(other: Passage) -> bool:
-        return other.heading.startswith(passage.heading)
-
+    """What follows it in its section, and then what precedes it: the next fact is most often there."""
     with suppress(InputError, ValueError):  # the file has just changed
         passages = corpus.folder.document(passage.path).passages
         at, room = passages.index(passage), SURROUNDINGS
-        after = list(takewhile(in_its_section, passages[at + 1 :]))
-        before = takewhile(in_its_section, reversed(passages[:at]))
-        for side in (after, before, passages[at + 1 + len(after) :][:1]):
+        for side in (passages[at + 1 :], reversed(passages[:at])):
             for other in side:
-                if len(other.quote.encode()) > room:
-                    break
                 room -= len(other.quote.encode())
+                if not other.heading.startswith(passage.heading) or room < 0:
+                    room += len(other.quote.encode())
+                    break
                 yield other

@@ -30,7 +30,7 @@ class Sources:
 
     def found(self, column: Column, taken: list[Passage]) -> list[Passage]:
         room = ROOM_OF_A_COLUMN if self.path else ROOM_OF_A_QUESTION
-        mentioned = MENTIONS if self.path else MENTIONS // 2  # In a whole folder, more of them are noise.
+        mentioned = MENTIONS * (2 if self.path else 1)  # Within one document, fewer of them are noise.
         queries = column.queries or [column.question]
         return look_up(self.corpus, queries, column.question, room, taken, self.path, mentioned)[0]
 
