@@ -48,7 +48,7 @@ class Line:
 class Excerpt:
     lines: list[Line]
     verified: bool  # the file holds the quote at these lines
-    fence: str = ""  # what opened the Markdown code block that the first line is in
+    opening: str = ""  # of the Markdown code block or table that the first line is in
 
 
 class Excerpts:
@@ -69,10 +69,9 @@ class Excerpts:
 
         above = context(passage.start - CONTEXT_LINES, passage.start - 1)
         below = context(passage.end + 1, passage.end + CONTEXT_LINES)
-        is_markdown, top = reader_of(passage.path).name == "markdown", passage.start - 1 - len(above)
-        fences = markdown.read(lines[: top + 1]).fences if is_markdown else []
-        fence = next((lines[first].lstrip() for first, last in fences if first < top <= last), "")
-        return Excerpt(above + cited_lines(passage, lines) + below, True, fence)
+        is_markdown = reader_of(passage.path).name == "markdown"
+        opening = _opening(lines, passage.start - 1 - len(above)) if is_markdown else ""
+        return Excerpt(above + cited_lines(passage, lines) + below, True, opening)
 
     def lines(self, path: str) -> list[str]:
         try:
@@ -119,6 +118,13 @@ def marks_in(shown: Sequence[str], source: Sequence[tuple[str, bool]]) -> list[b
         marks[at : at + size] = [marked for _, marked in source[origin : origin + size]]
         done, was_marked = at + size, marks[at + size - 1]
     return marks
+
+
+def _opening(lines: list[str], top: int) -> str:
+    found = markdown.read(lines[: top + 1])
+    fences = [lines[first].lstrip() for first, last in found.fences if first < top <= last]
+    tables = [lines[one.first : top][:2] for one in found.tables if one.first < top <= one.last]
+    return "\n".join(tables[0] if tables else fences)
 
 
 def _highlighted(lines: list[Line], passage: Passage) -> list[Line]:

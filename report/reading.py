@@ -48,7 +48,7 @@ def as_text(passage: Passage, excerpt: Excerpt) -> Markup | None:
     texts = [plain(line.text) for line in lines]
     if reader.name == "markdown":
         rule = "|-" * len(re.split(r"(?<!\\)\|", header.strip().strip("|")))
-        shown = from_markdown("\n".join([*([header, rule] if header else [excerpt.fence]), *texts]))
+        shown = from_markdown("\n".join([*([header, rule] if header else [excerpt.opening]), *texts]))
     elif reader.name == "csv":
         rows = csv.reader([header, *texts], delimiter=max(",;\t|", key=(header or texts[0]).count))
         try:

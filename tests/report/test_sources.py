@@ -53,6 +53,13 @@ def test_code_stays_code_when_its_fence_is_out_of_sight(cited):
     assert text.startswith("<pre><code># no title") and "<mark>__init__()</mark>" in text
 
 
+def test_a_table_above_the_words_stays_a_table(cited):
+    text = cited.text(
+        "a.md", "| Item | Fee |\n|-|-|\n" + "| Pass | 20 |\n" * 9 + "\nPay first.\n", "Pay first."
+    )
+    assert "<th>Fee</th>" in text and "|" not in text
+
+
 def test_words_that_only_the_raw_lines_have_are_shown_there(cited):
     assert cited.text("a.md", "See [it](https://a.test/b).", "https://a.test/b") == "None"
 
