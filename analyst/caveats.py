@@ -15,8 +15,9 @@ ROOM = 450  # UTF-8 bytes
 REACH = 45  # lines
 SHORTEST = 40  # bytes; "!!! note" says nothing alone
 _CAVEAT = regex.compile(
-    r"(?i)\b(?:however|except\w*|unless|note|warning|caution|overrid\w+|precedence|regardless|even if|not appl\w+"
-    r"|must not|may not|cannot|never|be aware|keep in mind|cependant|toutefois|sauf|attention)\b|注意|但是|除非|警告"
+    r"(?i)\b(?:however|except\w*|unless|note|warning|caution|overrid\w+|precedence|regardless|even if"
+    r"|not appl\w+|must not|may not|cannot|never|be aware|keep in mind|cependant|toutefois|sauf|attention)\b"
+    r"|注意|但是|除非|警告"
 )
 
 

@@ -78,6 +78,6 @@ def test_reading_on_adds_lines_under_new_numbers_and_repeats_none(answered, show
 
 def test_an_exception_near_the_best_hit_is_shown_though_no_query_has_its_words(answered, shown):
     exception = "However, nothing of the kind applies to public officials."
-    text = f"# Meals\n\nA client dinner may cost $200.\n\n# Cars\n\n{FILLER}\n\n# People\n\n{FILLER}{exception}\n"
+    text = f"# Meals\n\nA client dinner may cost $200.\n\n# Cars\n\n{FILLER}\n\n# Who\n\n{exception}\n"
     answered("What may a client dinner cost?", "Up to $200 {@$200}.", {"gifts.md": text})
     assert [*lines(shown("execute")).values()] == ["A client dinner may cost $200.", exception]
