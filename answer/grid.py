@@ -52,7 +52,10 @@ def _cited(cell: Claim, row: Row, column: Column) -> CitedClaim:
 
 def _grid(table: Table, rows: dict[str, Row]) -> Grid:
     if table.form:
-        asked = [GridRow(name=one.row, question=one.text, kept=one.answer) for one in table.form.questions]
+        asked = [
+            GridRow(name=one.row, question=one.text, options=one.options, kept=one.answer)
+            for one in table.form.questions
+        ]
         return Grid(
             kind="questions",
             columns=table.columns,

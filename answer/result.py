@@ -100,6 +100,7 @@ class Coverage(Record):
 class GridRow(Record):
     name: str  # a document's path, or a question's id
     question: str = ""  # a questionnaire's wording
+    options: list[str] = []  # of its answer's drop-down
     kept: str = ""  # the answer that the questionnaire already had; such a row has no claim
     note: str = ""  # such as the pages of the document that could not be read
     matches: bool | None = None  # whether it is among the rows that an asked question picks out

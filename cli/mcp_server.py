@@ -116,7 +116,7 @@ class Tools:
         result = self._threads.ask(request, self._folder.root, self._options, watch=watch)
         return CallToolResult(
             content=[TextContent(text=result.markdown)],
-            structured_content=result.model_dump(mode="json", exclude={"history"}),
+            structured_content=result.model_dump(mode="json", exclude={"history", "earlier"}),
             is_error=result.status == "failed",
         )
 

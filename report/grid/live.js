@@ -43,7 +43,8 @@ function act(action, value = "", note = "") {
 function ask(form) {
   form.reset();
   const old = form.elements.value;
-  old?.replaceWith(Object.assign(fieldFor(target.column, target.cell.typed), { name: "value" }));
+  const kind = target.row.options.length ? { options: target.row.options } : target.column;
+  old?.replaceWith(Object.assign(fieldFor(kind, target.cell.typed), { name: "value" }));
   [byId("actions").hidden, form.hidden] = [true, false];
   form.elements[0].focus();
 }

@@ -36,6 +36,7 @@ def page_of(view: View, environment: Environment) -> dict[str, Any]:
         "rows": [
             {
                 "name": row.about.name,
+                "options": row.about.options,
                 "cells": [
                     _cell(view, column, row, cell, article)
                     for column, cell in zip(view.columns, row.cells, strict=True)

@@ -136,7 +136,7 @@ def questionnaire(docs=None):
     source = {claim.column: claim.citations for claim in contracts(docs).claims if claim.row == "acme.md"}
     renews, law = "The agreement renews each year.", "The law of England governs it."
     rows = [
-        GridRow(name="1.1", question="Does your agreement renew?"),
+        GridRow(name="1.1", question="Does your agreement renew?", options=["Yes", "No", "N/A"]),
         GridRow(name="1.2", question="Which law and which courts apply?"),
         GridRow(name="1.10", question="Do you hold ISO 27001?"),
         GridRow(name="2", question="What is your name?", kept="Acme Ltd"),

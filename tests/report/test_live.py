@@ -91,6 +91,15 @@ def test_a_correction_fits_its_column_or_is_empty(host):
     assert [(one["column"], one["value"]) for one in sent] == [("Law", "")]
 
 
+def test_a_question_with_a_drop_down_is_corrected_from_its_options(host):
+    local = host(tables.questionnaire())
+    local.frame.locator("tbody td", has_text="Yes").first.click()
+    local.press("Correct")
+    local.frame.select_option("#correct [name=value]", "N/A")
+    local.press("Save")
+    assert local.last("correct")["value"] == "N/A"
+
+
 def test_a_person_can_go_down_a_column_through_reloads(host):
     local = host(tables.contracts(copies=60))
     local.frame.select_option("#doubt", "failed")
