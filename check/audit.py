@@ -126,10 +126,11 @@ def _sorted_out(result: Audit) -> Audit:
             )
         elif claim.states:
             uncited.append(Uncited(line=claim.line, text=claim.text, span=claim.span, about=claim.about))
+    listed = {one.span for one in unchecked}
     return result.but(
         claims=[claim for claim in result.claims if claim.is_claim],
-        unchecked=sorted(unchecked, key=lambda one: one.span),
-        uncited=sorted(uncited, key=lambda one: one.span),
+        unchecked=sorted({(one.span, one.text): one for one in unchecked}.values(), key=lambda one: one.span),
+        uncited=sorted((one for one in uncited if one.span not in listed), key=lambda one: one.span),
     )
 
 

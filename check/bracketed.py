@@ -1,32 +1,35 @@
 """Reading a citation that stands apart from its sentence: in brackets, after "Source:" or in a cell."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Protocol
 
 import regex
 
 from ..corpus.formats import reader_of
 from .citations import LINK, Citation, Mention
 from .landmarks import Landmark, landmarks_at
-from .naming import URL, WEB, Names, file_names
+from .naming import DEFINITION, URL, WEB, Names, file_names
 
 SOURCE = r"(?i:sources?|src|refs?|references?|citations?|cited?|evidence|quellen?|fuentes?|来源|出处)"
 _CUE = (
     rf"(?:[*_]*{SOURCE}(?: \w+)?[*_]*\s?[:：][*_]*"
-    r"|(?i:see(?: also)?|cf\.?|per(?: the)?|from|also|and|voir|e\.g\.,?)(?=\s))"
+    r"|(?i:see(?: also| generally)?|cf\.?|per(?: the)?|from|also|and|voir|e\.g\.)[*_,]*(?=\s))"
 )
 _SENTENCE = regex.compile(r"(?:\b\p{Ll}+,? ){3}|[“\"](?:[^\s”\"]+ ){5}|\d%|\p{Sc}\d")
-_LAST_WORDS = regex.compile(r"[\s.,*_]*(?:\p{Ll}+ ?){0,3}")
-_CUES = regex.compile(rf"[\s*_]*(?:(?<cue>{_CUE})\s*)*")
+_LAST_WORDS = regex.compile(r"[\s.,*_]*\(?(?:\p{Ll}+ ?){0,3}\)?\.?")
+_CUES = regex.compile(rf"[\s*_]*(?:(?<cue>{_CUE})[\s*_]*)*")
 _PART = regex.compile(r"(?:[^;；()“\"]|\([^()]*\)|“[^“”]*”|\"[^\"]*\"|[()“\"])+")
-_TOOL_PREFIX = regex.compile(r"[\d:]+†|F:|@")
+_LINKED = regex.compile(rf"{LINK.pattern}|\w\]\[\w")
+_TOOL_PREFIX = regex.compile(r"(?:oai_citation)?[\d:]+[†‡]|F:|@")
 _IBID = regex.compile(
     r"[*_]*(?i:ibid(?:em)?|id(?=\.)|idem|(?:op|loc)\. cit|same (?:source|file|document))\b\.?[*_]*"
 )
+_SUPRA = regex.compile(r"[^;]{0,80}?(?:(?:supra|above)[*_,]* (?:note|n\.?) ?(\d+)|\(n\.? ?(\d+)\))")
 _YEAR = r"(?:(?:19|20)\d\d[a-z]?\b|n\.d\.)"
 _AUTHOR = r"\p{Lu}[\p{L}'’.&-]*(?:,? (?:\p{Lu}[\p{L}'’.&-]*|and|&|of|et al\.?)){0,6}"
 _AUTHOR_YEAR = regex.compile(rf"{_AUTHOR},? {_YEAR}")
-_DATE = regex.compile(
+DATE = regex.compile(
     r"(?i)(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:[a-z]*(?:ary|ber|ch|il|ust)|[ety])?\b"
     r"|(?:fy|fiscal|year|since|in|as|from|until|spring|summer|autumn|fall|winter)\b"
 )
@@ -34,13 +37,25 @@ _AUTHOR_BEFORE = regex.compile(r"(?r)(?<!\w)\p{Lu}[\p{L}'’-]+(?: et al\.?| (?:
 TITLE = r"[*_“\"]?\p{Lu}[\w'’&-]*(?: (?:(?:of|and|&) )?[\p{Lu}\d][\w'’&-]*){0,7}[*_”\"]?"
 OF_WORK = regex.compile(rf"\s(?:of|in)\s(?:the\s)?(?<title>{TITLE})?")
 OWN_PART = regex.compile(r",? (?:above|below|of this)\b")
-_SQUARED = regex.compile(
-    r"\[\p{Lu}[^\[\]]{2,}\](?=[.,;\[]|\s*$|\s*\|)", regex.MULTILINE
-)  # not "[Customer] shall"
-_BEFORE_PAGE = regex.compile(r"\p{Lu}[\w-]+(?=:\d[\d–-]*$)")  # AR:12
+_SQUARED = regex.compile(r"(?m)\[\p{Lu}[^\[\]]+\](?=[.,;\[]|\s*$|\s*\|)")  # not "[Customer] shall"
+# Where a work's name may end, with a heading or a bare page number after it.
+_AFTER_NAME = regex.compile(r"(?<=[^\s,:])(?:[,:]|\s?[>›→—|]|\s[–/-]|(?=\s[“\"‘(§]|\s(?:at )?\d[\d–-]*\.?$))")
+_SECTION = regex.compile(
+    r"[\s,:>›→—|–/-]*(?:(?<page>\d{1,3}(?:[–-]\d{1,3})?)\.?"
+    r"|(?<written>(?:§|(?i:section|under|heading):?\s)?[\s*_(]*(?<quote>[“\"‘'])?(?<title>[^\n]+?)[”\"’'*_).]*))"
+)
+_ENDS_CLAUSE = regex.compile(r"(?m)(?<=[\w%.] \([^()]*\))(?:[.,;]|$)")
 _PLACED_WORK = regex.compile(r"(?<![\w'’])(?=\S)")
+_BEFORE_PAGE = regex.compile(r"\p{Lu}[\w-]+(?=:\d[\d–-]*$)")  # AR:12
+_LONGEST_NAME = 14  # words
 NO_FILE = "It names a place, but no file."
 _UNPAGED = ("word", "sheets", "epub")
+
+
+class Keyed(Protocol):
+    def __call__(
+        self, inside: str, at: int, raised: bool = ..., known: bool = ...
+    ) -> list[Citation] | None: ...
 
 
 class Bracketed:
@@ -50,15 +65,20 @@ class Bracketed:
         self.names, self.places = names, names.places
         self.cited: list[Citation] = []  # the latest last
         # The citations behind a mark such as `[1]`, or None if it is no such mark.
-        self.keyed: Callable[[str, int], list[Citation] | None] = lambda *_: None
+        self.keyed: Keyed = lambda inside, at, raised=False, known=False: None
 
     def _bracket(self, text: str, bracket: regex.Match[str], floor: int, taken: set[int]) -> list[Mention]:
         start, end = bracket.span("in")
-        if bracket[0][0] in "[【^" and (cited := self.keyed(bracket["in"], start)) is not None:
+        is_square = bracket[0][0] in "[【^"
+        # In round brackets, a number is more often that of an item, or a loss.
+        may_be_key = is_square or not bracket["in"][0].isdecimal() or _ENDS_CLAUSE.match(text, bracket.end())
+        if may_be_key and (cited := self.keyed(bracket["in"], start, known=not is_square)) is not None:
             return [Mention(*bracket.span(), tuple(cited), aside=True)] if cited else []
+        if (defined := DEFINITION.match(text, bracket.start())) and defined["quoted"] and not is_square:
+            return []
         year = regex.compile(_YEAR).match(text, start, end)
         author = year and _AUTHOR_BEFORE.match(text, max(floor, start - 80), start - 1)
-        if year and author and not _DATE.match(author[0]):  # Smith et al. (2020, p. 3)
+        if year and author and not DATE.match(author[0]):  # Smith et al. (2020, p. 3)
             landmarks, stop = landmarks_at(text, year.end(), end, True)
             work = self.names.work(f"{author[0]}{year[0]}")
             if stop == end and (work.paths or landmarks or " " in author[0].strip() or self.names.entries):
@@ -77,7 +97,7 @@ class Bracketed:
                 cues and any(regex.search("[:：]|per the", cue) for cue in cues.captures("cue"))
             )
             top = part.end() - len(part[0].lstrip())
-            if at < stop and taken.isdisjoint(range(at, stop)) and not LINK.search(text, at, stop):
+            if at < stop and taken.isdisjoint(range(at, stop)) and not _LINKED.search(text, at, stop):
                 mentions = list(self._part(text, at, stop, sure, bool(found)))
                 if mentions and mentions[0].start == at:
                     mentions[0] = replace(mentions[0], start=top)
@@ -95,20 +115,20 @@ class Bracketed:
             is_title = sure or len(before.split()) < 3 or before.rstrip()[-1] in ",:(—–"
             if not (leading or (is_title and not _SENTENCE.search(before))):
                 return  # a remark in brackets, which is read as prose is
-            landmarks, stop = landmarks_at(
-                text, file.end + (text[file.end : end][:1] == ")" and "(" in before), following, True
-            )
+            work = self.names.file(file.written)
+            after = file.end + (text[file.end : end][:1] in tuple(")]") and bool(set(before) & set("([")))
+            landmarks, stop = self._places_in(work, text, after, following, sure)
             stop = end if following == end and _LAST_WORDS.fullmatch(text, stop, end) else stop
-            yield Mention(
-                start if file is files[0] else file.start,
-                stop,
-                placed(self.names.file(file.written), leading + landmarks),
-            )
+            yield Mention(start if file is files[0] else file.start, stop, placed(work, leading + landmarks))
         if files:
             return
         if urls := list(URL.finditer(text, at, end)):
             if sure or urls[0].start() == at:
                 yield Mention(start, urls[-1].end(), tuple(Citation(url[0], problem=WEB) for url in urls))
+        elif not text[at : at + 1].isdecimal() and (
+            keyed := self.keyed(text[at:end], at, known=text[at : at + 1] != "[")
+        ):
+            yield Mention(start, end, tuple(keyed))
         elif _SENTENCE.search(text, at, end) and regex.search(r"[(\[][^()\[\]]*[)\]]\W*$", text[at:end]):
             return  # a sentence with a citation of its own, as after "Evidence:"
         elif mention := self._titled(text, at, end, sure, follows):
@@ -116,10 +136,11 @@ class Bracketed:
 
     def _titled(self, text: str, start: int, end: int, sure: bool, follows: bool) -> Mention | None:
         """A work that is named by anything but its file."""
-        if again := _IBID.match(text, start, end):
+        if again := _IBID.match(text, start, end) or _SUPRA.match(text, start, end):
+            noted = again.lastindex and self.keyed(f"^{again[again.lastindex]}", 0)
+            last = (noted or self.cited or [Citation(again[0], problem="Nothing is cited before it.")])[-1]
             landmarks, stop = landmarks_at(text, again.end(), end, True)
-            last = self.cited[-1] if self.cited else Citation(again[0], problem="Nothing is cited before it.")
-            return Mention(start, stop, placed(last, landmarks) if landmarks else (last,))
+            return Mention(start, stop, placed(last, landmarks))
         starts = (word.start() for word in _PLACED_WORK.finditer(text, start, min(end, start + 250)))
         split = next((at for at in starts if landmarks_at(text, at, end, False)[0]), end)
         split = paged.end() if (paged := _BEFORE_PAGE.match(text, start, split)) else split
@@ -134,31 +155,51 @@ class Bracketed:
             return Mention(
                 start, stop, placed(self.cited[-1], landmarks) if follows else self._unnamed(landmarks)
             )
-        if (keyed := self.keyed(name, start)) and not name[0].isdecimal():
-            return Mention(start, stop, placed(keyed[0], landmarks) if landmarks else tuple(keyed))
-        dated = _AUTHOR_YEAR.fullmatch(name) and not _DATE.match(name)
-        short = len(name.split()) <= 8 and not regex.match(r"[\d\p{Sc}~≈<>+-]+(?<!\b\d{4})(?!\d)", name)
-        if not (sure or dated or (short and (pinned or name[0].isupper() or name[0] in '“"*'))):
+        dated = _AUTHOR_YEAR.fullmatch(name) and not DATE.match(name)
+        is_figure = regex.match(r"[\d\p{Sc}~≈<>+-]+(?<!\b\d{4})(?!\d)", name)
+        if not (sure or dated or (not is_figure and (pinned or name[0].isupper() or name[0] in '“"*'))):
             return None
-        squared = _SQUARED.match(text, start - 1) if start else None
-        certain = bool(sure or dated or pinned or squared)
-        work = self.names.work(name, by_title=certain or " " in name)
-        headed = regex.match(r"(.+?)(?:[,:]| [>—–-]) (?=\S)", text, pos=start, endpos=split)
-        if work.problem and headed and (shorter := self.names.work(headed[1], by_title=certain)).paths:
-            captions, stop = landmarks_at(text, headed.end(1), end, True)
-            stop = end if sure or _LAST_WORDS.fullmatch(text, stop, end) else stop
-            return Mention(start, stop, placed(shorter, captions or landmarks))
-        if work.problem and not certain:
-            return None
-        work = work if certain or self.names.works.named(name) else replace(work, guessed=True)
-        stop = end if _LAST_WORDS.fullmatch(text, stop, end) else stop
-        cited = placed(work, landmarks) if landmarks else (work,)
-        return Mention(
-            start,
-            end if sure and not regex.search(r"[“\"]", text[stop:end]) else stop,
-            cited,
-            passing=not certain and not self.names.works.named(name),
+        is_short = len(name.split()) <= _LONGEST_NAME and not _SENTENCE.search(name)
+        certain = bool(
+            sure or dated or (is_short and (pinned or (start and _SQUARED.match(text, start - 1))))
         )
+        work = self.names.work(name, by_title=certain or (is_short and " " in name))
+        cuts = [] if self.names.works.named(name) else _AFTER_NAME.finditer(text, start, end)
+        for cut in [one.start() for one in cuts if one.start() < split][4::-1]:  # The rest may be a place.
+            shorter = self.names.work(text[start:cut], by_title=certain or " " in text[start:cut])
+            places, last = self._places_in(shorter, text, cut, end, sure) if shorter.paths else ([], cut)
+            exact = [one for one in places if one.kind != "title" or not one.loose]
+            if exact or (work.problem and last > cut):
+                work, landmarks, stop, certain = shorter, exact if sure else places, last, True
+                break
+            work = shorter if work.problem and shorter.paths and certain else work
+        if work.problem and not certain:
+            return None  # It stays in its sentence, and is listed if it looks like a source.
+        # Two words may only be a company's name.
+        passing = not (certain or self.names.works.named(name) or len(name.split()) > 2)
+        is_all = _LAST_WORDS.fullmatch(text, stop, end) or (
+            sure and not regex.search(r"[“\"]", text[stop:end])
+        )
+        cited = placed(replace(work, guessed=True) if passing else work, landmarks)
+        return Mention(start, end if is_all else stop, cited, passing=passing)
+
+    def _places_in(
+        self, work: Citation, text: str, at: int, end: int, sure: bool
+    ) -> tuple[list[Landmark], int]:
+        """The places named after a work. Only the file can tell a long heading from a quotation or a remark."""
+        landmarks, stop = landmarks_at(text, at, end, True)
+        rest = _SECTION.fullmatch(text, at, end)
+        if not rest or len(work.paths) != 1 or any(not one.loose for one in landmarks):
+            return landmarks, stop
+        if rest["title"] and self.names.works.is_title(work.paths[0], rest["title"]):
+            return [], end
+        if rest["page"]:
+            return [Landmark(f"p. {rest['page']}", "page", rest["page"], loose=True)], end
+        # Quoted words must be in the file, though a PDF may only draw them and a reference may give a title.
+        is_quoted = rest["quote"] and stop == end and not sure and reader_of(work.paths[0]).name != "pdf"
+        if (is_quoted and text[at] == ",") or self.names.works.has_heading(work.paths[0], rest["title"]):
+            return [Landmark(rest["written"].strip(), "title", rest["title"])], end
+        return landmarks, stop
 
     def _unnamed(self, landmarks: list[Landmark]) -> tuple[Citation, ...]:
         """A place with no file may be in any file that the report names, most likely the latest."""

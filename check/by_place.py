@@ -32,7 +32,9 @@ def check_places(statement: Statement, question: str | None, places: Places, sou
     found = {each: one for each, one in looked_up.items() if isinstance(one, list)}
     query = f"{statement.row} {statement.text}"
     each_ranked = [ranked(one, query, sources) for one in found.values()]
-    parts = [fitting(one, min(ROOM, MOST_ROOM // len(found))) for one in each_ranked]
+    room = min(ROOM, MOST_ROOM // len(found))
+    # Of a long place, the best few passages mostly decide. A claim that they do not back gets more.
+    parts = [one if fitting(one, room) == one else fitting(one, room // 2) for one in each_ranked]
     cited = Cited(
         places=[place for one in found.values() for place in one],
         shown=list(dict.fromkeys(passage for part in parts for passage in part)),

@@ -38,7 +38,8 @@ _BEFORE_PATH = regex.compile(
     rf"\b{_LINES}{_RANGES}\s(?:of|in|de|du|dans)\s(?:`(?<path>[^`\n]+)`|(?<path>[\w./\\-]*\w))"
 )
 LINK = regex.compile(
-    r"\[(?<label>(?:\\.|[^\[\]\\]){0,500})\]\((?:<(?<target>[^<>\n]+)>|(?<target>(?:[^()\n\"]|\([^()\n]*\))+?))"
+    r"\[(?<label>(?:\\.|[^\[\]\\]){0,500}|\[[^\[\]]{1,200}\])\]"
+    r"\((?:<(?<target>[^<>\n]+)>|(?<target>(?:[^()\n\"]|\([^()\n]*\))+?))"
     r"(?: \"[^\"\n]*\")?\)"
 )
 _LINES_ONLY = regex.compile(rf"{_LINES}{_RANGES}(?:\s?行)?")

@@ -1,19 +1,20 @@
 """Extracted text as Markdown, so that a Word file or a PDF is read as any other report is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from statistics import quantiles
 
 from ..corpus.formats.structure import Structure
 
 Line = tuple[int, str]  # the index of an extracted line, and its text
-_ENDED = re.compile(r"[.!?:。][)\]”\"¹²³⁰-⁹]*$")
+_ENDED = re.compile(r"[.!?:。](?:[)\]”\"¹²³⁰-⁹⁽⁾]|\[\d[\d, –-]*\])*$")
 _RUNS_ON = re.compile(r"(?:\w-|,|\([^()]*)$")
 _BULLET = re.compile(r"^[•●▪◦■] ?")
 _OPENS = re.compile(r"\[\^?\w+\]|\d{1,3}[.)]? [A-Z]|[⁰¹²³⁴-⁹]|Sources?:")
 _ENTRY = re.compile(r"\d{1,3}[.)] |\[\w+\] ")
 _CITES = re.compile(r"\.\w{2,4}\b|\[\^?\d")
+_NOTE = re.compile(r"\[\^[^\]]+\]: ")
 _LONGEST_TITLE = 120
 
 
@@ -24,7 +25,7 @@ def as_markdown(found: Structure) -> Iterator[Line]:
     widths = [len(line) for line in found.lines if line]
     margin = 0.8 * quantiles(widths, n=10)[-1] if is_wrapped and len(widths) > 1 else float("inf")
     pages = {position.line: position.page for position in found.positions}
-    for kind, group in groupby(_kinds(found.lines, is_wrapped), lambda each: each[0]):
+    for kind, group in groupby(_notes_after_tables(_kinds(found.lines, is_wrapped)), lambda each: each[0]):
         lines = [line for _, line in group]
         if kind == "fence":
             yield from lines
@@ -45,6 +46,21 @@ def _kinds(lines: list[str], is_wrapped: bool) -> Iterator[tuple[str, Line]]:
         fenced ^= line == "```"
         kind = "fence" if fenced or line == "```" else "row" if " | " in f" {line} " else "text"
         yield kind if line or fenced else "", (number, line)
+
+
+def _notes_after_tables(lines: Iterable[tuple[str, Line]]) -> Iterator[tuple[str, Line]]:
+    """A row's footnote follows the row, where it would part the rows below from their header."""
+    notes: list[tuple[str, Line]] = []
+    last = ""
+    for kind, line in lines:
+        if last == "row" and _NOTE.match(line[1]):
+            notes.append(("text", line))
+            continue
+        if (last := kind) != "row":
+            yield from notes
+            notes = []
+        yield kind, line
+    yield from notes
 
 
 def _table(rows: list[Line], has_header: bool) -> Iterator[Line]:

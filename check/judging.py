@@ -73,10 +73,10 @@ class Judge:
         def run(batch: list[int]) -> Meter:
             meter = Meter()
             try:
-                if not self.failure:
-                    verdicts.update(
-                        zip(batch, self._judged([questions[n] for n in batch], meter), strict=True)
-                    )
+                while batch and not self.failure:  # Only the claims that a reply left out are sent again.
+                    given = self._judged([questions[n] for n in batch], meter)
+                    verdicts.update((n, one) for n, one in zip(batch, given, strict=True) if one)
+                    batch = [n for n in batch if n not in verdicts]
             except ModelStop as stopped:
                 self.failure = stopped.stop.reason
             return meter
@@ -86,7 +86,7 @@ class Judge:
         self.usage = reduce(Usage.plus, costs, self.usage)
         return verdicts
 
-    def _judged(self, batch: list[Question], meter: Meter) -> list[Verdict]:
+    def _judged(self, batch: list[Question], meter: Meter) -> list[Verdict | None]:
         exhibits = _exhibits(batch)
         try:
             return self._chat.ask(
@@ -146,13 +146,16 @@ def _prompt(batch: Sequence[Question], exhibits: Exhibits) -> list[BaseMessage]:
     return [SystemMessage(INSTRUCTIONS), HumanMessage("\n".join(lines))]
 
 
-def _read(reply: AIMessage, batch: Sequence[Question], exhibits: Exhibits) -> list[Verdict]:
+def _read(reply: AIMessage, batch: Sequence[Question], exhibits: Exhibits) -> list[Verdict | None]:
     given = {one.claim: one for one in parse_reply(reply, _Verdicts).verdicts}
     names = [f"c{number}" for number in range(1, len(batch) + 1)]
-    if missing := [name for name in names if name not in given]:
-        raise BadReply(f"it has no verdict for {', '.join(missing)}")
-    verdicts = []
-    for question, one in zip(batch, map(given.__getitem__, names), strict=True):
+    if given.keys().isdisjoint(names):
+        raise BadReply(f"it has no verdict for {', '.join(names)}")
+    verdicts: list[Verdict | None] = []
+    for question, one in zip(batch, map(given.get, names), strict=True):
+        if not one:
+            verdicts.append(None)
+            continue
         own = set(exhibits.numbers(question.evidence))
         lines = [exhibits.lines[number] for number in one.lines if number in own]
         strays = one.lines and not lines and one.verdict == "supported"  # It read another claim's page.

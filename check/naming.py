@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import regex
@@ -21,6 +22,13 @@ _NOT_A_FILE = regex.compile(r"(?:[A-Z]\w+|node)\.js|\w\.[ch]")
 _MARKS = {"`": "`", "*": "*", "_": "_", '"': '"', "”": "“", "'": "'", "’": "‘"}
 _NEAR = 60  # characters between a file and the short name that it is given
 _APART = regex.compile(r"[;\n]|\.\s|\b(?:and|or)\b")
+DEFINITION = regex.compile(
+    r"[(\[](?:(?:the|here\w+,?) )*(?:[*_]*(?<quoted>[“\"‘'])(?<name>[^“”\"()\n.]{2,40})[”\"’'][*_]*"
+    r"|(?<name>\p{Lu}{2,8})|(?<=here\w+,? )(?<name>[^()\[\]\n]{2,40}))[)\]]"
+)
+_LAST_TITLE = regex.compile(
+    r"(?r)(?<!\S)(?:[*_“\"(]*[\p{Lu}\d]\S*(?<![:;\]]|\w{4}\.) (?:(?:of|and|for|on|the|plc|&),? )*)+$"
+)
 _HAS_PLACE = regex.compile(r"[`*]*[,:]?\s*(?:[§#¶]|(?i:pp?\.|pages?|sec|cl|slide|art)\S*\s?\d)")
 
 
@@ -94,18 +102,29 @@ class Names:
         paths = self.works.named(name) or list(dict.fromkeys(path for each in listed for path in each.paths))
         if not paths and (given := self._given(name)):
             return self.file(given)
-        paths = paths or (self.works.titled(name) if by_title else [])
+        paths = paths or self._defined(name) or (self.works.titled(name) if by_title else [])
         if not paths:
             return Citation(name, problem="No file in the folder has this name or title.")
         return Citation(paths[0] if len(paths) == 1 else name, tuple(paths), guessed=len(paths) > 1)
 
+    @cached_property
+    def _definitions(self) -> dict[tuple[str, ...], str]:
+        found = reversed(list(DEFINITION.finditer(self.text)))
+        return {
+            tuple(name_words(one["name"])): self.text[max(0, one.start() - 150) : one.start()]
+            for one in found
+        }
+
+    def _defined(self, name: str) -> list[str]:
+        """The files of the title that a short name follows, as in `the Supply Agreement ("Deal")`."""
+        title = _LAST_TITLE.search(self._definitions.get(tuple(name_words(name)), ""))
+        return self.works.titled(title[0].strip()) if title else []
+
     def _given_to(self, name: str) -> str:
         """The file that stands beside a short name, as in `msa.docx ("Agreement")` or `AR = a.pdf`."""
         short = regex.sub(r"(?i)^the ", "", name)
-        uses = (
-            regex.finditer(rf"(?<![\w/.-]){regex.escape(short)}(?![\w/-]|\.\w)", self.text) if short else ()
-        )
-        for use, _ in zip(uses, range(20), strict=False):
+        uses = regex.finditer(rf"(?<![\w/.-]){regex.escape(short)}(?![\w/-]|\.\w)", self.text)
+        for use in islice(uses, 20 if short else 0):
             gaps = [
                 (self.text[min(file.end, use.end()) : max(file.start, use.start())], file.written)
                 for file in self._files

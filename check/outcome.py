@@ -37,6 +37,8 @@ def _data(item: Finding | Unchecked | Uncited) -> dict[str, Any]:
     data = {name: value for name, value in item.model_dump(mode="json").items() if value or name in _ALWAYS}
     for name in {"citations", "found_at"} & data.keys():
         data[name] = [each.model_dump(mode="json", exclude_defaults=True) for each in getattr(item, name)]
+    if isinstance(item, Unchecked):  # A mark such as [4] is not enough to find it by.
+        data |= {"text": f"{item.claim} ({item.text})" if item.claim else item.text, "citation": item.text}
     return data
 
 

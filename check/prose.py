@@ -18,7 +18,7 @@ _FILLER = (
     r"(?i:see(?: also)?|cf\.?|per|from|in|and|also|sources?|src|refs?|references?|citations?|evidence|quote"
     r"|voir|et)\b|参见|详见|来源|出处|引用|原文|见|和"
 )
-_GROUP = rf"(?:(?:{_FILLER})[:：]?\s*)?[`*_]*{CITED}++[`*_]*"
+_GROUP = rf"(?:[*_]?(?:{_FILLER})[:：]?[*_]?\s*)?[`*_]*{CITED}++[`*_]*"
 _GROUPS = rf"{_GROUP}(?:[\s,;，；、&]*{_GROUP})*"
 _BRACKETED = rf"[*_]*(?:[(\[（【{{]\s*{_GROUPS}\s*[)\]）】}}][*_]*)+"
 # A citation after the full stop belongs before it, unless it is the subject of what follows.
@@ -27,11 +27,13 @@ _TRAILING = (
 )
 _BREAK = regex.compile(
     rf"(?:{STOP}[)*_{QUOTED}]*+{_TRAILING}(?=\s++\P{{Ll}}|\s*$)"
+    # After a citation, a sentence may even start with a small letter, as a product's name may.
+    rf"|(?:(?<={CITED}[)\]]?)\.|{STOP}{CITED}++)(?=\s++\p{{Ll}})"
     rf"|{WIDE_STOP}[）*{QUOTED}]*+{_TRAILING}"
     rf"|{CITED}[`)\]）]*(?=[ \t]*\n\s*[\p{{Lu}}{CJK}])|<br\s*/?>)"
 )
 _REMOVED = regex.compile(
-    rf"(?<!\s)(?:\s*+{_BRACKETED}|(?:\s*+[—–-])?\s*+{_GROUPS}(?=[\s.。]*$))"
+    rf"(?<=[.!?。])\s*(?:{_BRACKETED}|{_GROUPS})\.$|(?<!\s)(?:\s*+{_BRACKETED}|(?:\s*+[—–-])?\s*+{_GROUPS}(?=[\s.。]*$))"
     rf"|^\s*{_GROUPS}\s*[:：—–-]\s*|(?<=[.!?。])\s*{_GROUPS}"
 )
 _NO_WORDS = regex.compile(rf"(?:{_FILLER}|<br\s*/?>|[^\p{{L}}\p{{N}}])*+")

@@ -11,33 +11,32 @@ from .blocks import Block
 from .bracketed import placed
 from .citations import Citation, Mention
 from .landmarks import landmarks_at
-from .scanning import Scanner
+from .scanning import RAISED, Scanner
 from .works import name_words
 
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻˒⸴", "0123456789()-,,")
 _LIST_TITLE = regex.compile(
     r"(?i)[\W\d]*(?:appendix\W+\w?\W*)?(?:(?:key|list of|primary|cited|data) )?"
-    r"(?:sources?|references?|bibliography|works|citations?|(?:foot|end)?notes"
+    r"(?:sources?|references?|bibliography|works|citations?|(?:foot|end)?notes|exhibits"
     r"|(?:documents|files|materials)(?= \w)|références|quellen|参考(?:文献|资料)?|来源)"
     r"(?: (?:list|key|index|cited|reviewed|consulted|used|documents|files|materials?|(?:and|&) \w+))*\W*"
 )
 _KEY = regex.compile(
-    r"[ \t]*(?:[-*+•][ \t]+)?[*_]*(?:\\?\[(?<key>[^\[\]\n]{1,40}?)\\?\](?!\()[*_]*:?|(?<key>[⁰¹²³⁴-⁹]+)"
-    r"|<sup>(?<key>\d+)</sup>|(?<listed>\(?(?<key>\d{1,3})[.)]?[*_]*(?=\s)))[ \t]*(?=\S)"
+    r"[ \t]*(?:[-*+•][ \t]+)?[*_]*(?:\\?\[(?<key>[^\[\]\n]{1,40}?)\\?\](?!\()[*_]*:?"
+    rf"|(?<raised>{RAISED.replace('<in>', '<key>')})|(?<listed>\(?(?<key>\d{{1,3}})[.)]?[*_]*(?=\s)))[ \t]*(?=\S)"
 )
+_PREFIX = r"(?i:source|doc(?:ument)?|ref|cite|citation|(?:attached_)?file|web)"
 _ONE_KEY = regex.compile(
-    r"\s*((?i:(?:cite|source|doc):)?[^,;:§]*?)(?=\s*(?:$|[,;:§])|\s(?:pp?\.|at |page|slide|[Ss]ec|cl))"
+    rf"\s*((?:{_PREFIX}:)?[^,;:§]*?)(?=\s*(?:$|[,;:§])|\s(?:pp?\.|at |page|slide|[Ss]ec|cl))"
 )
 _NEXT_KEY = regex.compile(r"\s*[,;]\s*|\s*$")
-_SHORT_NAME = regex.compile(r"[\s*_|\[]*(?<key>[A-Z]{0,6}[ -]?\d{1,3}|[A-Z][\w-]{1,12})[\]*_]*\s*[:=|—–-]")
+_SHORT_NAME = regex.compile(
+    r"[\s*_|\[•+-]*(?<key>Ex\w*\.? \w{1,3}|(?:[A-Z]\w{0,7}\.?)?[ -]?\d{1,3}|[A-Z][\w-]{1,12})[\]*_]*\s*[:=|—–-]"
+)
 _KEY_TABLE = regex.compile(
-    r"(?i)\W*(?:tag|key|id|ref\w*|abbr\w*|code|label|short \w+|cited as|source)\W*\|\W*(?:doc|file|title)"
+    r"(?i)\W*(?:tag|key|id|ref\w*|abbr\w*|code|label|exhibit|short \w+|cited as|source)\W*\|\W*(?:doc|file|title)"
 )
-_NUMBERED = regex.compile(r"(?i)\^[\w-]+|(?:(?:source|doc(?:ument)?|ref|cite|file|[sder])[.:]? ?)?\d{1,3}")
-_MARK = regex.compile(
-    r"(?<=[^\s\d])(?<keys>[⁰¹²³⁴-⁹]+(?:[,˒⸴][⁰¹²³⁴-⁹]+)*)|<sup>\[?(?<keys>[\d, –-]+)\]?</sup>"
-    r"|\^\(?(?<keys>\d[\d, –-]*)[)^]|\[(?<label>[^\[\]\n^]*\p{L}{2}[^\[\]\n]*)\]\[(?<keys>[^\[\]\n]+)\]"
-)
+_NUMBERED = regex.compile(rf"(?i)\^[\w-]+\^?|(?:(?:{_PREFIX}|[sder])[.:]? ?)?\d{{1,3}}")
 _SENTENCE = regex.compile(r"(?:\b(?:\p{Ll}+|\d+) ){3}")
 _CITES = regex.compile(
     r"\[\^?\d|[(\[][^()\[\]]{0,200}(?:\bpp?\. ?\d|§|\w\.[a-z]{2,4}[,:][^()\[\]]*\d)|\.[a-z]{2,4}\)\."
@@ -67,13 +66,13 @@ class References:
         for start, body, end, key, listed in _entries(original, blocks):
             found = self._scanner.mentions(text, body, end)
             files = [each for each in found if any(one.paths and not one.guessed for one in each.citations)]
-            if not (listed or key.startswith("^") or found or self._is_used(original, key)):
+            if not (listed or key.startswith("^") or found or (key and original.count(f"[{key}]") > 1)):
                 continue
             cited = self._cited_by(text, body, end, files or found)
             if listed and not key and any(each.has_lines for each in cited):
                 continue  # It is checked as a citation with no claim.
             entry = Entry(start, end, () if key == _COMMENT else cited, key == _COMMENT)
-            entry.is_note = key.startswith("^") or key != key.translate(_RAISED)
+            entry.is_note = key.startswith("^")
             self.entries.append(entry)
             self._keyed.setdefault(_plain(key), []).append(entry)
             if cited and listed:
@@ -83,10 +82,6 @@ class References:
         self._keyed.pop("", None)
         self._scanner.cited.clear()
         return "".join([*pieces, text[done:]])
-
-    @staticmethod
-    def _is_used(text: str, key: str) -> bool:
-        return bool(key) and text.count(f"[{key}]") > 1
 
     def _cited_by(self, text: str, start: int, end: int, found: list[Mention]) -> tuple[Citation, ...]:
         exact = tuple(one for each in found for one in each.citations if one.has_lines)
@@ -102,19 +97,24 @@ class References:
             return placed(work, [one.landmark for one in read if one.landmark])
         return read or (Citation(one_line(text[start:end], 200), problem="It names no file of the folder."),)
 
-    def cited(self, inside: str, at: int, raised: bool = False) -> list[Citation] | None:
-        """What a mark such as `[1]`, `[2, p. 3]` or `[1, 4-6]` cites. None if it is no such mark."""
-        if "†" in inside:  # a chat tool's mark, which holds a file's name
+    def cited(self, inside: str, at: int, raised: bool = False, known: bool = False) -> list[Citation] | None:
+        """What a mark such as `[1]`, `[2, p. 3]` or `[1, 4-6]` cites. None if it is no such mark.
+
+        With `known`, it is a mark only if it has an entry.
+        """
+        if regex.search(r"\w[†‡]", inside):  # a chat tool's mark, which holds a file's name
             return None
         found: list[Citation] = []
-        inside = inside.rstrip("\\")
+        inside = _unwrapped(inside)
         position = 0
         while position < len(inside):
             named = _ONE_KEY.match(inside, position)
             key = named[1] if named else ""
             span = regex.fullmatch(r"(\d{1,3})\s?[-–]\s?(\d{1,3})", key)
             keys = [str(n) for n in range(int(span[1]), int(span[2]) + 1)][:30] if span else [key]
-            if not named or not keys or not all(_plain(one) in self._keyed or _is_mark(one) for one in keys):
+            if not (
+                named and keys and all(self._entries(one) or (_is_mark(one) and not known) for one in keys)
+            ):
                 return None
             landmarks, stop = landmarks_at(inside, named.end(), len(inside), True)
             if (
@@ -130,10 +130,14 @@ class References:
             position = rest.end() if rest else len(inside)
         return found if inside.strip() else None
 
+    def _entries(self, key: str) -> list[Entry]:
+        """Entry 2 may be cited as "Source 2"."""
+        number = regex.sub(r"^\D+", "", key) if _is_mark(key) else ""
+        return self._keyed.get(_plain(key)) or self._keyed.get(number, [])
+
     def _entry(self, key: str, at: int, is_note: bool) -> tuple[Citation, ...]:
         """Numbers may start again in each part, so the next entry after the mark counts."""
-        entries = self._keyed.get(_plain(key)) or self._keyed.get(regex.sub(r"^\D+", "", key))
-        if not entries:
+        if not (entries := self._entries(key)):
             return (Citation(f"[{key}]", problem="No note or list of references says what it stands for."),)
         entries = [each for each in entries if each.is_note == is_note] or entries
         entry = next((each for each in entries if each.start > at), entries[-1])
@@ -141,21 +145,6 @@ class References:
         return tuple(
             replace(one, written=f"[{key}] {one.written}") if one.problem else one for one in entry.citations
         )
-
-    def marks(self, text: str, start: int, end: int) -> Iterator[Mention]:
-        """Raised numbers, and links by reference. A raised number may be a power, unless it has a note."""
-        for mark in _MARK.finditer(text, start, end):
-            keys = regex.sub("[˒⸴]", ",", mark["keys"].translate(_RAISED))
-            known = _plain(regex.split("[,–-]", keys)[0]) in self._keyed
-            if mark["label"] and (not known or self.cited(mark["label"], start) is not None):
-                continue
-            is_unit = regex.search(
-                r"(?r)\b(?:[ckm]?m|ft|in|[A-Za-z])$", text, pos=max(0, mark.start() - 3), endpos=mark.start()
-            )
-            is_mark = (known and not is_unit) or text[mark.start() - 1] in '.,;:”"'
-            if is_mark and (cited := self.cited(keys, mark.start(), raised=not mark["label"])):
-                label = mark["label"] or ""
-                yield Mention(*mark.span(), tuple(cited), label, aside=not label)
 
 
 def _entries(text: str, blocks: list[Block]) -> Iterator[tuple[int, int, int, str, bool]]:
@@ -196,12 +185,13 @@ def _entries(text: str, blocks: list[Block]) -> Iterator[tuple[int, int, int, st
             end = lines[following - 1].end() if listed or following < len(lines) or not top else line.end()
             is_named = key and (not key.groupdict().get("listed", True) or f"[{key['key']}" in text)
             if is_named or not _is_prose(text[line.start() : end]):
-                yield line.start(), key.end() if key else line.start(), end, key["key"] if key else "", listed
+                name = "^" * bool(key.groupdict().get("raised")) + _unwrapped(key["key"]) if key else ""
+                yield line.start(), key.end() if key else line.start(), end, name, listed
 
 
 def _is_footnote(text: str, key: regex.Match[str]) -> bool:
     """At the foot of a PDF's page, a note's number is often not raised."""
-    raised = key["key"].translate({plain: chr(up) for up, plain in _RAISED.items()})
+    raised = key["key"].translate({plain: up for up, plain in _RAISED.items()})
     return key[0].strip().isdecimal() and raised in text[max(0, key.start() - 8000) : key.start()]
 
 
@@ -219,5 +209,12 @@ def _is_mark(key: str) -> bool:
     return bool(_NUMBERED.fullmatch(key)) and key != "0"
 
 
+def _unwrapped(marks: str) -> str:
+    """`[1][2]`, `⁽¹⁾⁽²⁾` and links to notes, as `1,2`."""
+    bare = regex.sub(r"<[^<>]*>|\\|(?<=\])\(#[^()]*\)", "", marks.translate(_RAISED))
+    bare = regex.sub(r"^\(([\w, –()-]+)\)$", r"\1", bare.strip())
+    return regex.sub(r"[\[\]]", "", regex.sub(r"\] ?\[|(?<=^[\d,]+)\)\(", ",", bare))
+
+
 def _plain(key: str) -> str:
-    return key.translate(_RAISED).casefold().lstrip("^").replace(" ", "")
+    return regex.sub(r"[\s^]|(?<=^ex)(?:hibit|h?\.)", "", key.casefold())

@@ -64,7 +64,7 @@ class Regions:
             case _:
                 lines = self._titled(landmark.value)
         if lines and landmark.within:
-            return lines & self._under(landmark.within)
+            return lines & self.under(landmark.within)
         return None if landmark.loose and not lines else lines
 
     def _has(self, field: str) -> bool:
@@ -128,7 +128,7 @@ class Regions:
         if len(ends) == 2 and (top := self._clause(ends[0])) and (bottom := self._clause(ends[1])):
             end = next((last for _, last in runs(bottom) if last >= min(top)), 0)
             return set(range(min(top), end + 1))
-        if titled := self._under(value):
+        if titled := self.under(value):
             return titled
         is_numbered = self._has("clause") or sum(line in self._levels for line in self._numbers) > 1
         return set() if is_numbered else None
@@ -162,7 +162,7 @@ class Regions:
             later = (*self._levels, start + _UNTITLED_LINES)
         return min([self._end + 1, *(line for line in later if line > start)]) - 1
 
-    def _under(self, title: str) -> Lines:
+    def under(self, title: str) -> Lines:
         wanted = _key(title)
         alike = 100 if re.search(r"\d", wanted) else _SAME_TITLE
         tops = [
@@ -175,7 +175,7 @@ class Regions:
 
     def _titled(self, value: str) -> Lines:
         title = re.split(r" [>›→] ", unquote(value))[-1]
-        lines = self._under(title) | self._where(lambda position: short_title(position.clause or "") == value)
+        lines = self.under(title) | self._where(lambda position: short_title(position.clause or "") == value)
         wanted = _key(title)
         if lines or not wanted:
             return lines or self._clauses(value) or set()

@@ -13,7 +13,30 @@ from .naming import URL, WEB, file_names
 
 _BRACKET = regex.compile(
     r"\[\[(?<in>[^\[\]\n]{1,300})\]\]|\^?\[(?<in>[^\[\]]{1,500})\]|【(?<in>[^【】]{1,500})】"
+    r"|(?<=\s)(?:\{(?<in>[^{}\n]{1,200}\.\p{L}[^{}\n]{1,200})\}|<(?<in>[^<>=\n]{1,200}\.\p{L}[^<>=\n]{1,200})>)"
     r"|[(（](?<in>(?:[^()（）]|\([^()]{0,80}\)){1,500}+)[)）]"
+)
+# Every way to raise a mark. Our readers write `^(…)` where Unicode has no raised characters.
+RAISED = (
+    r"(?:<sup\b[^<>]*>(?<in>.{1,300}?)</sup>|\$\^\{?(?<in>[^{}$]{1,40})\}?\$|\^\((?<in>(?:[^()]|\([^()]*\)){1,300}+)\)"
+    r"|(?<!\[)\^(?:(?<in>\[?\d[\d,–-]*\]?)\^|(?<in>\d{1,3}(?:[,–-]\d{1,3})*)\b)"
+    r"|(?<in>⁽?[⁰¹²³⁴-⁹]+(?:(?:[,˒⸴⁻]|⁾⁽) ?[⁰¹²³⁴-⁹]+)*⁾?|[†‡]+(?!\w)))"
+)
+# Copied text loses the raising, as in "it rose.2 Then".
+_RAISED = regex.compile(
+    rf"{RAISED}|(?<=(?:\p{{L}}{{3}}|[)%”\"]|\b\d{{4}})[.,;][”\"]?)(?<plain>(?<in>\d\d?(?:,\d\d?)*))(?=\s+\D|\s*$)"
+)
+_HAS_POWER = regex.compile(r"(?<=\b(?:[ckm]?m|ft|in|[A-Za-z]|\d{1,2}))")
+_BY_REFERENCE = regex.compile(r"\[(?<label>[^\[\]\n^]*\p{L}{2}[^\[\]\n]*)\]\[(?<key>[^\[\]\n]+)\]")
+_TAG = regex.compile(
+    r"<(cite|citation|source|ref)\b(?:>(?<in>[^<>]{1,300})</\1>|\s(?<in>[^<>]{1,300}?)\s?/>)"
+)
+_PIN = r"(?:at |§§? ?|¶¶? ?|pp?\. ?)\d[\w.()–-]*(?<!\.)"
+# A lawyer's citation is a sentence of its own: "Id. at 4." or "See Lease § 2."
+_CITING_SENTENCE = regex.compile(
+    r"(?<=[\p{Ll}\d)%][.!?][”\"]? )(?<in>(?:[*_]*(?:See(?: also)?|Cf\.)[*_]* )?"
+    rf"(?:(?:[*_]*I(?:bi)?d\.[*_]*|Ex(?:hibit|h?\.) \w{{1,3}})(?:,? {_PIN})?|{TITLE},? {_PIN}))(?=\.?(?:\s+\P{{Ll}}|\s*$))"
+    r"(?:(?=\.)|(?<=\.[*_]*))"
 )
 _FULL_STOP = r"(?<=[\w)`*]{3})(?<!(?i:sec|art|fig|inc|ltd|para))\. \p{Lu}"
 _SOURCE_LINE = regex.compile(
@@ -45,14 +68,19 @@ class Scanner(Bracketed):
         def each(
             pattern: regex.Pattern[str], rank: int, read: Callable[[regex.Match[str]], list[Mention]]
         ) -> None:
-            matches = (one for one in pattern.finditer(text, start, end) if one.start() not in code)
-            finders.extend((one.start(), rank, lambda one=one: read(one)) for one in matches)
+            # Brackets that turn out to be a remark may hold others that cite.
+            matches = pattern.finditer(text, start, end, overlapped=pattern is _BRACKET)
+            finders.extend((m.start(), rank, lambda m=m: read(m)) for m in matches if m.start() not in code)
 
         exact = line_mentions(text, start, end, self.places)
         taken = {at for one in exact for at in range(one.start, one.end)}
         finders += [(one.start, 0, lambda one=one: [one]) for one in exact]
         finders += [(start, 1, lambda: self._listed(text, start, end, True, taken))] * bare
         each(_TOOL_MARK, 1, lambda mark: [_tool_mark(mark)])
+        each(_RAISED, 1, lambda mark: self._raised(text, mark))
+        each(_TAG, 1, lambda tag: _joined(tag, self._listed(text, *tag.span("in"), True, taken)))
+        each(_BY_REFERENCE, 2, self._by_reference)
+        each(_CITING_SENTENCE, 2, lambda one: self._listed(text, *one.span("in"), True, taken))
         each(LINK, 2, lambda link: self._link(text, link, end))
         each(_SOURCE_LINE, 3, lambda line: self._listed(text, *line.span("in"), True, taken))
         each(_BRACKET, 3, lambda bracket: self._bracket(text, bracket, start, taken))
@@ -71,6 +99,29 @@ class Scanner(Bracketed):
                     found.append(mention)
                     self.cited += [one for one in mention.citations[-1:] if one.paths or not mention.passing]
         return sorted(found, key=lambda mention: mention.start)
+
+    def _raised(self, text: str, mark: regex.Match[str]) -> list[Mention]:
+        """A raised number may be a power, unless it has a note or follows punctuation."""
+        at, (start, end) = mark.start(), mark.span("in")
+        if _HAS_POWER.match(text, at) and not regex.search(r"[\[.]", mark["in"]):
+            return []
+        is_mark = not mark["plain"] and (text[at - 1 : at] in tuple('.,;:!?”" ') or "[" in mark["in"])
+        if not regex.search(r"\]\([^#]", mark["in"]) and (
+            cited := self.keyed(mark["in"], at, True, not is_mark)
+        ):
+            return [Mention(*mark.span(), tuple(cited), aside=True)]
+        if start == at or not regex.search(r"\p{L}", mark["in"]):
+            return []
+        return _joined(
+            mark, self.mentions(text, start, end) or self._listed(text, start, end, is_mark, set())
+        )
+
+    def _by_reference(self, link: regex.Match[str]) -> list[Mention]:
+        """A link such as `[words][1]`, which is not two marks."""
+        if self.keyed(link["label"], link.start()) is not None:
+            return []
+        cited = self.keyed(link["key"], link.start(), known=True)
+        return [Mention(*link.span(), tuple(cited), link["label"])] if cited else []
 
     def _in_prose(self, text: str, start: int, stop: int, written: str, end: int) -> list[Mention]:
         landmarks, stop = landmarks_at(text, stop, end, False)
@@ -102,7 +153,7 @@ class Scanner(Bracketed):
         title = before["title"].split() if before else []
         for name in (" ".join(title[first:]) for first in range(min(len(title), 2))):
             if (work := self.names.work(name, by_title=False)).paths:
-                return [Mention(at, stop, placed(work, landmarks))]
+                return [Mention(at, stop, placed(work, landmarks), text[at:stop])]
         return [Mention(at, stop, self._unnamed(landmarks), text[at:stop], passing=True)]
 
     def _attributed(self, text: str, named: regex.Match[str], end: int) -> list[Mention]:
@@ -119,7 +170,7 @@ class Scanner(Bracketed):
     def _link(self, text: str, link: regex.Match[str], end: int) -> list[Mention]:
         label, (path, mark, fragment) = link["label"], link["target"].partition("#")
         if not path or text[link.start() - 1 : link.start()] == "!" or path.startswith("mailto:"):
-            keyed = self.keyed(label.strip("\\[]"), link.start()) if not path else None
+            keyed = self.keyed(label, link.start()) if not path else None
             return (
                 [Mention(*link.span(), tuple(keyed))]
                 if keyed
@@ -128,11 +179,12 @@ class Scanner(Bracketed):
         shown = [
             each for one in self._listed(text, *link.span("label"), False, set()) for each in one.citations
         ]
-        if URL.match(path):
-            work = next(
-                (each for each in shown if each.paths and not each.guessed),
-                Citation(link["target"], problem=WEB),
-            )
+        if is_remote := bool(URL.match(path) or regex.match(r"(?!file:|sandbox:)[\w-]+://", path)):
+            # An upload has an address, so the link's words must name the file too.
+            uploaded = self.names.work(regex.sub(r"[\\\[\]]|\|.*", "", label), by_title=False)
+            shown += [uploaded] * any(one.rpartition("/")[2] in decoded(path) for one in uploaded.paths)
+            named = (each for each in shown if each.paths and not each.guessed)
+            work = next(named, Citation(link["target"], problem=WEB))
         else:
             work = self.names.file(decoded(regex.sub(r"^sandbox:|\?.*", "", path)), link=True)
         aimed, _ = landmarks_at(mark + fragment, 0, len(fragment) + 1, False)
@@ -140,7 +192,7 @@ class Scanner(Bracketed):
         said = [each.landmark for each in shown if each.landmark]
         cited = (
             placed(work, list(dict.fromkeys([*(said or aimed), *after])))
-            if work.paths or not URL.match(path)
+            if work.paths or not is_remote
             else (work,)
         )
         apart = regex.compile(r"(?r)(?:[(\[:;.]|\)\s?,)\s*$").search(
@@ -148,6 +200,7 @@ class Scanner(Bracketed):
         )
         if (
             said
+            or label.lstrip("\\").startswith("[")
             or any(file_names(text, *link.span("label"), self.places))
             or regex.fullmatch(r"(?i)\W*(?:\d+|source|link)\W*", label)
             or (apart and regex.match(r"\s*(?:[)\];,.]|$)", text, pos=stop, endpos=end))
@@ -156,6 +209,12 @@ class Scanner(Bracketed):
         return [
             Mention(link.start(), stop, cited, label, passing=not any(each.kind != "title" for each in aimed))
         ]
+
+
+def _joined(wrapper: regex.Match[str], found: list[Mention]) -> list[Mention]:
+    """One mention, which takes in the markup around these."""
+    cited = tuple(each for one in found for each in one.citations)
+    return [Mention(*wrapper.span(), cited, aside=True)] if cited else []
 
 
 def _tool_mark(mark: regex.Match[str]) -> Mention:

@@ -48,7 +48,10 @@ def _looks_further(claim: Finding, cited: Cited, verdict: Verdict) -> bool:
 
 def _other_evidence(claim: Finding, cited: Cited, verdict: Verdict, sources: Sources) -> list[Passage]:
     unseen = (one for one in ranked(cited.places, claim.text, sources) if one not in cited.shown)
-    others = [*fitting(unseen, ROOM // 2), *fitting(elsewhere(claim, cited, sources), ROOM)]
+    if verdict.kind == "contradicted" and claim.scope not in ("near", "shared"):
+        others = fitting(unseen, ROOM // 2)  # The same file may give the claim's figure for another year.
+    else:
+        others = [*fitting(unseen, ROOM), *fitting(elsewhere(claim, cited, sources), ROOM)]
     used = [line.source for line in verdict.lines if isinstance(line.source, Passage)]
     return list(dict.fromkeys([*others, *used])) if others else []
 

@@ -92,7 +92,8 @@ def _is_kept(statement: Statement, part: _Part) -> bool:
     has_figure = bool(regex.search(r"\d", statement.text))
     if _ASKS.search(statement.text) or (_LEADS_IN.search(statement.text) and not has_figure):
         return False
-    return len(_WORD.findall(statement.text)) >= (1 if part.block.cells else 2 if has_figure else 4)
+    is_value = part.block.cells and (has_figure or not statement.column)  # Other short cells label their row.
+    return len(_WORD.findall(statement.text)) >= (1 if is_value else 2 if has_figure else 4)
 
 
 def _part(reader: Reader, block: Block, cited: list[Statement]) -> _Part:
@@ -140,8 +141,9 @@ def _row(reader: Reader, block: Block, cited: list[Statement]) -> Iterator[State
         and not any(one.span[0] < cell.span[1] and cell.span[0] < one.span[1] for one in cited)
     ]
     label = cells[0][0].wording() if cells else ""
+    others = one_line(" | ".join(cell.wording() for cell, _ in free), _CONTEXT) or label
     for statement in cited:
-        statement.about = statement.about or f"Row “{label}”, column “{statement.column}”"
+        statement.about = statement.about or f"Row “{others}”, column “{statement.column}”"
     yield from cited
     if not cited and free and not any(map(_cites, block.headers)):
         yield _joined(reader, free)

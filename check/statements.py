@@ -82,11 +82,7 @@ class Reader:
     def prose(self, start: int, end: int, bare: bool = False) -> Prose:
         if (start, end) not in self._read:
             found = self.scanner.mentions(self.text, start, end, bare)
-            for mark in self.references.marks(self.text, start, end):
-                inside = [each for each in found if mark.start <= each.start and each.end <= mark.end]
-                if all(each in inside or each.end <= mark.start or mark.end <= each.start for each in found):
-                    found = [*(each for each in found if each not in inside), mark]
-            self._read[start, end] = Prose.of(self.text, start, end, sorted(found, key=lambda one: one.start))
+            self._read[start, end] = Prose.of(self.text, start, end, found)
         return self._read[start, end]
 
     def statement(self, prose: Prose) -> Statement:

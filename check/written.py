@@ -18,6 +18,7 @@ from .by_place import check_places
 from .citations import Citation
 from .findings import Finding, Fix, Reading, Unchecked, Uncited
 from .landmarks import Landmark
+from .leftovers import possible_sources
 from .locating import chosen, stretches
 from .naming import Names
 from .own_form import is_own_form, own_statements
@@ -40,7 +41,7 @@ def read_written(
     text: str, folder: Folder, file: Path | None, sources: Sources | None = None, own: bool = False
 ) -> Reading:
     places, sources = Places(folder, file and file.parent), sources or sources_for(folder, file)
-    scanner = Scanner(Names(text, places, Works(sources.paths, sources.document)))
+    scanner = Scanner(Names(text, places, Works(sources)))
     found = own_statements(text, scanner) if own or is_own_form(text) else _statements(text, scanner)
     return _Checker(text, found, places, sources).reading()
 
@@ -95,6 +96,13 @@ class _Checker:
             yield from wrong
             self._uncited(statement, not wrong)
             return
+        doubtful = [] if statement.own else list(possible_sources(statement.text))
+        for name in doubtful:
+            self._unchecked(
+                statement, Citation(name), "It may be a source, and no file in the folder has this title."
+            )
+        if doubtful and statement.scope == "shared":  # It seems to have a source of its own.
+            statement = replace(statement, scope="near")
         context = "\n".join([statement.context, *(self._sums - {statement.text})])
         usable = list(dict.fromkeys(self._usable(statement)))
         is_partial = len(usable) < len(set(statement.citations))
@@ -156,7 +164,7 @@ class _Checker:
         self.found.unchecked.append(
             Unchecked(
                 line=statement.line,
-                text=str(citation),
+                text=" ".join(str(citation).split()),
                 reason=reason,
                 claim=statement.text,
                 span=statement.span,

@@ -79,6 +79,19 @@ def test_a_neighbour_that_the_page_does_not_back_stays_uncited(judged):
     assert (len(found["claims"]), [one["verdict"] for one in found["uncited"]]) == (1, ["not_searched"])
 
 
+def test_only_a_claim_with_no_verdict_is_sent_again(cli, endpoint, papers, tmp_path):
+    endpoint.script = lambda request: {"verdicts": [{"claim": 1, "verdict": "supported"}]}
+    (tmp_path / "report.md").write_text(
+        f"Pumps sell (annual-report.pdf, p. 2). {PLANT} (annual-report.pdf, p. 3)."
+    )
+    claims = cli("check", tmp_path / "report.md", "--docs", papers.root, "--json").json["claims"]
+    assert [claim["review"] for claim in claims] == ["passed", "passed"]
+    assert [("Exports" in one.text, "1998" in one.text) for one in endpoint.requests] == [
+        (True, True),
+        (False, True),
+    ]
+
+
 def test_no_verdict_is_no_pass(cli, endpoint, papers, tmp_path):
     endpoint.script = lambda request: {"verdicts": []}
     (tmp_path / "report.md").write_text(f"{PLANT} (annual-report.pdf).")

@@ -168,7 +168,11 @@ def test_what_was_not_checked_is_listed_and_counted(check):
         "1 sentence cites nothing; --uncited searches for them.\nChecked 1 of 3 statements (33%).\n",
     )
     (unchecked,) = json.loads(check(PARTLY, "--json")[1])["unchecked"]
-    assert (unchecked["line"], unchecked["text"]) == (3, "Ames, 2020")
+    assert [unchecked[name] for name in ("line", "text", "citation")] == [
+        3,
+        "It is rare. (Ames, 2020)",
+        "Ames, 2020",
+    ]
 
 
 @pytest.mark.parametrize(
