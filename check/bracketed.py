@@ -9,7 +9,7 @@ import regex
 from ..corpus.formats import reader_of
 from .citations import LINK, Citation, Mention
 from .landmarks import Landmark, landmarks_at
-from .naming import DEFINITION, URL, WEB, Names, file_names
+from .naming import URL, WEB, Names, file_names
 
 SOURCE = r"(?i:sources?|src|refs?|references?|citations?|cited?|evidence|quellen?|fuentes?|来源|出处)"
 _CUE = (
@@ -35,18 +35,28 @@ DATE = regex.compile(
 )
 _AUTHOR_BEFORE = regex.compile(r"(?r)(?<!\w)\p{Lu}[\p{L}'’-]+(?: et al\.?| (?:and|&) \p{Lu}[\p{L}'’-]+)? ")
 TITLE = r"[*_“\"]?\p{Lu}[\w'’&-]*(?: (?:(?:of|and|&) )?[\p{Lu}\d][\w'’&-]*){0,7}[*_”\"]?"
+TITLE_BEFORE = regex.compile(rf"(?r)(?<!\w)(?<title>{TITLE}),? [(\[]?")
 OF_WORK = regex.compile(rf"\s(?:of|in)\s(?:the\s)?(?<title>{TITLE})?")
 OWN_PART = regex.compile(r",? (?:above|below|of this)\b")
-_SQUARED = regex.compile(r"(?m)\[\p{Lu}[^\[\]]+\](?=[.,;\[]|\s*$|\s*\|)")  # not "[Customer] shall"
+_SQUARED = regex.compile(r"(?m)\[\p{L}[^\[\]]+\](?=[.,;\[]|\s*$|\s*\|)")  # not "[Customer] shall"
 # Where a work's name may end, with a heading or a bare page number after it.
-_AFTER_NAME = regex.compile(r"(?<=[^\s,:])(?:[,:]|\s?[>›→—|]|\s[–/-]|(?=\s[“\"‘(§]|\s(?:at )?\d[\d–-]*\.?$))")
+_AFTER_NAME = regex.compile(
+    r"(?<=[^\s,:])(?:[,:#]|\s?[>›→—|]|\s[–/-]|(?=\s[“\"‘(§]|\s(?:at )?\d[\d–-]*\.?$))"
+)
 _SECTION = regex.compile(
-    r"[\s,:>›→—|–/-]*(?:(?<page>\d{1,3}(?:[–-]\d{1,3})?)\.?"
+    r"[\s,:#>›→—|–/-]*(?:(?<page>\d{1,3}(?:[–-]\d{1,3})?)\.?"
     r"|(?<written>(?:§|(?i:section|under|heading):?\s)?[\s*_(]*(?<quote>[“\"‘'])?(?<title>[^\n]+?)[”\"’'*_).]*))"
 )
 _ENDS_CLAUSE = regex.compile(r"(?m)(?<=[\w%.] \([^()]*\))(?:[.,;]|$)")
 _PLACED_WORK = regex.compile(r"(?<![\w'’])(?=\S)")
 _BEFORE_PAGE = regex.compile(r"\p{Lu}[\w-]+(?=:\d[\d–-]*$)")  # AR:12
+_FIGURE = regex.compile(r"[\d\p{Sc}~≈<>+-]++(?<!\b\d{4})(?!(?<=-)\p{Lu})")  # not a year, nor "10-K"
+_CAPITAL = regex.compile(r"(?:^(?:\d+-)?|^\S+(?: \S+)?[,:] )[\p{Lu}“\"*]")
+# ("Deal") gives a short name, though at the end of a sentence it may cite a title.
+DEFINES = regex.compile(
+    r"\((?:\p{Ll}+,? )*[*_]*[“\"‘'][^“”\".]{1,30}[”\"’'][*_]*\)"
+    r"(?:(?![.;])|(?<=(?:(?:\p{Lu}|\.\w)\S* \(|\(\p{Ll})[^(]*))"
+)
 _LONGEST_NAME = 14  # words
 NO_FILE = "It names a place, but no file."
 _UNPAGED = ("word", "sheets", "epub")
@@ -74,7 +84,7 @@ class Bracketed:
         may_be_key = is_square or not bracket["in"][0].isdecimal() or _ENDS_CLAUSE.match(text, bracket.end())
         if may_be_key and (cited := self.keyed(bracket["in"], start, known=not is_square)) is not None:
             return [Mention(*bracket.span(), tuple(cited), aside=True)] if cited else []
-        if (defined := DEFINITION.match(text, bracket.start())) and defined["quoted"] and not is_square:
+        if not is_square and DEFINES.match(text, bracket.start()):
             return []
         year = regex.compile(_YEAR).match(text, start, end)
         author = year and _AUTHOR_BEFORE.match(text, max(floor, start - 80), start - 1)
@@ -153,22 +163,25 @@ class Bracketed:
             if OWN_PART.match(text, stop) or not (pinned or follows or sure) or not landmarks:
                 return None
             return Mention(
-                start, stop, placed(self.cited[-1], landmarks) if follows else self._unnamed(landmarks)
+                start,
+                stop,
+                placed(self.cited[-1], landmarks) if follows else self._unnamed(landmarks, text, start),
             )
-        dated = _AUTHOR_YEAR.fullmatch(name) and not DATE.match(name)
-        is_figure = regex.match(r"[\d\p{Sc}~≈<>+-]+(?<!\b\d{4})(?!\d)", name)
-        if not (sure or dated or (not is_figure and (pinned or name[0].isupper() or name[0] in '“"*'))):
-            return None
         is_short = len(name.split()) <= _LONGEST_NAME and not _SENTENCE.search(name)
-        certain = bool(
-            sure or dated or (is_short and (pinned or (start and _SQUARED.match(text, start - 1))))
-        )
-        work = self.names.work(name, by_title=certain or (is_short and " " in name))
+        dated = _AUTHOR_YEAR.fullmatch(name) and not DATE.match(name)
+        squared = start and _SQUARED.match(text, start - 1)
+        is_name = not _FIGURE.match(name) and (pinned or squared or _CAPITAL.search(name))
+        if not (sure or dated or is_name):
+            return None
+        certain = bool(sure or dated or (is_short and (pinned or (squared and name[0].isupper()))))
+        work = self.names.work(name, by_title=certain or (is_short and self._may_name(name)))
         cuts = [] if self.names.works.named(name) else _AFTER_NAME.finditer(text, start, end)
         for cut in [one.start() for one in cuts if one.start() < split][4::-1]:  # The rest may be a place.
-            shorter = self.names.work(text[start:cut], by_title=certain or " " in text[start:cut])
+            shorter = self.names.work(head := text[start:cut])
             places, last = self._places_in(shorter, text, cut, end, sure) if shorter.paths else ([], cut)
             exact = [one for one in places if one.kind != "title" or not one.loose]
+            if not (certain or head.isupper() or self._may_name(head) or any(not x.loose for x in exact)):
+                continue
             if exact or (work.problem and last > cut):
                 work, landmarks, stop, certain = shorter, exact if sure else places, last, True
                 break
@@ -177,16 +190,19 @@ class Bracketed:
             return None  # It stays in its sentence, and is listed if it looks like a source.
         # Two words may only be a company's name.
         passing = not (certain or self.names.works.named(name) or len(name.split()) > 2)
-        is_all = _LAST_WORDS.fullmatch(text, stop, end) or (
-            sure and not regex.search(r"[“\"]", text[stop:end])
-        )
+        is_all = _LAST_WORDS.fullmatch(text, stop, end) or (sure and not set('“"') & set(text[stop:end]))
         cited = placed(replace(work, guessed=True) if passing else work, landmarks)
         return Mention(start, end if is_all else stop, cited, passing=passing)
+
+    def _may_name(self, name: str) -> bool:
+        """One plain word is on the first page of many a file, so a file's name or an entry must have it."""
+        is_listed = self.names.work(name, by_title=False).paths
+        return bool(is_listed) or not name.isalpha() or self.names.works.is_in_a_name(name)
 
     def _places_in(
         self, work: Citation, text: str, at: int, end: int, sure: bool
     ) -> tuple[list[Landmark], int]:
-        """The places named after a work. Only the file can tell a long heading from a quotation or a remark."""
+        """The places after a work. Only its file can tell a long heading from a quotation or a remark."""
         landmarks, stop = landmarks_at(text, at, end, True)
         rest = _SECTION.fullmatch(text, at, end)
         if not rest or len(work.paths) != 1 or any(not one.loose for one in landmarks):
@@ -201,7 +217,7 @@ class Bracketed:
             return [Landmark(rest["written"].strip(), "title", rest["title"])], end
         return landmarks, stop
 
-    def _unnamed(self, landmarks: list[Landmark]) -> tuple[Citation, ...]:
+    def _unnamed(self, landmarks: list[Landmark], text: str, at: int) -> tuple[Citation, ...]:
         """A place with no file may be in any file that the report names, most likely the latest."""
         if self.cited and self.cited[-1].problem and self.cited[-1].landmark:
             return placed(self.cited[-1], landmarks)
@@ -213,9 +229,10 @@ class Bracketed:
             and regex.search(own, self.names.text)
         ):
             return placed(Citation("", problem="It may be a section of the report itself."), landmarks)
-        paths = tuple(
-            dict.fromkeys([*(path for one in self.cited[:-30:-1] for path in one.paths), *self.names.files])
-        )
+        before = TITLE_BEFORE.match(text, max(0, at - 100), at)
+        latest = [self.names.work(before["title"])] if before else []
+        paths = (path for one in [*latest, *self.cited[:-200:-1]] for path in one.paths)
+        paths = tuple(dict.fromkeys([*paths, *self.names.files]))
         paths = paths or (tuple(self.places.paths.values()) if len(self.places.paths) <= 20 else ())
         return placed(Citation("", paths, guessed=True, problem="" if paths else NO_FILE), landmarks)
 

@@ -37,7 +37,8 @@ def _several(one: str) -> str:
 
 _PAGE_WORD = r"(?:(?i:pp?\.?|pgs?\.?|pages?|seiten?|p[áa]g(?:s?\.|inas?))|S\.)\s?(?:=\"|[:=])?\s?"
 _CLAUSE_WORD = (
-    r"(?:§§?|(?i:(?:sub-?)?(?:sections?|clauses?)|articles?|chapters?|(?:secs?|cl|arts?|ch|ss?)\.|sec|cl))"
+    r"(?:§§?|(?i:(?:sub-?)?(?:sections?|clauses?)|articles?|chapters?"
+    r"|(?:secs?|cl|arts?|ch|ss?)\.|sec|cl)|s(?= \d+\.\d))"
 )
 _EXHIBIT_WORD = (
     r"(?:¶¶?|(?i:tables?|figures?|fig\.|charts?|appendix|annex|schedule|exhibit|attachment|addendum|part|items?"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from ..review.quotes import CODE_SPAN
-from .bracketed import DATE
+from .bracketed import DATE, DEFINES
 
 _BRACKET = regex.compile(
     r"(?<![\w\]])[(\[（【]((?:[^()\[\]]|\([^()]*\)){2,400}+)[)\]）】](?<last>(?=[.;,]|\s*$))?"
@@ -17,10 +17,10 @@ _PLAINLY = regex.compile(
 )
 # These count at the end of a sentence or a clause: a name, or a word for a kind of source.
 _PERHAPS = regex.compile(
-    r"^[*_“\"]*\p{Lu}|(?i:\b(?:source|interview|filing|report|release|website|policy|memo|e-?mail|survey|study"
+    r"^[*_“\"]*\p{Lu}|[,:] [“\"]|§|\bpp?\. ?\d"
+    r"|(?i:\b(?:source|interview|filing|report|release|website|policy|memo|e-?mail|survey|study"
     r"|transcript|minute|doc|document(?:ation)?|presentation|agreement|communication|analysis|data)s?\b)"
 )
-_DEFINES = regex.compile(r"(?:\p{Ll}+,? )*[*_]*[“\"‘'][^“”\"]{1,30}[”\"’'][*_]*")
 
 
 def possible_sources(sentence: str) -> Iterator[str]:
@@ -30,7 +30,7 @@ def possible_sources(sentence: str) -> Iterator[str]:
         inside, before = found[1], text[max(0, found.start() - 80) : found.start()]
         if (
             DATE.match(inside)
-            or _DEFINES.fullmatch(inside)
+            or DEFINES.match(text, found.start())
             or "[…]" in inside
             or _abbreviates(inside, before)
         ):

@@ -22,8 +22,8 @@ _NOT_A_FILE = regex.compile(r"(?:[A-Z]\w+|node)\.js|\w\.[ch]")
 _MARKS = {"`": "`", "*": "*", "_": "_", '"': '"', "”": "“", "'": "'", "’": "‘"}
 _NEAR = 60  # characters between a file and the short name that it is given
 _APART = regex.compile(r"[;\n]|\.\s|\b(?:and|or)\b")
-DEFINITION = regex.compile(
-    r"[(\[](?:(?:the|here\w+,?) )*(?:[*_]*(?<quoted>[“\"‘'])(?<name>[^“”\"()\n.]{2,40})[”\"’'][*_]*"
+_DEFINITION = regex.compile(
+    r"[(\[](?:(?:the|here\w+,?) )*(?:[*_]*[“\"‘'](?<name>[^“”\"()\n.]{2,40})[”\"’'][*_]*"
     r"|(?<name>\p{Lu}{2,8})|(?<=here\w+,? )(?<name>[^()\[\]\n]{2,40}))[)\]]"
 )
 _LAST_TITLE = regex.compile(
@@ -109,7 +109,7 @@ class Names:
 
     @cached_property
     def _definitions(self) -> dict[tuple[str, ...], str]:
-        found = reversed(list(DEFINITION.finditer(self.text)))
+        found = reversed(list(_DEFINITION.finditer(self.text)))
         return {
             tuple(name_words(one["name"])): self.text[max(0, one.start() - 150) : one.start()]
             for one in found

@@ -23,7 +23,8 @@ _LIST_TITLE = regex.compile(
 )
 _KEY = regex.compile(
     r"[ \t]*(?:[-*+•][ \t]+)?[*_]*(?:\\?\[(?<key>[^\[\]\n]{1,40}?)\\?\](?!\()[*_]*:?"
-    rf"|(?<raised>{RAISED.replace('<in>', '<key>')})|(?<listed>\(?(?<key>\d{{1,3}})[.)]?[*_]*(?=\s)))[ \t]*(?=\S)"
+    rf"|(?<raised>{RAISED.replace('<in>', '<key>')})"
+    rf"|(?<listed>\(?(?<key>\d{{1,3}})[.)]?[*_]*(?=\s)))[ \t]*(?=\S)"
 )
 _PREFIX = r"(?i:source|doc(?:ument)?|ref|cite|citation|(?:attached_)?file|web)"
 _ONE_KEY = regex.compile(
@@ -31,10 +32,12 @@ _ONE_KEY = regex.compile(
 )
 _NEXT_KEY = regex.compile(r"\s*[,;]\s*|\s*$")
 _SHORT_NAME = regex.compile(
-    r"[\s*_|\[•+-]*(?<key>Ex\w*\.? \w{1,3}|(?:[A-Z]\w{0,7}\.?)?[ -]?\d{1,3}|[A-Z][\w-]{1,12})[\]*_]*\s*[:=|—–-]"
+    r"[\s*_|\[•+-]*(?<key>Ex\w*\.? \w{1,3}|(?:[A-Z]\w{0,7}\.?)?[ -]?\d{1,3}|[A-Z][\w-]{1,12})"
+    r"[\]*_]*\s*[:=|—–-]"
 )
 _KEY_TABLE = regex.compile(
-    r"(?i)\W*(?:tag|key|id|ref\w*|abbr\w*|code|label|exhibit|short \w+|cited as|source)\W*\|\W*(?:doc|file|title)"
+    r"(?i)\W*(?:tag|key|id|ref\w*|abbr\w*|code|label|exhibit|short \w+|cited as|source)"
+    r"\W*\|\W*(?:doc|file|title)"
 )
 _NUMBERED = regex.compile(rf"(?i)\^[\w-]+\^?|(?:(?:{_PREFIX}|[sder])[.:]? ?)?\d{{1,3}}")
 _SENTENCE = regex.compile(r"(?:\b(?:\p{Ll}+|\d+) ){3}")

@@ -61,6 +61,8 @@ class Regions:
                 lines = set(range(max(ends[0], 1), min(ends[-1], self._end) + 1))
             case "lines" | "exhibit":  # Each tool extracts other lines, and a caption may stand anywhere.
                 return None
+            case _ if landmark.loose and self._has("page"):  # A PDF may not show where such a part ends.
+                lines = self.under(landmark.value)
             case _:
                 lines = self._titled(landmark.value)
         if lines and landmark.within:

@@ -6,13 +6,13 @@ import regex
 
 from ..corpus.formats import reader_of
 from ..review.quotes import CODE_SPAN
-from .bracketed import OF_WORK, OWN_PART, SOURCE, TITLE, Bracketed, placed
+from .bracketed import OF_WORK, OWN_PART, SOURCE, TITLE, TITLE_BEFORE, Bracketed, placed
 from .citations import LINK, Citation, Mention, decoded, line_mentions
 from .landmarks import STARTS, landmarks_at
 from .naming import URL, WEB, file_names
 
 _BRACKET = regex.compile(
-    r"\[\[(?<in>[^\[\]\n]{1,300})\]\]|\^?\[(?<in>[^\[\]]{1,500})\]|【(?<in>[^【】]{1,500})】"
+    r"\[\[(?<in>[^\[\]\n]{1,300})\]\]|\^?\[(?<in>[^\[\]]{1,500})\]|[【〔⟦](?<in>[^【】〕⟧]{1,500})[】〕⟧]"
     r"|(?<=\s)(?:\{(?<in>[^{}\n]{1,200}\.\p{L}[^{}\n]{1,200})\}|<(?<in>[^<>=\n]{1,200}\.\p{L}[^<>=\n]{1,200})>)"
     r"|[(（](?<in>(?:[^()（）]|\([^()]{0,80}\)){1,500}+)[)）]"
 )
@@ -23,10 +23,11 @@ RAISED = (
     r"|(?<in>⁽?[⁰¹²³⁴-⁹]+(?:(?:[,˒⸴⁻]|⁾⁽) ?[⁰¹²³⁴-⁹]+)*⁾?|[†‡]+(?!\w)))"
 )
 # Copied text loses the raising, as in "it rose.2 Then".
-_RAISED = regex.compile(
-    rf"{RAISED}|(?<=(?:\p{{L}}{{3}}|[)%”\"]|\b\d{{4}})[.,;][”\"]?)(?<plain>(?<in>\d\d?(?:,\d\d?)*))(?=\s+\D|\s*$)"
+_UNRAISED = r"(?<=(?:\p{L}{3}|[)%”\"]|\b\d{4})[.,;][”\"]?)(?<in>\d\d?(?:,\d\d?)*)(?=\s+\D|\s*$)"
+_RAISED = regex.compile(rf"{RAISED}|(?<plain>{_UNRAISED})")
+_POWER = regex.compile(
+    r"(?<=(?<![\w.,])10)|(?<=(?<![\w'’.-])(?:[ckm]?m|ft|in|[A-Za-z\d]))(?:\^|<sup>)?[23²³]"
 )
-_HAS_POWER = regex.compile(r"(?<=\b(?:[ckm]?m|ft|in|[A-Za-z]|\d{1,2}))")
 _BY_REFERENCE = regex.compile(r"\[(?<label>[^\[\]\n^]*\p{L}{2}[^\[\]\n]*)\]\[(?<key>[^\[\]\n]+)\]")
 _TAG = regex.compile(
     r"<(cite|citation|source|ref)\b(?:>(?<in>[^<>]{1,300})</\1>|\s(?<in>[^<>]{1,300}?)\s?/>)"
@@ -35,8 +36,12 @@ _PIN = r"(?:at |§§? ?|¶¶? ?|pp?\. ?)\d[\w.()–-]*(?<!\.)"
 # A lawyer's citation is a sentence of its own: "Id. at 4." or "See Lease § 2."
 _CITING_SENTENCE = regex.compile(
     r"(?<=[\p{Ll}\d)%][.!?][”\"]? )(?<in>(?:[*_]*(?:See(?: also)?|Cf\.)[*_]* )?"
-    rf"(?:(?:[*_]*I(?:bi)?d\.[*_]*|Ex(?:hibit|h?\.) \w{{1,3}})(?:,? {_PIN})?|{TITLE},? {_PIN}))(?=\.?(?:\s+\P{{Ll}}|\s*$))"
-    r"(?:(?=\.)|(?<=\.[*_]*))"
+    rf"(?:(?:[*_]*I(?:bi)?d\.[*_]*|Ex(?:hibit|h?\.) \w{{1,3}})(?:,? {_PIN})?|{TITLE},? {_PIN}))"
+    r"(?=\.?(?:\s+\P{Ll}|\s*$))(?:(?=\.)|(?<=\.[*_]*))"
+)
+# A cell, or the end of a line, that is nothing but a name and a place.
+_CITING_END = regex.compile(
+    rf"(?:\G|[—–|] )\s*(?<in>(?:{TITLE}|\S+\.\p{{L}}{{2,4}}`?),? (?:{_PIN}|(?<=, )[“\"][^“”\"]+[”\"]))\.?\s*$"
 )
 _FULL_STOP = r"(?<=[\w)`*]{3})(?<!(?i:sec|art|fig|inc|ltd|para))\. \p{Lu}"
 _SOURCE_LINE = regex.compile(
@@ -47,7 +52,6 @@ _TOOL_MARK = regex.compile(
     r"\ue200[^\ue201]{0,200}\ue201|\b(?:file)?cite(?:turn\d+[a-z]+\d+)+|:contentReference\[[^\]]*\](?:\{[^}]*\})?"
     r"|\\cite\w*(?:\[[^\]]*\])*\{[^}]*\}|\[cite_start\]|【[^【】.]*†[^【】.]*】"
 )
-_TITLE_BEFORE = regex.compile(rf"(?r)(?<!\w)(?<title>{TITLE}),? ")
 _ACCORDING = regex.compile(
     rf"\b(?i:according to|as (?:stated|set out|reported|noted) in|per)\s(?:the\s)?(?<title>{TITLE})"
 )
@@ -81,6 +85,7 @@ class Scanner(Bracketed):
         each(_TAG, 1, lambda tag: _joined(tag, self._listed(text, *tag.span("in"), True, taken)))
         each(_BY_REFERENCE, 2, self._by_reference)
         each(_CITING_SENTENCE, 2, lambda one: self._listed(text, *one.span("in"), True, taken))
+        each(_CITING_END, 2, lambda one: _followed(self._listed(text, *one.span("in"), False, taken)))
         each(LINK, 2, lambda link: self._link(text, link, end))
         each(_SOURCE_LINE, 3, lambda line: self._listed(text, *line.span("in"), True, taken))
         each(_BRACKET, 3, lambda bracket: self._bracket(text, bracket, start, taken))
@@ -103,7 +108,7 @@ class Scanner(Bracketed):
     def _raised(self, text: str, mark: regex.Match[str]) -> list[Mention]:
         """A raised number may be a power, unless it has a note or follows punctuation."""
         at, (start, end) = mark.start(), mark.span("in")
-        if _HAS_POWER.match(text, at) and not regex.search(r"[\[.]", mark["in"]):
+        if _POWER.match(text, at) and "[" not in mark["in"]:
             return []
         is_mark = not mark["plain"] and (text[at - 1 : at] in tuple('.,;:!?”" ') or "[" in mark["in"])
         if not regex.search(r"\]\([^#]", mark["in"]) and (
@@ -149,12 +154,12 @@ class Scanner(Bracketed):
                         at, named.end(), placed(self.names.work(named["title"]), landmarks), named["title"]
                     )
                 ]
-        before = _TITLE_BEFORE.match(text, max(floor, at - 100), at)
+        before = TITLE_BEFORE.match(text, max(floor, at - 100), at)
         title = before["title"].split() if before else []
         for name in (" ".join(title[first:]) for first in range(min(len(title), 2))):
             if (work := self.names.work(name, by_title=False)).paths:
                 return [Mention(at, stop, placed(work, landmarks), text[at:stop])]
-        return [Mention(at, stop, self._unnamed(landmarks), text[at:stop], passing=True)]
+        return [Mention(at, stop, self._unnamed(landmarks, text, at), text[at:stop], passing=True)]
 
     def _attributed(self, text: str, named: regex.Match[str], end: int) -> list[Mention]:
         at, stop = named.span("title")
@@ -209,6 +214,10 @@ class Scanner(Bracketed):
         return [
             Mention(link.start(), stop, cited, label, passing=not any(each.kind != "title" for each in aimed))
         ]
+
+
+def _followed(found: list[Mention]) -> list[Mention]:
+    return [one for one in found if all(each.paths and each.written for each in one.citations)]
 
 
 def _joined(wrapper: regex.Match[str], found: list[Mention]) -> list[Mention]:

@@ -10,7 +10,7 @@ from ..errors import Unreadable
 from ..review.quotes import words
 from .sources import Sources
 
-_SLIGHT = "the a an of and et al for to in on s d n eds ed de la le du des inc ltd llc plc corp"
+_SLIGHT = "the a an of and et al for to in on s d n eds ed de la le du des inc ltd llc plc corp docs"
 _SLIGHT_WORDS = frozenset(_SLIGHT.split())
 _JOINT = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)|(?<=\d{4})[a-f]\b|(?<=\d)(?=\p{L})")
 _FISCAL_YEAR = regex.compile(r"(?i)(?<![a-z])FY ?(?:20)?(\d\d)(?!\d)")
@@ -68,6 +68,9 @@ class Works:
             if cited_by_year or (titled - years and 2 * len(titled) >= len(wanted) <= len(known) * 4 / 3):
                 scores[path] = len(known), len(titled), len(in_name)
         return [path for path, score in scores.items() if score == max(scores.values())]
+
+    def is_in_a_name(self, word: str) -> bool:
+        return any(one in stem for one in name_words(word) for stem in self._stems.values())
 
     def is_title(self, path: str, title: str) -> bool:
         """Whether these words name the whole file, though they may also head its first page."""

@@ -2,6 +2,8 @@
 
 import docx
 import pytest
+from office import word
+from pdfs import lines, pdf, runs
 
 from chapterverse.check.audit import audit
 
@@ -103,6 +105,9 @@ STYLES = [
         "\n\n[^1]: annual-report.pdf\n[^2]: leave.md\n[^3]: Ames, *supra* note 1, at 3.\n[^4]: Rules (n 2).",
     ),
     # Analysts
+    (" ⟦annual-report.pdf⟧.", " [[leave#Leave]].", ""),
+    (" (Annual 3).", ' ("Leave").', ""),
+    (" (acme docs, Annual Report).", " [leave].", ""),
     (" (Acme AR 2025, p. 3).", " (Leave, Annual leave and Parental leave sections).", ""),
     (" (Ames and Brook 2025: 3).", " (Leave policy).", ""),
     (
@@ -188,3 +193,46 @@ def test_what_may_be_a_source_is_listed_once(papers, source):
     result = audit(f"The market grew by 12% {source}. {STAFF} (leave.md).", papers)
     assert [one.claim.startswith("The market grew by 12%") for one in result.unchecked] == [True]
     assert ([one.text for one in result.claims], result.uncited) == ([f"{STAFF}."], [])
+
+
+def test_raised_numbers_in_a_pdf(papers, tmp_path):
+    def up(mark):
+        return mark, 7, 4
+
+    body = runs(72, 700, f"{PLANT}.", up("1"), f" {STAFF}.", up("(2)"), f" {WRONG}.", up("[2]"))
+    feet = runs(72, 200, up("1"), f" {FILES[0]}.") + lines(72, 188, f"2 {FILES[1]}.")
+    (tmp_path / "a.pdf").write_bytes(pdf(body + feet))
+    assert outline(audit(tmp_path / "a.pdf", papers)) == EXPECTED
+
+
+@pytest.mark.parametrize("kind", ["footnote", "endnote"])
+def test_word_notes_in_a_table_and_a_name_that_one_defines(papers, tmp_path, kind):
+    def row(label, value, note=""):
+        mark = f'<w:r><w:{kind}Reference w:id="{note}"/></w:r>' * bool(note)
+        cells = (f"<w:r><w:t>{label}</w:t></w:r>", f"<w:r><w:t>{value}</w:t></w:r>{mark}")
+        return f"<w:tr>{''.join(f'<w:tc><w:p>{cell}</w:p></w:tc>' for cell in cells)}</w:tr>"
+
+    texts = ["Ames, Acme Annual Report 2025 (“Pumps”), p. 2.", "Pumps, p. 3."]
+    notes = "".join(
+        f'<w:{kind} w:id="{n}"><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:{kind}>'
+        for n, text in enumerate(texts, 1)
+    )
+    rows = row("Item", "In 2025") + row("Revenue", "480 million euros", 1) + row("Welders", "1,250", 2)
+    (tmp_path / "a.docx").write_bytes(word(f"<w:tbl>{rows}</w:tbl>", **{f"{kind}s": notes}))
+    result = audit(tmp_path / "a.docx", papers)
+    assert [(one.row, one.column, one.citations[0].page, one.issues) for one in result.claims] == [
+        ("Revenue", "In 2025", 2, []),
+        ("Welders", "In 2025", 3, []),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"- {PLANT} — Acme Annual Report, p. 3",
+        f"| Claim | Where |\n|-|-|\n| {PLANT} | Acme Annual Report, p. 3 |",
+        f"| Claim | Doc | Page |\n|-|-|-|\n| {PLANT} | Acme Annual Report | 3 |",
+    ],
+)
+def test_a_title_and_a_place_need_no_brackets(papers, text):
+    assert outline(audit(text, papers)) == (EXPECTED[0][:1], [], [])
