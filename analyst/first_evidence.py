@@ -13,6 +13,7 @@ from ..runtime.step import Step
 from ..state import Evidence, Passage, Work
 from ..tools.documents import absence
 from ..tools.todos import queries_of
+from .caveats import caveats
 
 # Sizes are in UTF-8 bytes.
 ROOM_OF_A_LONE_TODO = 2_200
@@ -22,7 +23,7 @@ SURROUNDINGS = 900  # added round each of the two best hits, from its own sectio
 DEPTH = 10
 WEAK = 0.5  # of the best hit's score
 LEAST_MERIT = 0.2  # A first hit has 1, a second 1/2, and so on.
-MENTIONS = 4  # sentences of the other hits
+MENTIONS = 2  # sentences of the other hits
 ROOM_OF_MENTIONS = 600
 
 
@@ -38,7 +39,8 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
         room = ROOM_OF_A_LONE_TODO if len(work.todos) == 1 else ROOM_OF_A_TODO
         room += ROOM_OF_A_FURTHER_QUERY * len(queries[3:])
         passages, absent = look_up(corpus, queries, todo["content"], room, list(chain(*for_todos)))
-        for_todos.append(passages)
+        shown = [*chain(*for_todos), *passages]
+        for_todos.append([*passages, *(caveats(corpus, passages[0], shown) if passages else [])])
         absences += absent
     ranked: list[Passage] = list(filter(None, chain(*zip_longest(*for_todos))))
     files = list(dict.fromkeys(passage.path for passage in ranked))
