@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import regex
 
 from ..review.quotes import CODE_SPAN
-from .bracketed import DATE, DEFINES
+from .bracketed import DEFINES
+from .titles import DATE
 
 _BRACKET = regex.compile(
     r"(?<![\w\]])[(\[（【]((?:[^()\[\]]|\([^()]*\)){2,400}+)[)\]）】](?<last>(?=[.;,]|\s*$))?"
@@ -15,9 +16,9 @@ _PLAINLY = regex.compile(
     r"^[a-z_]+:\s?\d+$|†|\w\.(?:com|org|net|gov|edu|io)\b|\bet al\b|\bv\. \p{Lu}"
     r"|^[*_]*\p{Lu}.*(?:[,:] [“\"‘*]|, (?:\w+ )?(?:19|20)\d\d\b)"
 )
-# These count at the end of a sentence or a clause: a name, or a word for a kind of source.
+# These count at the end of a clause: a name that opens no sentence, or a word for a kind of source.
 _PERHAPS = regex.compile(
-    r"^[*_“\"]*\p{Lu}|[,:] [“\"]|§|\bpp?\. ?\d"
+    r"^[*_“\"]*\p{Lu}(?!(?:\S* ){8}.*[.!]$)|[,:] [“\"]|§|\bpp?\. ?\d"
     r"|(?i:\b(?:source|interview|filing|report|release|website|policy|memo|e-?mail|survey|study"
     r"|transcript|minute|doc|document(?:ation)?|presentation|agreement|communication|analysis|data)s?\b)"
 )

@@ -8,10 +8,10 @@ import regex
 
 from ..text.safe import one_line
 from .blocks import Block
-from .bracketed import placed
 from .citations import Citation, Mention
 from .landmarks import landmarks_at
 from .scanning import RAISED, Scanner
+from .titles import placed
 from .works import name_words
 
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻˒⸴", "0123456789()-,,")

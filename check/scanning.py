@@ -6,10 +6,11 @@ import regex
 
 from ..corpus.formats import reader_of
 from ..review.quotes import CODE_SPAN
-from .bracketed import OF_WORK, OWN_PART, SOURCE, TITLE, TITLE_BEFORE, Bracketed, placed
+from .bracketed import SOURCE, Bracketed
 from .citations import LINK, Citation, Mention, decoded, line_mentions
 from .landmarks import STARTS, landmarks_at
 from .naming import URL, WEB, file_names
+from .titles import OF_WORK, OWN_PART, TITLE, TITLE_BEFORE, placed
 
 _BRACKET = regex.compile(
     r"\[\[(?<in>[^\[\]\n]{1,300})\]\]|\^?\[(?<in>[^\[\]]{1,500})\]|[【〔⟦](?<in>[^【】〕⟧]{1,500})[】〕⟧]"

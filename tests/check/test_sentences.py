@@ -158,6 +158,7 @@ def test_a_power_is_no_note_and_a_year_may_have_one(papers):
         (f'(removals.md, "{TAKEDOWN}")', []),
         ("(Takedown Policy — “What happens when we receive…”)", []),
         ('(Acme Government Takedown Policy, "1. How to send us a request")', ["number"]),
+        ('(removals.md, "How to send us a request", "What happens")', []),
         ("[Removals: How to send us a request]", ["number"]),
         ('(Acme Government Takedown Policy, "Fees and charges")', ["no_such_place"]),
     ],
