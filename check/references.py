@@ -77,12 +77,12 @@ class References:
             entry = Entry(start, end, () if key == _COMMENT else cited, key == _COMMENT)
             entry.is_note = key.startswith("^")
             self.entries.append(entry)
-            self._keyed.setdefault(_plain(key), []).append(entry)
+            if _plain(key):
+                self._keyed.setdefault(_plain(key), []).append(entry)
             if cited and listed:
                 self._scanner.names.entries.append((set(name_words(text[body:end])), placed(cited[0], [])[0]))
             pieces += [text[done:start], re.sub(r"[^\n]", " ", text[start:end])]
             done = end
-        self._keyed.pop("", None)
         self._scanner.cited.clear()
         return "".join([*pieces, text[done:]])
 

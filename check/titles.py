@@ -105,8 +105,9 @@ class Titles:
             work = shorter if work.problem and shorter.paths and certain else work
         if work.problem and not certain:
             return None  # It stays in its sentence, and is listed if it looks like a source.
-        # Two words may only be a company's name.
-        passing = not (certain or self.names.works.named(name) or len(name.split()) > 2)
+        # Two words may only be a company's name, and a small letter after a comma opens a remark.
+        is_title = len(name.split()) > 2 and not regex.search(r", \p{Ll}", name)
+        passing = not (certain or is_title or self.names.works.named(name))
         is_all = LAST_WORDS.fullmatch(text, stop, end) or (sure and not set('“"') & set(text[stop:end]))
         cited = placed(replace(work, guessed=True) if passing else work, landmarks)
         return Mention(start, end if is_all else stop, cited, passing=passing)
@@ -129,13 +130,9 @@ class Titles:
         if rest["page"]:
             return [Landmark(f"p. {rest['page']}", "page", rest["page"], loose=True)], end
         # Quoted words must be in the file, though a PDF may only draw them and a reference may give a title.
-        is_quoted = (
-            rest["quote"]
-            and (len(landmarks), stop) == (1, end)
-            and not sure
-            and reader_of(work.paths[0]).name != "pdf"
-        )
-        if (is_quoted and text[at] == ",") or self.names.works.has_heading(work.paths[0], rest["title"]):
+        is_quoted = rest["quote"] and text[at] == "," and (len(landmarks), stop) == (1, end)
+        is_binding = is_quoted and not (sure or _has_pages(work.paths[0]))
+        if is_binding or self.names.works.has_heading(work.paths[0], rest["title"]):
             return [Landmark(rest["written"].strip(), "title", rest["title"])], end
         return landmarks, stop
 
@@ -163,7 +160,7 @@ def placed(work: Citation, landmarks: list[Landmark]) -> tuple[Citation, ...]:
     """A citation for each place. In "p. 3, Table 2" or "§8.1 (Caps)", the second only describes the first."""
     path = work.paths[0] if work.paths else work.written
     reader = reader_of(path)
-    kinds = [("page", "leaf")] if (reader.extracts and reader.name not in _UNPAGED) or work.guessed else []
+    kinds = [("page", "leaf")] if _has_pages(path) or work.guessed else []
     kinds += [("slide",), ("cells",)] if reader.extracts or reader.name == "csv" else [("lines",)]
     exact = [one for each in kinds for one in landmarks if one.kind in each]
     named = [one for one in landmarks if one.kind in ("clause", "title", "sheet") and not one.loose]
@@ -175,3 +172,8 @@ def placed(work: Citation, landmarks: list[Landmark]) -> tuple[Citation, ...]:
     ):  # So exact a citation was meant to be followed.
         whole = replace(whole, problem="")
     return tuple(replace(whole, landmark=one) for one in chosen) or (work,)
+
+
+def _has_pages(path: str) -> bool:
+    reader = reader_of(path)
+    return reader.extracts and reader.name not in _UNPAGED

@@ -105,6 +105,11 @@ STYLES = [
         "\n\n[^1]: annual-report.pdf\n[^2]: leave.md\n[^3]: Ames, *supra* note 1, at 3.\n[^4]: Rules (n 2).",
     ),
     # Analysts
+    (
+        " (Ames, 2025, p. 3).",
+        " (HR, 2020).",
+        "\n\n## References\n\nHR. (2020). leave.md\n\nAmes, Jo. (2025). *Acme Annual Report 2025*.",
+    ),
     (" ⟦annual-report.pdf⟧.", " [[leave#Leave]].", ""),
     (" (Annual 3).", ' ("Leave").', ""),
     (" (acme docs, Annual Report).", " [leave].", ""),
