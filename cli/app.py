@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from . import ask, check, eval, fill, flags, index, mcp, resume, search, serve, show, table, threads
+from . import ask, check, eval, fill, flags, index, mcp, resume, search, serve, show, table, threads, ui
 from .ctrl_c import INTERRUPTED
 from .output import say
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for module in (ask, table, fill, resume, threads, show, index, search, check, eval, mcp, serve):
+for module in (ask, table, fill, ui, resume, threads, show, index, search, check, eval, mcp, serve):
     kind = flags.TakesProse if module in (ask, search) else None
     app.command(module.__name__.rpartition(".")[2], cls=kind)(module.command)
 

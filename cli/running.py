@@ -8,13 +8,14 @@ from typing import Any
 
 import typer
 
-from ..answer.result import Coverage, Result
+from ..answer.result import Result
 from ..errors import Crash, InputError
 from ..settings import Settings
 from ..state import Event, Options
 from ..store.setup import Flags
 from ..team.remote import RemoteThreads
 from ..threads.local import Threads
+from ..threads.requests import raised_budget
 from ..threads.saving import check_writable, save
 from ..threads.updates import Watch
 from . import approval
@@ -109,21 +110,10 @@ def _way_on(result: Result, given: dict[str, Any]) -> str:
         which = f" --action {result.pending[0].id[:8]}" if result.pending[0].kind == "action" else ""
         choices = f"--approve, {'--try, ' * bool(result.table)}--reject, --feedback TEXT or --edit FILE"
         return f"Waiting for {choices}: {resume}{which} --approve"
-    if result.coverage and result.stopped_by in ("calls", "tokens"):
-        return f"To go on: {resume} {_budget_for_the_rest(result, result.coverage)}"
-    if result.stopped_by == "calls":
-        return f"To go on: {resume} --max-calls {2 * result.usage.model_calls + 10}"
-    if result.stopped_by == "tokens":
-        return f"To go on: {resume} --max-tokens {2 * result.usage.tokens + 20_000}"
+    if budget := raised_budget(result):
+        flags = [f"--{name.replace('_', '-')} {limit}" for name, limit in budget.items()]
+        return f"To go on: {resume} {' '.join(flags)}"
     return _way_back(result.thread, given) if result.stopped else f"Thread {result.thread}"
-
-
-def _budget_for_the_rest(result: Result, coverage: Coverage) -> str:
-    estimate, usage = result.table and result.table.estimate, result.usage
-    times = coverage.total / max(coverage.done, 1)
-    tokens = max(usage.tokens * times, usage.tokens + (estimate.tokens if estimate else 0))
-    calls = max(usage.model_calls * times, usage.model_calls + (estimate.calls if estimate else 0))
-    return f"--max-tokens {round(1.5 * tokens + 20_000, -3):.0f} --max-calls {round(1.5 * calls) + 10}"
 
 
 @contextmanager

@@ -84,6 +84,14 @@ class Access:
             raise Unreadable("it is not among the included files")
         return location, status
 
+    def may_enter(self, folder: str) -> bool:
+        """Whether the rules let this subfolder's files be read."""
+        try:
+            self._check(folder, is_folder=True)
+        except Unreadable:
+            return False
+        return True
+
     def _evicted(self, folder: str, name: str, ignores: _Ignores) -> str | None:
         """The path of the document that this name stands for, if it is iCloud's placeholder of one."""
         if not (name.endswith(".icloud") and name.startswith(".")):
@@ -106,11 +114,11 @@ class Access:
                 raise Unreadable("it is a link to a hidden or ignored file") from None
         return location
 
-    def _check(self, path: str) -> None:
+    def _check(self, path: str, is_folder: bool = False) -> None:
         folder, ignores = "", self._outer_ignores()
         for name in path.split("/"):
             ignores += self._ignores_in(folder)
-            if reason := self._rule_against(folder + name, name, folder + name != path, ignores):
+            if reason := self._rule_against(folder + name, name, is_folder or folder + name != path, ignores):
                 raise Unreadable(reason)
             folder += name + "/"
 

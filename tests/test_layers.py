@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     "main __init__",
     "cli",
-    "api team evaluation",
+    "api ui team evaluation",
     "threads",
     "graph",
     "nodes store check",

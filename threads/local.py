@@ -66,6 +66,9 @@ class Threads:
         thread = self._store.find(prefix)
         return self._result(thread, _read_snapshot(self._store, thread), self._store.is_running(thread))
 
+    def brief(self, thread: str) -> Brief:
+        return _read_snapshot(self._store, thread).values["brief"]
+
     def ask(
         self,
         request: str | list[Column] | Form,

@@ -60,6 +60,19 @@ def answers_for(result: Result, decision: Any, actions: Sequence[str], options: 
     return {pending.id: decision for pending in chosen}
 
 
+def raised_budget(result: Result) -> dict[str, int]:
+    """The options that should let a run finish, if it was a budget that stopped it."""
+    usage, coverage = result.usage, result.coverage
+    if coverage and result.stopped_by in ("calls", "tokens"):
+        estimate, times = result.table and result.table.estimate, coverage.total / max(coverage.done, 1)
+        tokens = max(usage.tokens * times, usage.tokens + (estimate.tokens if estimate else 0))
+        calls = max(usage.model_calls * times, usage.model_calls + (estimate.calls if estimate else 0))
+        return {"max_tokens": int(round(1.5 * tokens + 20_000, -3)), "max_calls": round(1.5 * calls) + 10}
+    if result.stopped_by == "calls":
+        return {"max_calls": 2 * usage.model_calls + 10}
+    return {"max_tokens": 2 * usage.tokens + 20_000} if result.stopped_by == "tokens" else {}
+
+
 def _named(pending: list[Pending], prefix: str) -> Pending:
     matches = [one for one in pending if one.id.startswith(prefix)]
     if len(matches) != 1:

@@ -43,7 +43,7 @@ def save(result: "Result", path: Path) -> None:
         from ..tables.copies import refuse_to_overwrite
 
         refuse_to_overwrite(result.table.source, path)
-    write(_file(result, path.suffix.lower(), path.resolve().parent), path)
+    write(file_of(result, path.suffix.lower(), path.resolve().parent), path)
 
 
 def write(content: str | bytes, path: Path) -> None:
@@ -52,7 +52,8 @@ def write(content: str | bytes, path: Path) -> None:
         stream.write(content.encode() if isinstance(content, str) else content)
 
 
-def _file(result: "Result", suffix: str, folder: Path) -> str | bytes:
+def file_of(result: "Result", suffix: str, folder: Path | None = None) -> str | bytes:
+    """What a file of that format holds. Markdown has links only if it is known which `folder` it is in."""
     if suffix == WORD_SUFFIX:
         from ..report.word import render_word
 

@@ -1,0 +1,70 @@
+"""What the page shows around the viewer, for a thread that is not running here."""
+
+from pathlib import Path
+from typing import Any
+
+from ..answer.result import Pending, Result
+from ..report import wording
+from ..report.grid.approval import approval
+from ..report.grid.view import View
+from ..report.labels import ENGLISH
+from ..state import Brief, Options
+from ..text.safe import exact
+from ..threads.requests import raised_budget
+from .folders import named
+from .sentences import for_the_page
+
+
+def reworded(result: Result) -> Result:
+    history = [one.but(text=for_the_page(one.text)) if one.kind == "notice" else one for one in result.history]
+    return result.but(history=history, stopped=result.stopped and for_the_page(result.stopped))
+
+
+def screen_of(result: Result, brief: Brief | None) -> dict[str, Any]:
+    """A table needs no `brief`."""
+    table, result, options = result.table, reworded(result), brief.options if brief else Options()
+    return {
+        "status": result.status,
+        "title": result.question,
+        "kind": "question" if not table else "table" if table.kind == "documents" else "questionnaire",
+        "folder": result.docs and named(Path(result.docs)),
+        "quoting": result.model is None,
+        "version": result.digest(),
+        "has_view": bool(result.claims) or result.status == "done",
+        "fills": table and table.source and Path(table.source.file).suffix.lower(),
+        "stopped": result.stopped,
+        "budget": raised_budget(result),
+        "approval": _approval(result, result.pending[0], options) if result.pending else None,
+        "had_table": bool(brief and brief.table_columns),
+    }
+
+
+def _approval(result: Result, pending: Pending, options: Options) -> dict[str, Any]:
+    shown = {
+        "id": pending.id,
+        "kind": pending.kind,
+        "notes": wording.notes(result, ENGLISH),
+        "spent": {"tokens": result.usage.tokens, "money": result.money},
+    }
+    if result.table:
+        # The first section is the columns, which the page draws as fields, or where the questions were found.
+        sections = approval(View(result.but(language="en")))[result.table.kind == "documents" :]
+        return shown | {
+            "facts": [[for_the_page(line), items] for line, items in sections],
+            "columns": [column.model_dump(exclude={"queries"}) for column in result.table.columns],
+            "rows": result.table.estimate.rows if result.table.estimate else len(result.table.rows),
+        }
+    limit = f"{options.max_tokens:,} tokens or {options.max_calls:,} model calls"
+    shown["facts"] = [[f"It stops by itself at {limit}, and asks before it spends more.", []]] * bool(result.model)
+    if pending.kind == "plan":
+        todos = [todo for todo in result.todos if todo["status"] != "dropped"]
+        return shown | {"todos": [{key: todo[key] for key in ("id", "content", "depends_on")} for todo in todos]}
+    arguments = {name: _editable(value) for name, value in (pending.args or {}).items()}
+    unknown = ENGLISH.outcome_unknown * pending.outcome_unknown
+    return shown | {"tool": pending.tool, "args": arguments, "warning": unknown, "waiting": len(result.pending)}
+
+
+def _editable(value: Any) -> dict[str, Any]:
+    """Text with a character that cannot be seen is shown as JSON, so that people approve what they see."""
+    is_json = not (isinstance(value, str) and value.replace("\n", "").isprintable())
+    return {"text": exact(value) if is_json else value, "json": is_json}
