@@ -48,7 +48,7 @@ def test_a_real_process_searches_answers_and_checks_with_no_key(docs):
                 "ask": ["question"],
                 "table": ["columns"],
                 "fill": ["questions"],
-                "check": ["text"],
+                "check": ["text", "uncited"],
             }
             assert all(tool.annotations.read_only_hint for tool in tools)
 
