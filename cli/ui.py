@@ -20,7 +20,9 @@ def command(
     docs: flags.Docs = None,
     port: Annotated[
         int | None,
-        Option("--port", metavar="N", min=0, max=65535, help="Default: 8426, or a free one if that is taken."),
+        Option(
+            "--port", metavar="N", min=0, max=65535, help="Default: 8426, or a free one if that is taken."
+        ),
     ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the link.")] = False,
     model: flags.Model = None,

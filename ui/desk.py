@@ -43,8 +43,15 @@ class Desk:
         listed |= {one.id: (one.title, one.status, one.updated) for one in self._checks().values()}
         for name, run in list(self._runs.items()):
             if not run.has_ended:
-                listed[run.thread or name] = (listed.get(run.thread or name, [run.title])[0], "running", run.started)
-        entries = [dict(zip(("id", "title", "status", "updated"), (name, *rest), strict=True)) for name, rest in listed.items()]
+                listed[run.thread or name] = (
+                    listed.get(run.thread or name, [run.title])[0],
+                    "running",
+                    run.started,
+                )
+        entries = [
+            dict(zip(("id", "title", "status", "updated"), (name, *rest), strict=True))
+            for name, rest in listed.items()
+        ]
         return sorted(entries, key=lambda entry: entry["updated"], reverse=True)
 
     def screen(self, name: str) -> dict[str, Any]:
@@ -70,7 +77,12 @@ class Desk:
         shown = {"kind": "check", "title": check.title, "status": check.status, "stopped": check.stopped}
         has_view = allowed and check.outcome(".html").exists()
         folder = {"name": Path(check.folder).name, "path": check.folder}
-        return shown | {"version": check.digest(), "has_view": has_view, "outside": not allowed, "folder": folder}
+        return shown | {
+            "version": check.digest(),
+            "has_view": has_view,
+            "outside": not allowed,
+            "folder": folder,
+        }
 
     def result(self, thread: str) -> Result:
         return self._visible(self._threads.result(thread))
@@ -80,10 +92,14 @@ class Desk:
 
     def start(self, asked: Start) -> str:
         """Returns the name that the run can be followed by."""
-        folder = self._usable(asked.follows).docs if asked.follows else str(self.folders.allowed(asked.folder))
+        folder = (
+            self._usable(asked.follows).docs if asked.follows else str(self.folders.allowed(asked.folder))
+        )
         file = asked.form and self.uploads.file(asked.form.upload)
         if asked.form and file:
-            request = read_form(FormSource(file=str(file), **asked.form.model_dump(exclude={"upload"})), [".xlsx"])
+            request = read_form(
+                FormSource(file=str(file), **asked.form.model_dump(exclude={"upload"})), [".xlsx"]
+            )
             title = f"Fill {file.name}"
         elif asked.columns is not None:
             request, title = asked.columns and columns_from(asked.columns), "Table"
@@ -102,7 +118,9 @@ class Desk:
                 self.uploads.keep(file)
             self._threads.ask(request, Path(folder) if folder else None, options, asked.follows, run)
 
-        return self._begin(asked.follows or str(uuid.uuid4()), Run(title, asked.follows, self._threads.stop), work)
+        return self._begin(
+            asked.follows or str(uuid.uuid4()), Run(title, asked.follows, self._threads.stop), work
+        )
 
     def start_check(self, asked: Check) -> str:
         file, folder = self.uploads.file(asked.upload), str(self.folders.allowed(asked.folder))
@@ -128,7 +146,11 @@ class Desk:
             raise InputError("That has been decided already. Reload the page to see where the thread stands.")
         run, named = self._going_on(result), [asked.pending] if asked.pending else []
         options = Options.model_validate(raised_budget(result))
-        return self._begin(result.thread, run, lambda run: self._threads.resume(result.thread, asked.decision, named, options, run))
+        return self._begin(
+            result.thread,
+            run,
+            lambda run: self._threads.resume(result.thread, asked.decision, named, options, run),
+        )
 
     def mark(self, thread: str, mark: Mark) -> str:
         result = self._usable(thread)
@@ -137,7 +159,11 @@ class Desk:
             return result.thread
         run = self._going_on(result)
         run.cell = f"{mark.row}, {mark.column}"
-        return self._begin(result.thread, run, lambda run: self._threads.ask_again(result.thread, mark.row, mark.column, mark.note, run))
+        return self._begin(
+            result.thread,
+            run,
+            lambda run: self._threads.ask_again(result.thread, mark.row, mark.column, mark.note, run),
+        )
 
     def stop(self, name: str) -> None:
         if run := self._run_of(name):
@@ -170,7 +196,9 @@ class Desk:
         with self._lock:
             if (before := self._run_of(name)) and not before.has_ended:
                 raise InputError(BUSY)
-            self._runs = {key: one for key, one in self._runs.items() if name not in (key, one.thread)} | {name: run}
+            self._runs = {key: one for key, one in self._runs.items() if name not in (key, one.thread)} | {
+                name: run
+            }
         run.start(noted)
         if run.problem and not run.is_stored:
             self._runs.pop(name, None)

@@ -89,8 +89,15 @@ def _route(
             status, problem = 400, f"The request was not understood ({explain(error)})."
         except Exception as error:  # Whatever went wrong, the page has a sentence to show.
             is_unknown = isinstance(error, ThreadError) and error.remedy == "list"
-            status, problem = 404 if is_unknown else 400 if isinstance(error, InputError) else 500, sentence_of(error)
-        return PlainTextResponse(problem, status, FRAMED) if as_text else JSONResponse({"problem": problem}, status)
+            status, problem = (
+                404 if is_unknown else 400 if isinstance(error, InputError) else 500,
+                sentence_of(error),
+            )
+        return (
+            PlainTextResponse(problem, status, FRAMED)
+            if as_text
+            else JSONResponse({"problem": problem}, status)
+        )
 
     return Route(path, endpoint, methods=[method])
 
@@ -156,7 +163,9 @@ def _file(desk: Desk, name: str, suffix: str) -> Response:
         words = " ".join(re.findall(r"\w+", result.question))[:60].strip()
         content, stem = file_of(result, suffix), f"{Path(source.file).stem} (filled)" if source else words
     disposition = "attachment; filename*=UTF-8''" + quote((stem or "answer") + suffix, safe="")
-    return Response(content, headers={"Content-Disposition": disposition}, media_type="application/octet-stream")
+    return Response(
+        content, headers={"Content-Disposition": disposition}, media_type="application/octet-stream"
+    )
 
 
 def _of_check(desk: Desk, name: str, suffix: str) -> bytes:

@@ -86,8 +86,8 @@ class Run:
                 case timedelta():
                     self._waits_until = time.monotonic() + news.total_seconds()
                 case Event(kind="search" | "tool"):
-                    doing = "Searching for" if news.kind == "search" else "Using"
-                    self._activity |= dict.fromkeys(news.todos, f"{doing} {one_line(news.text, 120)}")
+                    doing = "Searched for “{}”" if news.kind == "search" else "Used {}"
+                    self._activity |= dict.fromkeys(news.todos, doing.format(one_line(news.text, 120)))
                 case Event(kind="notice" | "change"):
                     self._notices.append(for_the_page(news.text))
                 case list():
@@ -140,7 +140,10 @@ class Run:
         return {
             "head": ["Question" if grid.kind == "questions" else "Document", *self._columns],
             "body": [
-                [one_line(row.question, 160) or row.name, *map(self._cells.get(row.name, {}).get, self._columns)]
+                [
+                    one_line(row.question, 160) or row.name,
+                    *map(self._cells.get(row.name, {}).get, self._columns),
+                ]
                 for row in rows[first : first + ROWS_SHOWN]
             ],
             "first": first + 1,

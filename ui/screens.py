@@ -16,7 +16,9 @@ from .sentences import for_the_page
 
 
 def reworded(result: Result) -> Result:
-    history = [one.but(text=for_the_page(one.text)) if one.kind == "notice" else one for one in result.history]
+    history = [
+        one.but(text=for_the_page(one.text)) if one.kind == "notice" else one for one in result.history
+    ]
     return result.but(history=history, stopped=result.stopped and for_the_page(result.stopped))
 
 
@@ -55,13 +57,22 @@ def _approval(result: Result, pending: Pending, options: Options) -> dict[str, A
             "rows": result.table.estimate.rows if result.table.estimate else len(result.table.rows),
         }
     limit = f"{options.max_tokens:,} tokens or {options.max_calls:,} model calls"
-    shown["facts"] = [[f"It stops by itself at {limit}, and asks before it spends more.", []]] * bool(result.model)
+    shown["facts"] = [[f"It stops by itself at {limit}, and asks before it spends more.", []]] * bool(
+        result.model
+    )
     if pending.kind == "plan":
         todos = [todo for todo in result.todos if todo["status"] != "dropped"]
-        return shown | {"todos": [{key: todo[key] for key in ("id", "content", "depends_on")} for todo in todos]}
+        return shown | {
+            "todos": [{key: todo[key] for key in ("id", "content", "depends_on")} for todo in todos]
+        }
     arguments = {name: _editable(value) for name, value in (pending.args or {}).items()}
     unknown = ENGLISH.outcome_unknown * pending.outcome_unknown
-    return shown | {"tool": pending.tool, "args": arguments, "warning": unknown, "waiting": len(result.pending)}
+    return shown | {
+        "tool": pending.tool,
+        "args": arguments,
+        "warning": unknown,
+        "waiting": len(result.pending),
+    }
 
 
 def _editable(value: Any) -> dict[str, Any]:

@@ -25,12 +25,16 @@ export function startSidebar(setup) {
     if (narrow.matches) $("#new").focus();
   };
   narrow.onchange = $("#shade").onclick = () => open(!narrow.matches);
-  $("#side").onclick = ({ target }) => narrow.matches && target.closest("a") && open(false);
-  $("#side").onkeydown = ({ key }) => narrow.matches && key === "Escape" && (open(false), $("#menu").focus());
+  $("#side").onclick = ({ target }) => {
+    if (narrow.matches && target.closest("a")) open(false);
+  };
+  $("#side").onkeydown = ({ key }) => {
+    if (narrow.matches && key === "Escape") open(false), $("#menu").focus();
+  };
   open(!narrow.matches);
 
   const { model } = setup;
-  fill($("#model"), h("b", model?.name ?? "No model"), h("span.quiet", model?.host ?? "Quoting passages only"));
+  fill($("#model"), h("b", model ? `Model: ${model.name}` : "No model"), h("span.quiet", model?.host ?? "Quoting passages only"));
   Object.assign($("#model"), { hidden: false, onclick: () => explainModel(setup) });
   $("#find").oninput = draw;
   addEventListener("hashchange", draw);
