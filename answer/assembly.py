@@ -7,7 +7,19 @@ from langchain_core.messages import convert_to_messages
 
 from .. import defaults
 from ..corpus.pieces import leads_in
-from ..state import HEADLINE, PLAN_MESSAGE, Absence, Claim, Issue, Layout, Passage, State, Status, Stop, ToolResult
+from ..state import (
+    HEADLINE,
+    PLAN_MESSAGE,
+    Absence,
+    Claim,
+    Issue,
+    Layout,
+    Passage,
+    State,
+    Status,
+    Stop,
+    ToolResult,
+)
 from .claims import basis_of, in_reading_order, is_gap, is_title, under_titles
 from .grid import ENDED, grid_fields
 from .result import Citation, CitedClaim, Pending, Result, Turn

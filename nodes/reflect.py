@@ -111,7 +111,9 @@ def _to_judge(state: State, leads: list[str]) -> list[Batch]:
     uncited = [evidence[name] for name in leads]
     while leads and text_tokens(Exhibits(uncited).text()) > brief.options.context_tokens // 8:
         leads, uncited = leads[:-1], uncited[:-1]
-    setting = verdicts.Setting(brief.options, "\n".join(question_lines(brief)), leads=uncited, language=brief.language)
+    setting = verdicts.Setting(
+        brief.options, "\n".join(question_lines(brief)), leads=uncited, language=brief.language
+    )
     groups = verdicts.batches([case_of(claim, claims, evidence) for claim in waiting.values()], setting)
     is_finished = all(todo["status"] in ("completed", "dropped") for todo in state["todos"])
     batches = []

@@ -68,7 +68,9 @@ def _of_one_table(lines: list[Line], header: str) -> list[Line]:
     """Without the context that the header does not stand over."""
     cited = [at for at, line in enumerate(lines) if line.cited is not None]
     others = [
-        at for at, line in enumerate(lines) if line.text.strip() == header.strip() or not line.text.strip("|-: ")
+        at
+        for at, line in enumerate(lines)
+        if line.text.strip() == header.strip() or not line.text.strip("|-: ")
     ]
     first = max((at + 1 for at in others if at < cited[0]), default=0)
     return lines[first : min((at for at in others if at > cited[-1]), default=len(lines))]

@@ -32,7 +32,9 @@ ASK_FOR_GAPS = (
 WHOLE = ""  # the id under which the verdict on the whole answer comes
 CLAIMS_IN_A_BATCH = 30  # a longer list is read less carefully
 MOST_GAPS = 4
-_NUMBERS = re.compile(r"\{\d[-\d, ]*\}|\b[Ll]i(?:g?ne) \d+|\b[Ll]ig?nes \d+(?:(?:[-–]|, | and | et )\d+)*|第 ?\d+ ?行")
+_NUMBERS = re.compile(
+    r"\{\d[-\d, ]*\}|\b[Ll]i(?:g?ne) \d+|\b[Ll]ig?nes \d+(?:(?:[-–]|, | and | et )\d+)*|第 ?\d+ ?行"
+)
 TOO_LONG = Issue(kind="too_long", reason="It cites more text than the model can read at once; cite less.")
 
 

@@ -1,13 +1,15 @@
 """Checking an uploaded report. A check is no thread, so its outcome is kept beside the upload."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..check.audit import audit
 from ..check.marked import render_marked
 from ..check.outcome import as_data
 from ..check.sources import searcher
+from ..errors import InputError
 from ..models.chat import Chat
 from ..runtime.folders import open_corpus
 from ..settings import Endpoint, Settings
@@ -18,6 +20,7 @@ from .sentences import for_the_page
 from .uploads import Uploads
 
 _RECORD = ".check"
+_HINT = "; --uncited searches for them"  # The page has a button for that.
 
 
 class Checked(Record):
@@ -27,6 +30,7 @@ class Checked(Record):
     updated: float
     status: str = "interrupted"  # until it has ended
     stopped: str = ""
+    unsearched: int = 0  # sentences that cite nothing, and were not searched for
 
     @property
     def id(self) -> str:
@@ -42,24 +46,32 @@ class Checked(Record):
     def store(self) -> None:
         write(self.model_dump_json(), self.file.with_name(_RECORD))
 
-    def withdraw(self) -> None:
-        self.file.with_name(_RECORD).unlink(missing_ok=True)
+    @contextmanager
+    def under_way(self) -> Iterator[None]:
+        """It is stored first, so that a restart finds it. One that is refused leaves no entry."""
+        self.store()
+        try:
+            yield
+        except InputError:
+            if not self.outcome(".html").exists():
+                self.file.with_name(_RECORD).unlink()
+            raise
 
 
-def stored_checks(uploads: Uploads) -> dict[str, Checked]:
-    checks = {}
+def stored_checks(uploads: Uploads) -> Iterator[Checked]:
     for record in uploads.folder.glob(f"*/{_RECORD}"):
         with suppress(OSError, ValueError):  # It has just been deleted, or is damaged.
             known = Checked.model_validate_json(record.read_bytes())
-            checks[record.parent.name] = known.but(file=record.with_name(known.file.name))
-    return checks
+            yield known.but(file=record.with_name(known.file.name))
 
 
 def run_check(check: Checked, exclude: list[str], settings: Settings, endpoint: Endpoint | None) -> None:
     corpus, chat = open_corpus(Path(check.folder), settings, exclude=exclude), endpoint and Chat.at(endpoint)
     found = audit(check.file, corpus.folder, chat, searcher(lambda: corpus), uncited=check.uncited)
     audits = {check.file.name: found.but(notice=for_the_page(found.notice))}
-    write(render_marked(audits, corpus.folder.root, endpoint and endpoint.model), check.outcome(".html"))
+    page = render_marked(audits, corpus.folder.root, endpoint and endpoint.model)
+    write(page.replace(_HINT, "", 1), check.outcome(".html"))
     write(visible_json(json.dumps(as_data(audits), ensure_ascii=False, indent=2)), check.outcome(".json"))
     stopped = found.failure and for_the_page(f"The model's review did not finish: {found.failure}")
-    check.but(status="partial" if stopped else "done", stopped=stopped or "").store()
+    unsearched = sum(one.verdict == "not_searched" for one in found.uncited)
+    check.but(status="partial" if stopped else "done", stopped=stopped or "", unsearched=unsearched).store()

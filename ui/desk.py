@@ -1,32 +1,30 @@
 """What the page can do, in terms of threads, folders and uploads. Nothing here knows HTTP."""
 
-import threading
 import time
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..answer.claims import UNREAD
 from ..answer.result import Result
 from ..errors import InputError
 from ..settings import Settings
-from ..state import Event, FormSource, Options
-from ..store.database import Store
+from ..state import Column, Form, Options
+from ..store.database import Entry, Store
 from ..store.setup import Flags
-from ..tables.requests import columns_from, read_form
+from ..tables.requests import columns_from, table_of, title_of
 from ..threads.local import Threads
 from ..threads.requests import raised_budget
 from .checks import Checked, run_check, stored_checks
-from .folders import Folders
+from .folders import Folders, named
+from .progress import Progress
 from .requests import Check, Mark, Resume, Start
-from .runs import Run
-from .screens import screen_of
+from .runs import Run, Runs
+from .screens import check_screen, screen_of
 from .uploads import Uploads, copies_of
 
-READ_ONLY = "This thread's folder is not among those that this page was started with, so it can only be read."
-BUSY = "This thread is still running. Wait for it, or stop it."
+READ_ONLY = "This thread's folder is not among those that Chapterverse was started with."
 
 
 class Desk:
@@ -34,146 +32,105 @@ class Desk:
         self.settings, self.folders = settings, Folders(roots, settings)
         self.endpoint = settings.endpoint(flags.model, flags.base_url, flags.timeout)
         self.uploads = Uploads(settings.threads_folder())
-        self._threads = Threads(settings, flags, notify=self._tell_of_the_index)
-        self._runs: dict[str, Run] = {}  # by thread; a new one has a name of its own until it is stored
-        self._lock, self._own = threading.Lock(), threading.local()
+        self._runs = Runs()
+        self._threads = Threads(settings, flags, notify=self._runs.notify)
 
     def entries(self) -> list[dict[str, Any]]:
-        listed = {one.thread: (one.question, one.status, one.updated) for one in self._threads.entries()}
-        listed |= {one.id: (one.title, one.status, one.updated) for one in self._checks().values()}
-        for name, run in list(self._runs.items()):
-            if not run.has_ended:
-                listed[run.thread or name] = (
-                    listed.get(run.thread or name, [run.title])[0],
-                    "running",
-                    run.started,
-                )
-        entries = [
-            dict(zip(("id", "title", "status", "updated"), (name, *rest), strict=True))
-            for name, rest in listed.items()
-        ]
-        return sorted(entries, key=lambda entry: entry["updated"], reverse=True)
+        """Threads and checks, newest first."""
+        checks = [Entry(one.id, one.status, one.title, one.updated) for one in stored_checks(self.uploads)]
+        running = [Entry(at, "running", run.title, run.started) for at, run in self._runs.under_way().items()]
+        latest = {one.thread: one for one in [*self._threads.entries(), *checks, *running]}
+        return [one._asdict() for one in sorted(latest.values(), key=lambda one: -one.updated)]
 
     def screen(self, name: str) -> dict[str, Any]:
-        run, check = self._run_of(name), self.check(name)
-        if run and not run.has_ended:
-            shown = {"status": "running", "title": run.title, "run": run.shown(), "can_stop": not check}
-            return shown | {"id": run.thread or name, "stored": bool(run.thread or check)}
+        """`stored` tells the page that it need no longer keep what was typed."""
+        run, check = self._runs.get(name), self.check(name)
+        has_ended, problem = not run or run.has_ended, run and run.problem
+        name = (run and run.thread) or name
+        shown = {"id": name, "problem": problem, "stored": not run or run.is_stored}
+        if run and not (has_ended and (run.thread or check)):
+            shown |= {"title": run.title, "folder": run.folder and named(Path(run.folder))}
+            return shown | ({"status": "refused"} if has_ended else {"status": "running", "run": run.shown()})
         if check:
-            return self._check_screen(check) | {"id": name, "problem": run and run.problem, "stored": True}
-        if run and not run.thread:
-            return {"id": name, "status": "refused", "title": run.title, "problem": run.problem}
-        result = self._threads.result(run.thread if run else name)
+            return shown | check_screen(check, self.folders.allows(check.folder)) | {"stored": True}
+        result = self._threads.result(name)
         brief, visible = None if result.table else self._threads.brief(result.thread), self._visible(result)
-        return screen_of(visible.but(docs=result.docs), brief) | {
-            "id": result.thread,
-            "stored": True,
-            "problem": run and run.problem,
-            "outside": visible.docs != result.docs,
-        }
-
-    def _check_screen(self, check: Checked) -> dict[str, Any]:
-        allowed = self.folders.allows(check.folder)
-        shown = {"kind": "check", "title": check.title, "status": check.status, "stopped": check.stopped}
-        has_view = allowed and check.outcome(".html").exists()
-        folder = {"name": Path(check.folder).name, "path": check.folder}
-        return shown | {
-            "version": check.digest(),
-            "has_view": has_view,
-            "outside": not allowed,
-            "folder": folder,
-        }
+        where = {"id": result.thread, "outside": visible.docs != result.docs}
+        return shown | screen_of(visible.but(docs=result.docs), brief) | where
 
     def result(self, thread: str) -> Result:
         return self._visible(self._threads.result(thread))
 
     def check(self, name: str) -> Checked | None:
-        return self._checks().get(name)
+        return next((one for one in stored_checks(self.uploads) if one.id == name), None)
 
     def start(self, asked: Start) -> str:
-        """Returns the name that the run can be followed by."""
-        folder = (
-            self._usable(asked.follows).docs if asked.follows else str(self.folders.allowed(asked.folder))
+        follows = asked.follows and self._usable(asked.follows)
+        folder = follows.docs if follows else str(self.folders.allowed(asked.folder))
+        request, file = self._request(asked), asked.form and self.uploads.file(asked.form.upload)
+        title = (
+            request if isinstance(request, str) else title_of(table_of(request, [])) if request else "Table"
         )
-        file = asked.form and self.uploads.file(asked.form.upload)
-        if asked.form and file:
-            request = read_form(
-                FormSource(file=str(file), **asked.form.model_dump(exclude={"upload"})), [".xlsx"]
-            )
-            title = f"Fill {file.name}"
-        elif asked.columns is not None:
-            request, title = asked.columns and columns_from(asked.columns), "Table"
-            if not (request or asked.follows):
-                raise InputError("Write a question for at least one column.")
-        else:
-            request = title = asked.question
+        thread = follows.thread if follows else None
+        run = Run(title, folder, thread, self._threads.stop)
 
-        def work(run: Run) -> None:
-            digests = self._read(run, folder) if folder else {}
-            if run.is_stopping:
-                raise InputError("You stopped it before anything was asked.")
-            # Even in a thread that began with --yes, the page asks.
-            options = Options(approve=True, **({"exclude": copies_of(file, digests)} if file else {}))
+        def work() -> None:
+            digests = run.wait_for(self.folders.reading(folder, again=True)) if folder else {}
+            options = Options(approve=True)  # even in a thread that began with --yes
             if file:
+                options = options.but(exclude=copies_of(file, digests))
                 self.uploads.keep(file)
-            self._threads.ask(request, Path(folder) if folder else None, options, asked.follows, run)
+            self._threads.ask(request, Path(folder) if folder else None, options, thread, run)
 
-        return self._begin(
-            asked.follows or str(uuid.uuid4()), Run(title, asked.follows, self._threads.stop), work
-        )
+        return self._runs.begin(thread or str(uuid.uuid4()), run, work)
 
     def start_check(self, asked: Check) -> str:
         file, folder = self.uploads.file(asked.upload), str(self.folders.allowed(asked.folder))
         check = Checked(file=file, folder=folder, uncited=asked.uncited, updated=time.time())
+        run = Run(check.title, folder, stage="Checking each claim against the documents")
 
-        def work(run: Run) -> None:
-            check.store()
-            run.stage = "Checking each claim against the documents"
-            try:
-                run_check(check, copies_of(file, self._read(run, folder)), self.settings, self.endpoint)
-            except InputError:
-                check.withdraw()
-                raise
+        def work() -> None:
+            with check.under_way():
+                digests = run.wait_for(self.folders.reading(folder, again=True))
+                run_check(check, copies_of(file, digests), self.settings, self.endpoint)
 
-        return self._begin(check.id, Run(check.title), work)
+        return self._runs.begin(check.id, run, work)
 
-    def resume(self, thread: str, asked: Resume) -> str:
+    def resume(self, name: str, asked: Resume) -> str:
         """Going on after a budget has run out raises it, as the page's button says."""
-        if check := self.check(thread):
+        if check := self.check(name):
             return self.start_check(Check(folder=check.folder, upload=check.id, uncited=check.uncited))
-        result = self._usable(thread)
+        result = self._usable(name)
         if asked.pending and asked.pending not in [one.id for one in result.pending]:
             raise InputError("That has been decided already. Reload the page to see where the thread stands.")
-        run, named = self._going_on(result), [asked.pending] if asked.pending else []
-        options = Options.model_validate(raised_budget(result))
-        return self._begin(
-            result.thread,
-            run,
-            lambda run: self._threads.resume(result.thread, asked.decision, named, options, run),
+        thread, run, actions = result.thread, self._going_on(result), [asked.pending] if asked.pending else []
+        budget = Options.model_validate(raised_budget(result))
+        return self._runs.begin(
+            thread, run, lambda: self._threads.resume(thread, asked.decision, actions, budget, run)
         )
 
-    def mark(self, thread: str, mark: Mark) -> str:
-        result = self._usable(thread)
+    def mark(self, name: str, mark: Mark) -> str:
+        self._runs.refuse_if_busy(name)
+        result = self._usable(name)
+        cell = result.thread, mark.row, mark.column
         if mark.action != "again":
-            self._threads.mark(result.thread, mark.row, mark.column, mark.action, mark.value, mark.note)
+            self._threads.mark(*cell, mark.action, mark.value, mark.note)
+            self._runs.forget(result.thread)
             return result.thread
         run = self._going_on(result)
         run.cell = f"{mark.row}, {mark.column}"
-        return self._begin(
-            result.thread,
-            run,
-            lambda run: self._threads.ask_again(result.thread, mark.row, mark.column, mark.note, run),
-        )
+        return self._runs.begin(result.thread, run, lambda: self._threads.ask_again(*cell, mark.note, run))
 
     def stop(self, name: str) -> None:
-        if run := self._run_of(name):
+        if run := self._runs.get(name):
             run.stop()
 
     def delete(self, name: str) -> None:
-        if (run := self._run_of(name)) and not run.has_ended:
-            raise InputError(BUSY)
+        self._runs.refuse_if_busy(name)
+        self._runs.forget(name)
         if check := self.check(name):
-            return self.uploads.remove(check.file)
+            self.uploads.remove(check.file)
+            return
         store, source = Store(self.settings.threads_folder()), None
         with suppress(InputError):  # A damaged thread can be deleted too.
             source = (table := self._threads.result(name).table) and table.source
@@ -181,46 +138,16 @@ class Desk:
         if source and self.uploads.holds(source.file):
             self.uploads.remove(Path(source.file))
 
-    def _checks(self) -> dict[str, Checked]:
-        return stored_checks(self.uploads)
-
-    def _run_of(self, name: str) -> Run | None:
-        """The latest."""
-        return next((run for key, run in list(self._runs.items())[::-1] if name in (key, run.thread)), None)
-
-    def _begin(self, name: str, run: Run, work: Callable[[Run], object]) -> str:
-        def noted(run: Run) -> None:
-            self._own.run = run
-            work(run)
-
-        with self._lock:
-            if (before := self._run_of(name)) and not before.has_ended:
-                raise InputError(BUSY)
-            self._runs = {key: one for key, one in self._runs.items() if name not in (key, one.thread)} | {
-                name: run
-            }
-        run.start(noted)
-        if run.problem and not run.is_stored:
-            self._runs.pop(name, None)
-            raise InputError(run.problem)
-        return run.thread or name
+    def _request(self, asked: Start) -> str | list[Column] | Form:
+        if asked.form:
+            return self.uploads.form(asked.form)
+        if asked.columns is None:
+            return asked.question
+        # After a table, no columns ask for it to be brought up to date.
+        return columns_from(asked.columns) if asked.columns or not asked.follows else []
 
     def _going_on(self, result: Result) -> Run:
-        run = Run(result.question, result.thread, self._threads.stop)
-        read = [one for one in result.claims if all(issue.kind != UNREAD for issue in one.issues)]
-        run.begin_with(result.table, read if result.table else [], result.usage)
-        return run
-
-    def _read(self, run: Run, folder: str) -> dict[str, str]:
-        """Indexing here first gives the page a count to show."""
-        run.reading = reading = self.folders.reading(folder, again=True)
-        while not (reading.ended.wait(0.2) or run.is_stopping):
-            pass
-        return reading.digests
-
-    def _tell_of_the_index(self, text: str) -> None:
-        if run := getattr(self._own, "run", None):
-            run(Event(kind="notice", text=text))
+        return Run(result.question, result.docs, result.thread, self._threads.stop, Progress(result))
 
     def _usable(self, thread: str) -> Result:
         result = self._threads.result(thread)
@@ -233,8 +160,7 @@ class Desk:
         if result.docs and not self.folders.allows(result.docs):
             result = result.but(docs=None)
         table = result.table
-        if table and table.source:
-            file = table.source.file
-            if not (self.uploads.holds(file) or self.folders.allows(file)):
-                result = result.but(table=table.but(source=None))
+        file = table and table.source and table.source.file
+        if table and file and not (self.uploads.holds(file) or self.folders.allows(file)):
+            result = result.but(table=table.but(source=None))
         return result

@@ -15,7 +15,7 @@ from ..runtime.folders import open_corpus
 from ..settings import Settings
 from .sentences import for_the_page, sentence_of
 
-OUTSIDE = "That folder is not among those that this page was started with."
+OUTSIDE = "That folder is not among those that Chapterverse was started with."
 FILES_LISTED = 2_000
 
 
@@ -25,7 +25,7 @@ class Reading:
     def __init__(self, folder: Path, settings: Settings, by_meaning: bool) -> None:
         self.progress: dict[str, Any] = {"stage": "Reading the documents"}
         self.problem, self.notices, self.digests = "", list[str](), dict[str, str]()
-        self.ended = threading.Event()
+        self.indexed, self.ended = threading.Event(), threading.Event()
         self._corpus = open_corpus(folder, settings, notify=self.notices.append)
         self._is_embedded = False
         threading.Thread(target=self._read, args=[self._corpus, by_meaning], daemon=True).start()
@@ -40,6 +40,7 @@ class Reading:
                 lambda path, done, total: count(f"Reading the scanned pages of {path}", done, total),
             )
             self.notices[:], self.digests = filter(None, [survey.notice]), corpus.digests()
+            self.indexed.set()
             if by_meaning:
                 count("Preparing search by meaning", 0, 0)
                 self._is_embedded = corpus.embed(None, lambda *at: count("Preparing search by meaning", *at))
@@ -48,6 +49,7 @@ class Reading:
         except Exception as error:
             self.problem = sentence_of(error)
         finally:
+            self.indexed.set()
             self.ended.set()
 
     def shown(self) -> dict[str, Any]:

@@ -41,7 +41,7 @@ class Guard:
 
     def _refusal(self, request: Request) -> str | None:
         host, path = request.headers.get("host", ""), request.scope["path"]
-        if host not in (f"127.0.0.1:{self.port}", f"localhost:{self.port}"):
+        if host not in (f"{name}:{self.port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")):
             return ELSEWHERE
         if request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return ELSEWHERE

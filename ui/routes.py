@@ -20,8 +20,7 @@ from ..forms.workbook import Workbook
 from ..models.replies import explain
 from ..report import pictures
 from ..report.html import render_html
-from ..state import FormSource, Passage
-from ..tables.requests import read_form
+from ..state import Passage
 from ..threads.saving import SUFFIXES, file_of
 from . import uploads
 from .desk import READ_ONLY, Desk
@@ -128,7 +127,7 @@ def _form(desk: Desk, given: Upload) -> dict[str, Any]:
     with suppress(Exception):  # It is a CSV file, or reading it will say what is wrong.
         sheets = [tab.name for tab in Workbook(file.read_bytes()).tabs]
     try:
-        form = read_form(FormSource(file=str(file), **given.model_dump(exclude={"upload"})))
+        form = desk.uploads.form(given)
     except InputError as error:
         return {"sheets": sheets, "problem": sentence_of(error), "ambiguous": " --" in f" {error}"}
     return {"sheets": sheets, "found": form.found, "notices": list(map(for_the_page, form.notices))}

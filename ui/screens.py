@@ -11,6 +11,7 @@ from ..report.labels import ENGLISH
 from ..state import Brief, Options
 from ..text.safe import exact
 from ..threads.requests import raised_budget
+from .checks import Checked
 from .folders import named
 from .sentences import for_the_page
 
@@ -35,9 +36,21 @@ def screen_of(result: Result, brief: Brief | None) -> dict[str, Any]:
         "has_view": bool(result.claims) or result.status == "done",
         "fills": table and table.source and Path(table.source.file).suffix.lower(),
         "stopped": result.stopped,
+        "model_failed": result.stopped_by == "model",
         "budget": raised_budget(result),
         "approval": _approval(result, result.pending[0], options) if result.pending else None,
         "had_table": bool(brief and brief.table_columns),
+    }
+
+
+def check_screen(check: Checked, is_allowed: bool) -> dict[str, Any]:
+    return check.model_dump(include={"status", "stopped", "unsearched"}) | {
+        "title": check.title,
+        "kind": "check",
+        "folder": named(Path(check.folder)),
+        "version": check.digest(),
+        "has_view": is_allowed and check.outcome(".html").exists(),
+        "outside": not is_allowed,
     }
 
 
@@ -49,17 +62,17 @@ def _approval(result: Result, pending: Pending, options: Options) -> dict[str, A
         "spent": {"tokens": result.usage.tokens, "money": result.money},
     }
     if result.table:
-        # The first section is the columns, which the page draws as fields, or where the questions were found.
-        sections = approval(View(result.but(language="en")))[result.table.kind == "documents" :]
+        # The page draws the columns as fields, and the estimate repeats the count of rows.
+        first, _, *sections = approval(View(result.but(language="en")))
+        sections = [first, *sections] if result.table.kind == "questions" else sections
         return shown | {
             "facts": [[for_the_page(line), items] for line, items in sections],
             "columns": [column.model_dump(exclude={"queries"}) for column in result.table.columns],
             "rows": result.table.estimate.rows if result.table.estimate else len(result.table.rows),
         }
     limit = f"{options.max_tokens:,} tokens or {options.max_calls:,} model calls"
-    shown["facts"] = [[f"It stops by itself at {limit}, and asks before it spends more.", []]] * bool(
-        result.model
-    )
+    facts = [[f"It stops by itself at {limit}, and asks before it spends more.", []]]
+    shown["facts"] = facts if result.model else []
     if pending.kind == "plan":
         todos = [todo for todo in result.todos if todo["status"] != "dropped"]
         return shown | {

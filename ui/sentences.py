@@ -6,8 +6,7 @@ from ..errors import Crash, InputError
 
 _FIELDS = {"sheet": "Sheet", "question-column": "Question column", "answer-column": "Answer column"}
 _REWORDED = {
-    r"To search by meaning too, run `.*` once": "To search by meaning too, prepare it in the folder's file list",
-    r"; --uncited searches for them": "; check it again with the box ticked to search for them",
+    r"(?<=by meaning too, )run `.*` once": "prepare it in the folder's list of files",
     r"narrow (?:it|the folder) with --include": "choose a smaller folder",
     r" that --include and --exclude allow": "",
     r", or name its place with --docs": "",

@@ -11,12 +11,12 @@ from typing import Any
 
 import uvicorn
 from starlette.applications import Starlette
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, JSONResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ..errors import trying_to
+from ..errors import InputError, trying_to
 from ..settings import Settings
 from .guard import Guard
 
@@ -75,7 +75,10 @@ def _routes(settings: Settings, roots: Sequence[Path], flags: dict[str, Any]) ->
     from .desk import Desk
     from .routes import routes_of
 
-    return routes_of(Desk(settings, roots, Flags(**flags)))
+    try:
+        return routes_of(Desk(settings, roots, Flags(**flags)))
+    except InputError as error:  # The store cannot be used, which is then the answer to every request.
+        return JSONResponse({"problem": str(error)}, 500)
 
 
 def _listen(port: int | None) -> socket.socket:

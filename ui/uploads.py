@@ -10,7 +10,10 @@ from pathlib import Path
 
 from ..corpus.names import exact_glob
 from ..errors import InputError, trying_to
+from ..state import Form, FormSource
+from ..tables.requests import read_form
 from ..text.safe import one_line
+from .requests import Upload
 
 MAX_BYTES = 20_000_000
 GONE = "That upload is no longer here. Choose the file again."
@@ -41,6 +44,10 @@ class Uploads:
         if file := next(iter(files), None):
             return file
         raise InputError(GONE)
+
+    def form(self, given: Upload) -> Form:
+        source = FormSource(file=str(self.file(given.upload)), **given.model_dump(exclude={"upload"}))
+        return read_form(source, [".csv" if source.file.lower().endswith(".csv") else ".xlsx"])
 
     def holds(self, file: str) -> bool:
         return Path(file).parent.parent == self.folder

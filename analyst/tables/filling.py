@@ -89,7 +89,9 @@ class _Work:
     def review(self) -> None:
         cases = [self._case(at) for at in self._open("rules_only")]
         about = OF_A_DOCUMENT if self.job.path else OF_A_QUESTIONNAIRE
-        setting = verdicts.Setting(self.brief.options, f"Today: {self.brief.today}\n{about}", language=self.brief.language)
+        setting = verdicts.Setting(
+            self.brief.options, f"Today: {self.brief.today}\n{about}", language=self.brief.language
+        )
         for batch in verdicts.batches(cases, setting):
             for name, issues in verdicts.judge(self.chat, batch, self.step.meter, setting):
                 cell = self.cells[int(name)]

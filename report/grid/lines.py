@@ -55,7 +55,13 @@ def evidence_of(view: View, row: Row) -> Iterator[tuple[Column, CitedClaim]]:
     """A row's claims, but for those that add nothing to "not found" or "not read" in the grid."""
     for column, cell in zip(view.columns, row.cells, strict=True):
         for claim in cell.claims if cell.is_read else []:
-            if claim.support != "not_found" or claim.citations or claim.issues or claim.missing or claim.person:
+            if (
+                claim.support != "not_found"
+                or claim.citations
+                or claim.issues
+                or claim.missing
+                or claim.person
+            ):
                 yield column, claim
 
 

@@ -34,7 +34,13 @@ def page_of(view: View, environment: Environment) -> dict[str, Any]:
         "doubts": [*DOUBTS, "unread"],
         "shown": view.terms.shown,
         "rows": [
-            {"name": row.about.name, "cells": [_cell(view, column, row, cell, article) for column, cell in zip(view.columns, row.cells, strict=True)]}
+            {
+                "name": row.about.name,
+                "cells": [
+                    _cell(view, column, row, cell, article)
+                    for column, cell in zip(view.columns, row.cells, strict=True)
+                ],
+            }
             for row in view.started
         ],
     }

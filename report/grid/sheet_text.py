@@ -23,7 +23,11 @@ def row_notes(view: View, row: Row, left: dict[str, str]) -> list[str]:
         return [*notes, view.terms.unread + (why and words.colon + why)]
     for column, cell in zip(view.columns, row.cells, strict=True):
         if view.is_questionnaire and cell.value is not None:  # what explains a drop-down's option
-            notes += [one_line(claim.text) for claim in cell.claims if claim.text != cell.value and claim.person != "corrected"]
+            notes += [
+                one_line(claim.text)
+                for claim in cell.claims
+                if claim.text != cell.value and claim.person != "corrected"
+            ]
         if note := cell_note(view, cell):
             notes.append(note if len(view.columns) == 1 else one_line(column.name) + words.colon + note)
     said = " ".join(notes)

@@ -56,7 +56,9 @@ def left(view: View) -> dict[str, str]:
         if "unread" in cell.marks
     }
     known = view.result.coverage
-    return unread | {one.row: reworded(one_line(one.reason), view.words.code) for one in (known.left if known else [])}
+    return unread | {
+        one.row: reworded(one_line(one.reason), view.words.code) for one in (known.left if known else [])
+    }
 
 
 def caveats(view: View, limit: int | None = None) -> list[Section]:

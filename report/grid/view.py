@@ -185,7 +185,9 @@ class View:
         found = []
         for claim in cell.claims:
             if claim.person == "corrected":
-                found += [one_line(claim.text)] * (claim.text != self.words.by_a_person) + self.replaced(claim)
+                found += [one_line(claim.text)] * (claim.text != self.words.by_a_person) + self.replaced(
+                    claim
+                )
             elif not claim.person:
                 found += wording.reasons(claim, self.words) + [self.left_open(claim)] * bool(claim.missing)
         return found

@@ -73,7 +73,9 @@ def _grid(book: Any, view: View) -> None:
                 down, across, cell, column.type == "date", **_style(cell), align="right" if right else "left"
             )
             if cell.is_read and (doubt := sheet_text.cell_note(view, cell)):
-                comment = "\n".join([doubt, *(claim.text for claim in cell.claims if claim.text not in doubt)])
+                comment = "\n".join(
+                    [doubt, *(claim.text for claim in cell.claims if claim.text not in doubt)]
+                )
                 grid.sheet.write_comment(
                     down, across, fitted(comment, 1000), {"x_scale": 2.5, "y_scale": 1.5}
                 )

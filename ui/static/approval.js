@@ -24,8 +24,9 @@ export function approvalCard(thread, decide) {
     [key, feedbackKey].forEach(drafts.drop);
   });
   const onchange = () => {
-    run.textContent = editor?.isEdited() ? runEdited : "Approve and run";
-    trial.hidden = !(approval.rows > TRIAL_ROWS) || editor?.isEdited();
+    const isEdited = Boolean(editor?.isEdited());
+    run.textContent = isEdited ? runEdited : "Approve and run";
+    trial.hidden = isEdited || !(approval.rows > TRIAL_ROWS);
   };
   const editor = {
     question: () => planEditor(key, approval.todos, onchange),
@@ -36,14 +37,16 @@ export function approvalCard(thread, decide) {
   const trial = button("", kind === "table" ? "Try three rows" : "Try three questions", () => send(() => ({ type: "try" })));
   const feedback = kept(feedbackKey, h("input", { required: true, dir: "auto" }));
   const onsubmit = (event) => (event.preventDefault(), send(() => ({ type: "feedback", feedback: feedback.value })));
-  const card = h("section.card.approval", { "aria-label": "Approval" },
-    h("h2", title), h("p.quiet", approval.waiting > 1 ? `${lead} ${approval.waiting} actions are waiting.` : lead),
-    editor,
-    [approval.warning, ...approval.notes].filter(Boolean).map((note) => h("p.note", note)),
-    facts(approval),
-    problem,
-    h("div.row.decide", run, trial, button(".plain", "Reject", () => send(() => ({ type: "reject" })))),
-    !thread.quoting && h("form.row.feedback", { onsubmit }, field(askFeedback, feedback), h("button", "Send")));
+  const asking = !thread.quoting && h("form.row.feedback", { onsubmit }, field(askFeedback, feedback), h("button", "Send"));
+  const notes = [approval.warning, ...approval.notes].filter(Boolean).map((note) => h("p.note", note));
+  const decision = h("div.row.decide", run, trial, button(".plain", "Reject", () => send(() => ({ type: "reject" }))));
+  const changes = kind === "table" ? "Change the columns" : "Say how to answer";
+  // After a trial, its rows must be in view below.
+  const card = h("section.card.approval", { "aria-label": "Approval" }, thread.has_view
+    ? [h("h2", "The rows so far are below. Run the rest?"), facts(approval),
+      (editor || asking) && h("details", { open: editor?.isEdited() }, h("summary", changes), editor, asking), problem, decision]
+    : [h("h2", title), h("p.quiet", approval.waiting > 1 ? `${lead} ${approval.waiting} actions are waiting.` : lead),
+      editor, notes, facts(approval), problem, decision, asking]);
   onchange();
   return card;
 }

@@ -5,7 +5,7 @@ import { $, attempt, button, fill, h, icon, problemLine, sendOnEnter } from "./d
 import { filePicker, questionnairePicker } from "./files.js";
 import { folderCard } from "./folder.js";
 import { drafts, kept, post } from "./server.js";
-import { explainModel } from "./sidebar.js";
+import { explainModel, makeRoom } from "./sidebar.js";
 
 // Each `build` gives the form's own fields, and the request that they make.
 const KINDS = {
@@ -63,6 +63,7 @@ export function showCompose(setup, wanted, follows, signal) {
   const name = Object.hasOwn(KINDS, wanted) ? wanted : "ask";
   const kind = follows ? MORE_COLUMNS : KINDS[name];
   document.title = "Chapterverse";
+  makeRoom(false);
   if (!setup.roots.length) return fill($("#screen"), withoutFolders());
   const key = follows ? `columns ${follows}` : name;
   const folder = !follows && folderCard(setup.roots, signal);

@@ -16,12 +16,12 @@ export function progressCard(stop) {
     drawn.set(part, JSON.stringify(data));
   };
 
-  function update({ run, can_stop }) {
+  function update(run) {
     const { done, total } = run.progress;
     const said = run.cell ? `Asking again: ${run.cell}` : run.progress.stage;
     draw(stage, run.stopping ? "Stopping, once the calls under way are back" : said, String);
     used.textContent = [total && !run.cell && `${figure(done)} of ${figure(total)}`, run.tokens && `${figure(run.tokens)} tokens`].filter(Boolean).join(" · ");
-    Object.assign(halt, { hidden: !can_stop, disabled: run.stopping });
+    Object.assign(halt, { hidden: !run.can_stop, disabled: run.stopping });
     draw(bar, run.cell ? { stage: said } : run.progress, progressBar);
     draw(notices, run.notices, (all) => all.map((notice) => h("p.note", notice)));
     draw(details, run.todos, (todos) => todos.length > 0 && h("ul.todos", todos.map(step)));

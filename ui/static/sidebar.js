@@ -13,16 +13,25 @@ export const STATUS = {
 };
 const LISTED = 200;
 const narrow = matchMedia("(max-width: 60rem)");
+const roomy = matchMedia("(min-width: 100rem)");
 let entries = [];
+let preferred; // once someone has opened or closed the list themselves
+
+function open(wanted) {
+  document.body.classList.toggle("with-side", wanted);
+  $("#menu").ariaExpanded = wanted;
+}
+
+/** A grid and its evidence need a laptop's whole width, so the list steps aside. */
+export function makeRoom(forGrid) {
+  if (!narrow.matches) open(preferred ?? (!forGrid || roomy.matches));
+}
 
 export function startSidebar(setup) {
-  const open = (wanted) => {
-    document.body.classList.toggle("with-side", wanted);
-    $("#menu").ariaExpanded = wanted;
-  };
-  fill($("#menu"), icon("menu")).onclick = () => {
+  fill($("#menu"), icon("menu"), "Threads").onclick = () => {
     open($("#menu").ariaExpanded !== "true");
     if (narrow.matches) $("#new").focus();
+    else preferred = $("#menu").ariaExpanded === "true";
   };
   narrow.onchange = $("#shade").onclick = () => open(!narrow.matches);
   $("#side").onclick = ({ target }) => {
@@ -64,7 +73,7 @@ export async function refreshThreads() {
 
 function draw() {
   const words = $("#find").value.toLowerCase().split(/\s+/);
-  const found = entries.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)));
+  const found = entries.filter(({ question }) => words.every((word) => question.toLowerCase().includes(word)));
   const focused = $("#threads a:focus")?.hash;
   const none = entries.length ? "No thread has those words." : "Your questions and tables will be listed here.";
   $("#find").hidden = !entries.length;
@@ -76,7 +85,7 @@ function draw() {
   [...$("#threads").querySelectorAll("a")].find((link) => link.hash === focused)?.focus();
 }
 
-function item({ id, title, status, updated }) {
+function item({ thread: id, question: title, status, updated }) {
   const when = new Date(updated * 1000);
   const form = when.toDateString() === new Date().toDateString() ? { timeStyle: "short" } : { dateStyle: "medium" };
   const current = location.hash.split("/")[2] === id && "page";

@@ -1,10 +1,10 @@
 // One thread, whatever its status. The server holds all of its state, so a reload draws the same screen.
 
 import { approvalCard } from "./approval.js";
-import { $, attempt, button, dialog, figure, fill, h, icon, iconButton, problemLine, sendOnEnter } from "./dom.js";
+import { $, attempt, button, counted, dialog, figure, fill, h, icon, iconButton, problemLine, sendOnEnter } from "./dom.js";
 import { progressCard } from "./progress.js";
 import { drafts, get, kept, post, request, Unreachable } from "./server.js";
-import { refreshThreads, STATUS } from "./sidebar.js";
+import { makeRoom, refreshThreads, STATUS } from "./sidebar.js";
 import { downloadMenu, viewerFrame } from "./viewer.js";
 
 const POLL = { here: 400, elsewhere: 2000 };
@@ -27,6 +27,12 @@ export function showThread(id, place = "", signal) {
     (error) => (problem.textContent = error.message),
   ));
 
+  async function ask(body, key) {
+    await post("threads", { follows: id, ...body });
+    if (key) drafts.set(`from ${id}`, { key }); // The draft stays until the question is stored.
+    await refresh();
+  }
+
   async function refresh() {
     clearTimeout(timer);
     const own = (latest = get(`threads/${encodeURIComponent(id)}`));
@@ -40,13 +46,14 @@ export function showThread(id, place = "", signal) {
     const state = JSON.stringify({ ...thread, run: Boolean(thread.run) });
     if (state !== shown) draw(thread), refreshThreads();
     shown = state;
-    if (thread.run) progress.update(thread);
+    if (thread.run) progress.update(thread.run);
   }
 
   function draw(thread) {
     const { status, title, folder, run } = thread;
     const hasView = thread.has_view || Boolean(run?.cell && frame);
     document.title = `${title ?? "Thread"} · Chapterverse`;
+    if (!run) makeRoom(hasView && ["table", "questionnaire"].includes(thread.kind));
     fill($("#about"),
       folder && h("span.place", { title: folder.path }, icon("folder"), h("span", folder.name)),
       STATUS[status] && h(`span.state.${status}`, STATUS[status]));
@@ -57,22 +64,25 @@ export function showThread(id, place = "", signal) {
     const card = progress || (thread.approval && !thread.outside
       ? approvalCard(thread, (decision) => resume({ decision, pending: thread.approval.id }))
       : wayOn(thread, () => act(() => resume({}))));
-    const isSheet = !hasView || Boolean(thread.approval);
-    screen.classList.toggle("scrolls", isSheet);
-    fill(above, isSheet
-      ? h("div.sheet", { "data-wide": Boolean(run?.rows) }, h("h1", { dir: "auto" }, title ?? "This thread cannot be opened"), card,
-        run && h("p.quiet", "You can close this page. The work goes on while Chapterverse is running."))
-      : [h("h1.unseen", title), card]);
+    screen.classList.toggle("scrolls", !hasView || Boolean(thread.approval));
+    const heading = h(hasView ? "h1.unseen" : "h1", { dir: "auto" }, title ?? "This thread cannot be opened");
+    const goesOn = run && h("p.quiet", "You can close this page. The work goes on while Chapterverse is running.");
+    fill(above, hasView ? [heading, card] : h("div.sheet", { "data-wide": Boolean(run?.rows) }, heading, card, goesOn));
     if (!hasView) [frame, place] = [null, ""], fill(view);
     else if (!frame) fill(view, (frame = viewerFrame(id, place, { mark, signal, moved: (hash) => ((place = hash), remember()) })));
     else if (thread.version && thread.version !== version) frame.reload();
     version = thread.version;
     const takesMore = ["done", "rejected"].includes(status) && !thread.outside && ["question", "table"].includes(thread.kind);
-    fill(below, takesMore && followUp(thread, (body) => send("threads", { follows: id, ...body }), act));
+    const searchUncited = () => act(() => send("checks", { folder: folder.path, upload: id, uncited: true }));
+    fill(below,
+      takesMore && followUp(thread, (body, key) => act(() => ask(body, key))),
+      thread.unsearched > 0 && !thread.outside && h("div.row.follow",
+        h("p.quiet.grow", `${counted(thread.unsearched, "sentence")} without a citation went unchecked.`),
+        button("", "Search the documents", searchUncited)));
   }
 
   addEventListener("threads", ({ detail }) => {
-    const entry = JSON.stringify(detail.find((one) => one.id === id) ?? null);
+    const entry = JSON.stringify(detail.find((one) => one.thread === id) ?? null);
     if (seen && entry !== seen && !progress) refresh();
     seen = entry;
   }, { signal });
@@ -80,7 +90,7 @@ export function showThread(id, place = "", signal) {
 }
 
 /** What happened to a thread that has no finished result, and the button that goes on from there. */
-function wayOn({ id, status, kind, stopped, problem, error, budget = {}, outside }, resume) {
+function wayOn({ id, status, kind, stopped, problem, error, budget = {}, outside, model_failed }, resume) {
   const limits = [budget.max_tokens && `${figure(budget.max_tokens)} tokens`, budget.max_calls && `${figure(budget.max_calls)} model calls`].filter(Boolean);
   const again = button(".primary", limits.length ? "Raise the budget and go on" : status === "failed" || kind === "check" ? "Try again" : "Go on", resume);
   const back = h("a.button", { href: drafts.get(`from ${id}`)?.hash || "#/new/ask" }, "Back");
@@ -95,19 +105,20 @@ function wayOn({ id, status, kind, stopped, problem, error, budget = {}, outside
     failed: [stopped ?? "It failed.", keeps, again],
   }[status] || [];
   return (said || problem) && h("section.card.row.stopped", { "aria-label": "Status" },
-    h("p.grow", said && h("b", said), " ", [problem, more].filter(Boolean).join(" ")), way);
+    h("p.grow", said && h("b", said), " ", [problem, more].filter(Boolean).join(" ")),
+    model_failed && !outside && button("", "Model settings", () => $("#model").click()), way);
 }
 
-function followUp({ id, kind, had_table }, ask, act) {
+function followUp({ id, kind, had_table }, ask) {
   const key = `follow ${id}`;
   const box = kept(key, h("textarea", { "aria-label": "Ask a follow-up", placeholder: "Ask a follow-up", rows: 1, required: true, dir: "auto", onkeydown: sendOnEnter }));
   const onsubmit = (event) => {
     event.preventDefault();
-    act(async () => (await ask({ question: box.value }), drafts.drop(key)));
+    ask({ question: box.value }, key);
   };
   return h("form.row.follow", { onsubmit }, box, h("button.primary", "Ask"),
     kind === "table" && h("a.button", { href: `#/new/table/${id}` }, "Add columns"),
-    had_table && button("", "Back to the table", () => act(() => ask({ columns: [] }))));
+    had_table && button("", "Back to the table", () => ask({ columns: [] })));
 }
 
 function confirmDeletion(id) {
