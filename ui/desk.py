@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..answer.grid import ENDED
 from ..answer.result import Result
 from ..errors import InputError
 from ..settings import Settings
@@ -34,6 +35,7 @@ class Desk:
         self.uploads = Uploads(settings.threads_folder())
         self._runs = Runs()
         self._threads = Threads(settings, flags, notify=self._runs.notify)
+        self._last: tuple[Entry, Result] | None = None
 
     def entries(self) -> list[dict[str, Any]]:
         """Threads and checks, newest first."""
@@ -53,13 +55,14 @@ class Desk:
             return shown | ({"status": "refused"} if has_ended else {"status": "running", "run": run.shown()})
         if check:
             return shown | check_screen(check, self.folders.allows(check.folder)) | {"stored": True}
-        result = self._threads.result(name)
-        brief, visible = None if result.table else self._threads.brief(result.thread), self._visible(result)
+        result = self._stored(name)
+        brief = None if result.table and result.claims else self._threads.brief(result.thread)
+        visible = self._visible(result)
         where = {"id": result.thread, "outside": visible.docs != result.docs}
         return shown | screen_of(visible.but(docs=result.docs), brief) | where
 
     def result(self, thread: str) -> Result:
-        return self._visible(self._threads.result(thread))
+        return self._visible(self._stored(thread))
 
     def check(self, name: str) -> Checked | None:
         return next((one for one in stored_checks(self.uploads) if one.id == name), None)
@@ -133,7 +136,7 @@ class Desk:
             return
         store, source = Store(self.settings.threads_folder()), None
         with suppress(InputError):  # A damaged thread can be deleted too.
-            source = (table := self._threads.result(name).table) and table.source
+            source = (table := self._stored(name).table) and table.source
         store.delete(store.find(name))
         if source and self.uploads.holds(source.file):
             self.uploads.remove(Path(source.file))
@@ -149,8 +152,17 @@ class Desk:
     def _going_on(self, result: Result) -> Run:
         return Run(result.question, result.docs, result.thread, self._threads.stop, Progress(result))
 
-    def _usable(self, thread: str) -> Result:
+    def _stored(self, thread: str) -> Result:
+        """A large table takes seconds to read, and its screen, its viewer and each picture all need it."""
+        entry, last = next((one for one in self._threads.entries() if one.thread == thread), None), self._last
+        if entry and last and last[0] == entry:
+            return last[1]
         result = self._threads.result(thread)
+        self._last = (entry, result) if entry and result.status in ENDED else None
+        return result
+
+    def _usable(self, thread: str) -> Result:
+        result = self._stored(thread)
         if result.docs and not self.folders.allows(result.docs):
             raise InputError(READ_ONLY)
         return result

@@ -13,6 +13,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route, Router
 
+from ..answer.grid import ENDED
 from ..corpus.folder import Folder
 from ..errors import InputError, ThreadError
 from ..forms.columns import read_columns
@@ -139,7 +140,12 @@ def _view(desk: Desk, name: str) -> Response:
 
     if desk.check(name):
         return HTMLResponse(_of_check(desk, name, ".html"), headers=FRAMED)
-    return HTMLResponse(render_html(reworded(desk.result(name)), True, picture_url), headers=FRAMED)
+    result = reworded(desk.result(name))
+    if result.docs and result.status in ENDED:
+        return HTMLResponse(render_html(result, True, picture_url), headers=FRAMED)
+    return HTMLResponse(
+        render_html(result), headers=FRAMED
+    )  # Its cells cannot be marked, so it has no buttons.
 
 
 def _picture(desk: Desk, name: str, digest: str) -> Response:

@@ -24,8 +24,9 @@ def reworded(result: Result) -> Result:
 
 
 def screen_of(result: Result, brief: Brief | None) -> dict[str, Any]:
-    """A table needs no `brief`."""
+    """A table with cells needs no `brief`, which would take long to read."""
     table, result, options = result.table, reworded(result), brief.options if brief else Options()
+    is_rejected_follow_up = result.status == "rejected" and bool(result.earlier) and not table
     return {
         "status": result.status,
         "title": result.question,
@@ -33,7 +34,7 @@ def screen_of(result: Result, brief: Brief | None) -> dict[str, Any]:
         "folder": result.docs and named(Path(result.docs)),
         "quoting": result.model is None,
         "version": result.digest(),
-        "has_view": bool(result.claims) or result.status == "done",
+        "has_view": bool(result.claims) or result.status == "done" or is_rejected_follow_up,
         "fills": table and table.source and Path(table.source.file).suffix.lower(),
         "stopped": result.stopped,
         "model_failed": result.stopped_by == "model",

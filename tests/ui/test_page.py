@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -55,13 +56,13 @@ def test_a_question_with_an_edited_plan_and_a_follow_up(endpoint, docs, serve, v
     assert worked_on == [["Find how many unused days carry into the next year"]]
     assert "leave.md:12" in user.download(".md").read_text(encoding="utf-8")
 
-    endpoint.script = Player()
-    user.fill("Ask a follow-up", "When must receipts be submitted?")
+    endpoint.script = Player(todo("t1", "Find the parental leave"), execute="It is 20 weeks {@20 weeks}.")
+    user.fill("Ask a follow-up", "How many weeks of parental leave are paid?")
     user.click("Ask", "Approve and run")
-    user.reads("30 days")
+    user.reads("20 weeks")
     expect(user.page.get_by_label("Ask a follow-up")).to_have_value("")
     [entry] = cli("threads", "--json").json["threads"]
-    assert (entry["status"], entry["question"]) == ("done", "When must receipts be submitted?")
+    assert (entry["status"], entry["question"]) == ("done", "How many weeks of parental leave are paid?")
     user.click("Delete this thread", "Delete")
     user.sees("Ask your documents")
     assert cli("threads", "--json").json["threads"] == []
@@ -101,14 +102,17 @@ def test_a_table_with_a_corrected_cell_and_its_export(play, contracts, serve, vi
     user.viewer.get_by_role("gridcell", name="850").wait_for()
     user.viewer.get_by_role("gridcell", name="1,200").click()
     user.control("Accept", user.viewer).click()
-    user.control("Undo", user.viewer).wait_for()
-    user.page.reload()  # The chosen cell is in the address.
-    user.control("Undo", user.viewer).wait_for()
+    expect(user.control("Accept", user.viewer)).to_be_disabled()
+    user.viewer.get_by_role("gridcell", name="5,000").click()
+    expect(user.page).to_have_url(re.compile("cedar"))
+    user.page.reload()
+    user.reads("The yearly fee is USD 5,000.")
 
     user.click("Add columns")
+    user.fill("Name", "Renews")
     user.fill("Question", "Does it renew?")
     user.click("Prepare the table", "Approve and run")
-    user.reads("Does it renew")
+    user.viewer.get_by_role("columnheader", name="Renews").wait_for()
     sheet = openpyxl.load_workbook(user.download(".xlsx")).worksheets[0]
     assert [row[1] for row in sheet.iter_rows(min_row=2, values_only=True)] == [1200, 850, 5000]
     fees = [

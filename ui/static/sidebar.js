@@ -15,6 +15,7 @@ const LISTED = 200;
 const narrow = matchMedia("(max-width: 60rem)");
 const roomy = matchMedia("(min-width: 100rem)");
 let entries = [];
+let showsGrid = false;
 let preferred; // once someone has opened or closed the list themselves
 
 function open(wanted) {
@@ -22,9 +23,12 @@ function open(wanted) {
   $("#menu").ariaExpanded = wanted;
 }
 
+const settle = () => open(!narrow.matches && (preferred ?? (!showsGrid || roomy.matches)));
+
 /** A grid and its evidence need a laptop's whole width, so the list steps aside. */
 export function makeRoom(forGrid) {
-  if (!narrow.matches) open(preferred ?? (!forGrid || roomy.matches));
+  showsGrid = forGrid;
+  if (!narrow.matches) settle();
 }
 
 export function startSidebar(setup) {
@@ -33,14 +37,14 @@ export function startSidebar(setup) {
     if (narrow.matches) $("#new").focus();
     else preferred = $("#menu").ariaExpanded === "true";
   };
-  narrow.onchange = $("#shade").onclick = () => open(!narrow.matches);
+  narrow.onchange = $("#shade").onclick = settle;
   $("#side").onclick = ({ target }) => {
     if (narrow.matches && target.closest("a")) open(false);
   };
   $("#side").onkeydown = ({ key }) => {
     if (narrow.matches && key === "Escape") open(false), $("#menu").focus();
   };
-  open(!narrow.matches);
+  settle();
 
   const { model } = setup;
   fill($("#model"), h("b", model ? `Model: ${model.name}` : "No model"), h("span.quiet", model?.host ?? "Quoting passages only"));

@@ -22,10 +22,16 @@ export function showThread(id, place = "", signal) {
   const send = async (path, body) => (await post(path, body), refresh());
   const remember = () => history.replaceState(null, "", `#/thread/${id}${place && `/${encodeURIComponent(place)}`}`);
   const resume = (body) => send(`threads/${id}/resume`, body);
-  const mark = (body) => (marks = marks.then(() => send(`threads/${id}/mark`, body)).then(
-    () => (problem.textContent = ""),
-    (error) => (problem.textContent = error.message),
-  ));
+
+  function mark(body) {
+    const saving = h("span.quiet", "Saving…");
+    marks = marks.then(async () => {
+      problem.textContent = "";
+      $("#about").append(saving);
+      await send(`threads/${id}/mark`, body).catch((error) => (problem.textContent = error.message));
+      saving.remove();
+    });
+  }
 
   async function ask(body, key) {
     await post("threads", { follows: id, ...body });
@@ -117,7 +123,7 @@ function followUp({ id, kind, had_table }, ask) {
     ask({ question: box.value }, key);
   };
   return h("form.row.follow", { onsubmit }, box, h("button.primary", "Ask"),
-    kind === "table" && h("a.button", { href: `#/new/table/${id}` }, "Add columns"),
+    kind === "table" && !had_table && h("a.button", { href: `#/new/table/${id}` }, "Add columns"),
     had_table && button("", "Back to the table", () => ask({ columns: [] })));
 }
 
