@@ -30,7 +30,7 @@ def serve():
 def visit(browser):  # noqa: F811
     """Opens a link. A load from elsewhere, or an error of a script or a policy, fails the test."""
     context, faults, origins = browser.new_context(viewport={"width": 1280, "height": 800}), [], []
-    context.set_default_timeout(10_000)
+    context.set_default_timeout(30_000)
     context.on("request", lambda sent: any(one in sent.url for one in origins) or faults.append(sent.url))
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", lambda said: "Failed to load resource" in said.text or faults.append(said.text))

@@ -40,7 +40,7 @@ def test_a_question_with_an_edited_plan_and_a_follow_up(endpoint, docs, serve, v
     user.sees("7 files read, 1 skipped")
     user.finds_no_barrier()
     user.click("See files")
-    user.sees("Skipped because it is a binary file.")
+    user.sees("It is a binary file.")
     user.finds_no_barrier()
     user.click("Close")
     user.ask("What about <img src=x> leave?")
@@ -222,3 +222,15 @@ def test_a_spent_budget_and_a_failing_model_each_have_a_way_on(endpoint, docs, s
     endpoint.script = Player()
     user.click("Try again")
     user.reads("You may carry up to 5 unused days")
+
+
+def test_with_no_folder_it_says_so_and_earlier_threads_can_be_found_and_read(docs, serve, visit):
+    for question in (CARRY, "How long is parental leave?"):
+        ask(question, docs, options=Options(approve=False))
+    user = visit(serve().link)
+    user.sees("No folder has been allowed yet")
+    user.page.get_by_label("Find a thread").press_sequentially("UNUSED")
+    user.page.locator("#threads a").click()  # This fails if there are two.
+    user.sees("This thread can only be read.")
+    user.reads("You may carry up to 5 unused days")
+    expect(user.page.get_by_label("Ask a follow-up")).to_have_count(0)

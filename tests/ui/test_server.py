@@ -9,12 +9,13 @@ import httpx
 import openpyxl
 import pytest
 from pdfs import lines, pdf
-from player import role
+from player import Player, role
 
 from chapterverse import Options, ask, fill
 from chapterverse.threads.saving import SUFFIXES
 from chapterverse.ui import uploads
 from chapterverse.ui.folders import OUTSIDE
+from chapterverse.ui.runs import BUSY
 
 CARRY = "Can unused days carry into next year?"
 YES = Options(approve=False)
@@ -97,6 +98,35 @@ def test_every_format_downloads_and_a_cell_is_asked_again(play, contracts, serve
     client.send_json(f"threads/{table}/mark", action="again", note="See the annex.", **cell)
     assert client.settled(table)["status"] == "done"
     assert ["See the annex." in one.text for one in endpoint.requests if role(one) == "cells"] == [True]
+
+
+def test_a_table_comes_back_with_its_correction_after_a_follow_up(play, contracts, serve, endpoint):
+    client = serve(contracts)
+    thread = client.approved(folder=str(contracts), columns=[FEE])["id"]
+    client.send_json(
+        f"threads/{thread}/mark", action="correct", row="birch.md", column="Fee", value="EUR 850"
+    )
+    answered = client.approved(follows=thread, question="When are deliveries?")
+    assert (answered["kind"], answered["had_table"]) == ("question", True)
+    client.settled(client.send_json("threads", follows=thread, question="And the notice?"))
+    rejected = client.settled(client.send_json(f"threads/{thread}/resume", decision=False))
+    assert rejected["has_view"] and "Mondays" in client.get(f"threads/{thread}/view").text
+    play()
+    assert client.approved(follows=thread, columns=[])["kind"] == "table"
+    assert "850" in client.get(f"threads/{thread}/file/csv").text and endpoint.requests == []
+
+
+def test_a_question_that_is_stopped_while_it_runs_goes_on(endpoint, docs, serve, gate):
+    endpoint.script = Player(execute=lambda request: gate.wait() and None)
+    client = serve(docs)
+    thread = client.settled(client.send_json("threads", folder=str(docs), question=CARRY))["id"]
+    client.send_json(f"threads/{thread}/resume", decision=True)
+    assert client.delete(f"threads/{thread}").json() == {"problem": BUSY}
+    client.send_json(f"threads/{thread}/stop")
+    gate.set()
+    assert client.settled(thread)["stopped"] == "You stopped it."
+    assert client.settled(client.send_json(f"threads/{thread}/resume"))["status"] == "done"
+    assert [role(one) for one in endpoint.requests] == ["plan", "execute", "review"]
 
 
 def test_a_bad_or_stale_decision_leaves_the_thread_waiting(endpoint, docs, serve):

@@ -55,8 +55,8 @@ function listFiles(folder, { read, skipped, notices, meaning }, prepare) {
     notices.map((notice) => h("p.note", notice)),
     h("div.scroll", { tabindex: 0, role: "group", "aria-label": "Files" },
       skipped.count > 0 && [
-        h("h3", `Skipped (${figure(skipped.count)})`),
-        h("ul.files", skipped.files.map(({ path, reason }) => h("li", path, h("div.quiet", `Skipped because ${reason}.`))), more(skipped.count, skipped.files)),
+        h("h3", `Skipped, in whole or in part (${figure(skipped.count)})`),
+        h("ul.files", skipped.files.map(({ path, reason }) => h("li", path, h("div.quiet", `${reason[0].toUpperCase()}${reason.slice(1)}.`))), more(skipped.count, skipped.files)),
       ],
       h("h3", `Read (${figure(read.count)})`),
       h("ul.files", read.paths.map((path) => h("li", path)), more(read.count, read.paths)),
