@@ -13,7 +13,9 @@ export async function request(path, options) {
   if (response.status === 403) throw new Unreachable(RESTARTED);
   if (response.ok) return response;
   const { problem } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(problem ?? "Chapterverse could not do that. Try it again."), { status: response.status });
+  throw Object.assign(new Error(problem ?? "Chapterverse could not do that. Try it again."), {
+    status: response.status,
+  });
 }
 
 export const get = async (path) => (await request(path)).json();
@@ -23,8 +25,12 @@ export const post = async (path, body = {}) =>
 
 export async function upload(file, limit) {
   if (file.size > limit) throw new Error(`${file.name} is over the limit of ${limit / 1e6} MB.`);
-  const body = await file.arrayBuffer().catch(() => Promise.reject(new Error(`${file.name} cannot be read. Choose a file.`)));
-  return (await request(`uploads?${new URLSearchParams({ name: file.name })}`, { method: "POST", body })).json();
+  const body = await file
+    .arrayBuffer()
+    .catch(() => Promise.reject(new Error(`${file.name} cannot be read. Choose a file.`)));
+  return (
+    await request(`uploads?${new URLSearchParams({ name: file.name })}`, { method: "POST", body })
+  ).json();
 }
 
 export const drafts = {

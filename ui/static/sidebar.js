@@ -42,12 +42,16 @@ export function startSidebar(setup) {
     if (narrow.matches && target.closest("a")) open(false);
   };
   $("#side").onkeydown = ({ key }) => {
-    if (narrow.matches && key === "Escape") open(false), $("#menu").focus();
+    if (narrow.matches && key === "Escape") (open(false), $("#menu").focus());
   };
   settle();
 
   const { model } = setup;
-  fill($("#model"), h("b", model ? `Model: ${model.name}` : "No model"), h("span.quiet", model?.host ?? "Quoting passages only"));
+  fill(
+    $("#model"),
+    h("b", model ? `Model: ${model.name}` : "No model"),
+    h("span.quiet", model?.host ?? "Quoting passages only"),
+  );
   Object.assign($("#model"), { hidden: false, onclick: () => explainModel(setup) });
   $("#find").oninput = draw;
   addEventListener("hashchange", draw);
@@ -77,9 +81,13 @@ export async function refreshThreads() {
 
 function draw() {
   const words = $("#find").value.toLowerCase().split(/\s+/);
-  const found = entries.filter(({ question }) => words.every((word) => question.toLowerCase().includes(word)));
+  const found = entries.filter(({ question }) =>
+    words.every((word) => question.toLowerCase().includes(word)),
+  );
   const focused = $("#threads a:focus")?.hash;
-  const none = entries.length ? "No thread has those words." : "Your questions and tables will be listed here.";
+  const none = entries.length
+    ? "No thread has those words."
+    : "Your questions and tables will be listed here.";
   $("#find").hidden = !entries.length;
   fill(
     $("#threads"),
@@ -91,21 +99,37 @@ function draw() {
 
 function item({ thread: id, question: title, status, updated }) {
   const when = new Date(updated * 1000);
-  const form = when.toDateString() === new Date().toDateString() ? { timeStyle: "short" } : { dateStyle: "medium" };
+  const form =
+    when.toDateString() === new Date().toDateString() ? { timeStyle: "short" } : { dateStyle: "medium" };
   const current = location.hash.split("/")[2] === id && "page";
-  return h("li", h("a", { href: `#/thread/${encodeURIComponent(id)}`, "aria-current": current },
-    h("span.title", { dir: "auto" }, title),
-    h("span.quiet", when.toLocaleString(undefined, form), STATUS[status] && h(`span.state.${status}`, STATUS[status])),
-  ));
+  return h(
+    "li",
+    h(
+      "a",
+      { href: `#/thread/${encodeURIComponent(id)}`, "aria-current": current },
+      h("span.title", { dir: "auto" }, title),
+      h(
+        "span.quiet",
+        when.toLocaleString(undefined, form),
+        STATUS[status] && h(`span.state.${status}`, STATUS[status]),
+      ),
+    ),
+  );
 }
 
 export function explainModel({ model, dotenv }) {
   dialog(
     model ? "The model" : "Set a model",
-    h("p", model
-      ? `Your questions, and passages of the documents, go to ${model.name} at ${model.host}.`
-      : "With no model, Chapterverse quotes the closest passages word for word. A model writes answers and checks them."),
-    h("p", `To ${model ? "change it" : "set one"}, write its settings in this file, and start Chapterverse again:`),
+    h(
+      "p",
+      model
+        ? `Your questions, and passages of the documents, go to ${model.name} at ${model.host}.`
+        : "With no model, Chapterverse quotes the closest passages word for word. A model writes answers and checks them.",
+    ),
+    h(
+      "p",
+      `To ${model ? "change it" : "set one"}, write its settings in this file, and start Chapterverse again:`,
+    ),
     h("pre", dotenv),
     h("p", "For OpenAI, one line is enough:"),
     h("pre", "OPENAI_API_KEY=your key"),
