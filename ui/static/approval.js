@@ -38,7 +38,7 @@ export function approvalCard(thread, decide) {
   const kind = approval.kind === "action" ? "action" : thread.kind;
   const [title, lead, runEdited, askFeedback] = WORDS[kind];
   const [key, feedbackKey] = [`edit ${approval.id}`, `feedback ${approval.id}`];
-  const problem = problemLine();
+  const problem = fill(problemLine(), thread.problem);
   const send = (decision) =>
     attempt(card, problem, async () => {
       await decide(decision());

@@ -14,12 +14,13 @@ export function showThread(id, place = "", signal) {
   const [problem, above, view, below] = [problemLine(), h("div.above"), h("div.view"), h("div")];
   const screen = h("div.thread", problem, above, view, below);
   fill($("#screen"), screen);
-  let [shown, seen, version, frame, progress, timer, latest] = [];
+  let frame, progress, timer, latest;
+  let shown, version, seen; // what was last drawn: the thread, its result in the frame, and its entry in the list
   let marks = Promise.resolve(); // They are sent in turn, so that none is lost.
   if (!place.startsWith("#")) place = "";
 
   const act = (work) => attempt(screen, problem, work);
-  const send = async (path, body) => (await post(path, body), refresh());
+  const send = (path, body) => post(path, body).then(refresh);
   const remember = () =>
     history.replaceState(null, "", `#/thread/${id}${place && `/${encodeURIComponent(place)}`}`);
   const resume = (body) => send(`threads/${id}/resume`, body);
@@ -49,40 +50,39 @@ export function showThread(id, place = "", signal) {
     if (thread.status === "running" || isAway)
       timer = setTimeout(refresh, thread.run ? POLL.here : POLL.elsewhere);
     if (isAway) return;
-    if (thread.stored && drafts.get(`from ${id}`))
-      [drafts.get(`from ${id}`).key, `from ${id}`].forEach(drafts.drop);
-    if (thread.id !== id) ((id = thread.id), remember());
+    const origin = thread.stored && drafts.get(`from ${id}`);
+    if (origin) [origin.key, `from ${id}`].forEach(drafts.drop);
+    if (thread.id !== id) {
+      id = thread.id;
+      remember();
+    }
     const state = JSON.stringify({ ...thread, run: Boolean(thread.run) });
-    if (state !== shown) (draw(thread), refreshThreads());
+    if (state !== shown) {
+      draw(thread);
+      refreshThreads();
+    }
     shown = state;
     if (thread.run) progress.update(thread.run);
   }
 
   function draw(thread) {
-    const { status, title, folder, run } = thread;
-    const hasView = thread.has_view || Boolean(run?.cell && frame);
-    document.title = `${title ?? "Thread"} · Chapterverse`;
-    if (!run) makeRoom(hasView && ["table", "questionnaire"].includes(thread.kind));
-    fill(
-      $("#about"),
-      folder && h("span.place", { title: folder.path }, icon("folder"), h("span", folder.name)),
-      STATUS[status] && h(`span.state.${status}`, STATUS[status]),
-    );
-    fill(
-      $("#actions"),
-      thread.has_view && downloadMenu(thread, act),
-      status !== "running" &&
-        status !== "refused" &&
-        thread.error?.status !== 404 &&
-        iconButton("bin", "Delete this thread", () => confirmDeletion(id)),
-    );
+    const hasView = thread.has_view || Boolean(thread.run?.cell && frame);
+    document.title = `${thread.title ?? "Thread"} · Chapterverse`;
+    if (!thread.run) makeRoom(hasView && ["table", "questionnaire"].includes(thread.kind));
+    screen.classList.toggle("scrolls", !hasView || Boolean(thread.approval));
+    drawTop(thread, act);
+    drawAbove(thread, hasView);
+    drawView(thread, hasView);
+    fill(below, !thread.outside && nextStep(thread));
+  }
+
+  function drawAbove(thread, hasView) {
+    const { title, run, approval } = thread;
+    const decide = (decision) => resume({ decision, pending: approval.id });
     progress = run && progressCard(() => act(() => send(`threads/${id}/stop`)));
     const card =
       progress ||
-      (thread.approval && !thread.outside
-        ? approvalCard(thread, (decision) => resume({ decision, pending: thread.approval.id }))
-        : wayOn(thread, () => act(() => resume({}))));
-    screen.classList.toggle("scrolls", !hasView || Boolean(thread.approval));
+      (approval && !thread.outside ? approvalCard(thread, decide) : wayOn(thread, () => act(resume)));
     const heading = h(hasView ? "h1.unseen" : "h1", { dir: "auto" }, title ?? "This thread cannot be opened");
     const goesOn =
       run && h("p.quiet", "You can close this page. The work goes on while Chapterverse is running.");
@@ -90,28 +90,33 @@ export function showThread(id, place = "", signal) {
       above,
       hasView ? [heading, card] : h("div.sheet", { "data-wide": Boolean(run?.rows) }, heading, card, goesOn),
     );
-    if (!hasView) (([frame, place] = [null, ""]), fill(view));
-    else if (!frame)
-      fill(
-        view,
-        (frame = viewerFrame(id, place, { mark, signal, moved: (hash) => ((place = hash), remember()) })),
-      );
-    else if (thread.version && thread.version !== version) frame.reload();
+  }
+
+  function drawView(thread, hasView) {
+    const moved = (hash) => {
+      place = hash;
+      remember();
+    };
+    if (!hasView) {
+      [frame, place] = [null, ""];
+      fill(view);
+    } else if (!frame) {
+      frame = viewerFrame(id, place, { mark, moved, signal });
+      fill(view, frame);
+    } else if (thread.version && thread.version !== version) frame.reload();
     version = thread.version;
+  }
+
+  function nextStep(thread) {
+    if (thread.unsearched) {
+      const search = () =>
+        act(() => send("checks", { folder: thread.folder.path, upload: id, uncited: true }));
+      const said = `${counted(thread.unsearched, "sentence")} without a citation went unchecked.`;
+      return h("div.row.follow", h("p.quiet.grow", said), button("", "Search the documents", search));
+    }
     const takesMore =
-      ["done", "rejected"].includes(status) && !thread.outside && ["question", "table"].includes(thread.kind);
-    const searchUncited = () => act(() => send("checks", { folder: folder.path, upload: id, uncited: true }));
-    fill(
-      below,
-      takesMore && followUp(thread, (body, key) => act(() => ask(body, key))),
-      thread.unsearched > 0 &&
-        !thread.outside &&
-        h(
-          "div.row.follow",
-          h("p.quiet.grow", `${counted(thread.unsearched, "sentence")} without a citation went unchecked.`),
-          button("", "Search the documents", searchUncited),
-        ),
-    );
+      ["done", "rejected"].includes(thread.status) && ["question", "table"].includes(thread.kind);
+    return takesMore && followUp(thread, (body, key) => act(() => ask(body, key)));
   }
 
   addEventListener(
@@ -124,4 +129,16 @@ export function showThread(id, place = "", signal) {
     { signal },
   );
   refresh();
+}
+
+function drawTop(thread, act) {
+  const { id, status, folder, error } = thread;
+  const place = folder && h("span.place", { title: folder.path }, icon("folder"), h("span", folder.name));
+  const canDelete = !["running", "refused"].includes(status) && error?.status !== 404;
+  fill($("#about"), place, STATUS[status] && h(`span.state.${status}`, STATUS[status]));
+  fill(
+    $("#actions"),
+    thread.has_view && downloadMenu(thread, act),
+    canDelete && iconButton("bin", "Delete this thread", () => confirmDeletion(id)),
+  );
 }
