@@ -8,11 +8,11 @@ const keys = headers.length - data.columns.length; // the columns that name a ro
 const collator = new Intl.Collator(undefined, { numeric: true });
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const rows = [...(grid?.tBodies[0].rows ?? [])].map((element, at) => {
-  const { name, cells } = data.rows[at];
+  const { name, options, cells } = data.rows[at];
   const names = [...element.cells].slice(0, keys).map(({ textContent: text }) => {
     return { order: [text.replace("★ ", ""), 0], values: [text], marks: [] };
   });
-  return { element, name, cells: [...names, ...cells] };
+  return { element, name, options, cells: [...names, ...cells] };
 });
 const rowOf = new Map(rows.map((row) => [row.element, row]));
 // An address has names and no numbers, so it outlasts a new order or a new document.
