@@ -17,7 +17,7 @@ from .quotes import CODE_SPAN, words
 _TOKEN = regex.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[\p{Latin}_][\p{Latin}\d_]*(?:-[A-Za-z][A-Za-z\d_]*)*")
 _SURELY_CODE = re.compile(r"--[a-z][\w-]+|[A-Za-z0-9]+(?:_+[A-Za-z0-9]+)+")  # even without backticks
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_PLACEHOLDER = regex.compile(r"(?<=[\s=/])<[\w -]+>|\{\w+\}|\b\w++://[^\s`]+")
+_PLACEHOLDER = regex.compile(r"\b\w*_[<{][\w -]+[>}]\w*|(?<=[\s=/])<[\w -]+>|\{\w+\}|\b\w++://[^\s`]+")
 _QUALIFIES = re.compile(r"/|\.(?!(?:toml|txt|py|json|lock|ya?ml|cfg|ini)\b)[A-Za-z_]")
 _LITERALS = {"true", "false", "none", "null", "await", "async", "import", "from", "def", "self", "with", "as"}
 # An ordinary word that a document gives a capital, and for which a claim may put a name: Licensee, Company.

@@ -18,6 +18,7 @@ RIGHT = [
         "Mileage is paid at 44p a mile, for the first 150 miles.",
     ),
     ("Parking does not need a receipt.", "Every item other than parking needs a receipt."),
+    ("Set `APP_<NAME>_TOKEN`.", "For the index internal, set `APP_INTERNAL_TOKEN`."),
     ("Il attend cinq secondes.", "The timeout is 5s."),
     ("Die Frist beträgt 14 Tage.", "Die Frist beträgt vierzehn Tage."),
     ("El plazo es de 15 días.", "El plazo es de quince días."),
