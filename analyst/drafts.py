@@ -19,8 +19,8 @@ _WRAPPED = re.compile(r"(`{3,})(?:markdown|md)?\n((?:(?!\n\1\n).)*)\n\1", re.DOT
 # "({1})", "{{1}}", "`{1}`" and "{1}, {2}"
 _ENCLOSED_MARK = re.compile(r"\((\{[-~!?\d, ]+\})\)|\{(\{[-~!?\d, ]+\})\}|`(\{[-~!?\d, ]+\})`(?=[.:]?$)")
 _BETWEEN_MARKS = re.compile(r"(?<=\d\})[,;] ?(?=\{[~!]?\d)")
-# CommonMark does not close "**注意：**这样", which is how Chinese is written.
-_UNCLOSED_BOLD = re.compile(r"(\*\*[^*\n]+)([：。，？！])\*\*(?=\w)")
+# CommonMark neither closes "**注意：**这样" nor opens "这样**，注意**", which is how Chinese is written.
+_BOLD = re.compile(r"\*\*([：。，；、]*)([^*\n]+?)((?:[：。，？！](?=\*\*\w))?)\*\*")
 _CLOSING = re.compile(r"(?:[ \u00a0\u202f]?[.,;:!?]+(?![\w/])|[。，；：！？）)”»])+")
 _ENDS_SENTENCE = re.compile(r"[.:!?。：！？][)）\"”»]*\s*$")
 _BOX = re.compile(r"\[[ xX]\] ")
@@ -105,7 +105,7 @@ class _Reader:
         if spot.kind in ("bullet", "step") and (box := _BOX.match(source)):
             source, spot = source[box.end() :], spot.but(kind="task")
         source = _BETWEEN_MARKS.sub("", _ENCLOSED_MARK.sub(r"\1\2\3", source))
-        source = _UNCLOSED_BOLD.sub(r"\1**\2", without_citations(source, self.known, self.paths))
+        source = _BOLD.sub(r"\1**\2**\3", without_citations(source, self.known, self.paths))
         parts = self.parts(SyntaxTreeNode(_PARSER.parseInline(source)).children[0], Run(text=""))
         self.found += _sentences(list(parts), spot)
 
@@ -175,7 +175,8 @@ def _without_lone_marks(sentences: list[Sentence]) -> list[Sentence]:
         elif one.spot.cell:
             sources.add((one.spot.block, one.spot.cell[1]))
             for other in takewhile(lambda other, row=one.row: other.row == row, reversed(kept)):
-                other.mark = other.mark or one.mark
+                if not other.mark:
+                    other.mark, other.spot = one.mark, other.spot.but(by_row=True)
         elif kept:
             kept[-1].mark = kept[-1].mark.joined(one.mark) if kept[-1].mark else one.mark
     filled = {(one.spot.block, one.spot.cell[1]) for one in kept if one.spot.cell and one.spot.cell[0]}

@@ -106,10 +106,16 @@ class _OwnReader(Reader):
 
     def cells(self, block: Block, lead_in: Statement | None) -> Iterator[Statement]:
         cells = [self.prose(*span) for span in block.cells]
+        if has_sources := len(cells) > 1 and bool(cells[-1].mentions) and not cells[-1].asserts:
+            cited = [citation for each in cells.pop().mentions for citation in each.citations]
+            lead_in = Statement("", self.line_at(block.start), cited, support="stated")
         for index, cell in enumerate(cells):
             row = _plain(cells[0].wording()) if index else ""
             column = _plain(block.headers[index]) if index < len(block.headers) else ""
-            yield from (replace(each, row=row, column=column) for each in self.claims(cell, lead_in))
+            for each in self.claims(cell, lead_in):
+                # A cell that says "not found" has no mark of its own either.
+                is_sure = has_sources and not _NEGATION.search(each.text)
+                yield replace(each, row=row, column=column, borrows=each.borrows and not is_sure)
 
     def claims(self, prose: Prose, lead_in: Statement | None, is_item: bool = False) -> Iterator[Statement]:
         done = 0

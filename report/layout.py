@@ -11,7 +11,7 @@ from ..text.safe import plain
 from . import wording
 from .labels import labels
 from .placing import placed
-from .sentences import Phrasing, Sentence, needs_no_citation
+from .sentences import Phrasing, Sentence, Span, is_cited_by_row, needs_no_citation
 
 LISTS = ("bullet", "step", "task")
 Kind = Literal["paragraph", "quote", "heading", "code", "passage", "table", "bullet", "step", "task", "item"]
@@ -86,10 +86,12 @@ def _table(group: Placed, phrasing: Phrasing) -> Block:
     for spot, claim in group:
         cells.setdefault(spot.cell or (0, 0), []).append(claim)
     columns = range(max(column for _, column in cells) + 1)
-    rows = [
-        [phrasing.sentences(cells.get((row, column), [])) for column in columns]
-        for row in sorted({0, *(row for row, _ in cells)})
-    ]
+    numbers = sorted({0, *(row for row, _ in cells)})
+    rows = [[phrasing.sentences(cells.get((row, column), [])) for column in columns] for row in numbers]
+    if any(is_cited_by_row(claim) for _, claim in group):
+        rows[0].append([Sentence(None, [Span(phrasing.words.sources)])])
+        for number, row in zip(numbers[1:], rows[1:], strict=True):
+            row.append(phrasing.row_sources([one for at in columns for one in cells.get((number, at), [])]))
     return Block("table", rows=rows)
 
 

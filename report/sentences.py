@@ -50,6 +50,12 @@ def cites(claim: CitedClaim) -> bool:
     return bool(claim.citations or claim.calls) and not claim.rests_on and not is_title(claim)
 
 
+def is_cited_by_row(claim: CitedClaim) -> bool:
+    """A doubt or a failure stays in its own cell, with its citation."""
+    is_plain = claim.support == "stated" and claim.review != "failed" and cites(claim) and not claim.calls
+    return bool(is_plain and claim.spot and claim.spot.by_row)
+
+
 def needs_no_citation(claims: list[CitedClaim], lead_in: CitedClaim | None) -> bool:
     """All or none: a sentence left bare would seem to share the next one's citation."""
     return all(_covers(lead_in, claim) for claim in claims if cites(claim))
@@ -75,6 +81,12 @@ class Phrasing:
                 found.append(Sentence(shown, spans, _space(found[-1].spans[-1], spans[0]) if found else ""))
         return found
 
+    def row_sources(self, claims: list[CitedClaim]) -> list[Sentence]:
+        """The last cell of a row."""
+        shared = list(filter(is_cited_by_row, claims))
+        citations = [cited for claim in shared for cited in claim.citations]
+        return [Sentence(None, self.sources(shared[0].but(citations=citations)))] if shared else []
+
     def caption(self, claim: CitedClaim, lead_in: CitedClaim | None = None) -> list[Sentence]:
         """The line that goes with a snippet or a verbatim passage. It may have no spans."""
         if claim.support == "quoted":
@@ -89,7 +101,7 @@ class Phrasing:
         # A written summary puts its doubt into words. A headline without a spot has only its label for that.
         if (claim.rests_on and claim.spot) or is_title(claim):
             return []
-        inside = self.sources(claim) if cites(claim) else []
+        inside = self.sources(claim) if cites(claim) and not is_cited_by_row(claim) else []
         if inside and claim.support in words.before_sources:
             role = "aside" if claim.support == "not_found" else "doubt"
             inside.insert(0, Span(words.before_sources[claim.support], role))

@@ -1,5 +1,7 @@
 """What every format says about a result, as plain lines. Each format does its own escaping."""
 
+from itertools import takewhile
+
 from ..answer.claims import is_gap
 from ..answer.result import CitedClaim, Result
 from ..corpus.own_output import SAVED_ANSWER
@@ -125,7 +127,10 @@ def searched(result: Result, words: Labels) -> list[str]:
     queries = [words.quoted.format(text=query) for query in distinct.values()][:QUERIES_SHOWN]
     files = words.files[min(result.files, 2)].format(count=result.files)
     parts = []
-    if queries:
+    # The searches of a todo that was answered are not about the side point that it leaves open.
+    before = takewhile(lambda claim: claim.support != "not_found", result.claims)
+    is_aside = result.files and todos <= {claim.todo for claim in before if claim.support == "stated"} - {""}
+    if queries and not is_aside:
         parts.append(words.searched_for.format(files=files, queries=words.comma.join(queries)))
     elif result.files:
         parts.append(words.searched.format(files=files))

@@ -198,3 +198,34 @@ def test_a_sloppy_draft_gives_a_clean_claim_with_no_second_call(answered, endpoi
 def test_a_draft_with_no_marked_words_is_asked_for_again(answered, shown, draft):
     [only] = answered(CARRY, [draft, FIVE]).claims
     assert only.review == "passed" and "That reply is unusable" in shown("execute").text
+
+
+ROOMS = {"rooms.md": "The attic sleeps 2 guests.\n\nThe attic costs $80.\n\nThe barn sleeps 6 guests.\n"}
+
+
+def test_a_row_is_cited_once_in_a_column_of_sources_which_check_reads_back(answered, cli, tmp_path):
+    draft = (
+        "| Room | Guests | Price | |\n| - | - | - | - |\n| Attic | 2 | $80 | {@sleeps 2|$80} |\n"
+        "| Barn | 6 | Probably more {~@$80} | {@sleeps 6} |"
+    )
+    result = answered("Compare the attic and the barn.", draft, ROOMS)
+    assert result.markdown.splitlines()[:4] == [
+        "| Room | Guests | Price | Sources |",
+        "| --- | --- | --- | --- |",
+        "| Attic | 2 | $80 | rooms.md:1-3 |",
+        "| Barn | 6 | Probably more (inferred from rooms.md:3) | rooms.md:5 |",
+    ]
+    assert next(claim for claim in result.claims if claim.text == "6").citations[0].start == 5
+    for text, status in ((result.markdown, 0), (result.markdown.replace("$80 |", "$95 |"), 1)):
+        (tmp_path / "answer.md").write_text(text)
+        assert cli("check", "answer.md", "--docs", result.docs, "--model", "none").status == status
+
+
+def test_a_side_point_that_is_not_found_names_no_search_for_the_main_one(answered):
+    draft = "The attic sleeps 2 {@sleeps 2}. The documents do not say whether a cot fits {?}."
+    assert "a cot fits (searched 1 file)." in answered("How many sleep in the attic?", draft, ROOMS).markdown
+
+
+def test_chinese_bold_may_open_on_a_comma(answered):
+    result = answered("阁楼能住几人？", "阁楼可以住人**，最多 2 位**{@sleeps 2}。", ROOMS, ["attic"])
+    assert [run.text for run in result.claims[0].runs if run.bold] == ["最多 2 位"]
