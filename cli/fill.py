@@ -50,9 +50,11 @@ def command(
     """Answer each question of a questionnaire from the documents, into a copy of its file."""
     given = dict(locals())
     from ..forms.filling import SUFFIXES
+    from ..settings import Settings
     from ..state import FormSource
     from ..tables.copies import refuse_to_overwrite
     from ..tables.requests import read_form
+    from ..threads.saving import check_writable
     from .running import drive, options_from
 
     source = FormSource(
@@ -65,5 +67,6 @@ def command(
     form = read_form(source, [suffix for suffix in SUFFIXES if suffix in {p.suffix.lower() for p in output}])
     for path in output:
         refuse_to_overwrite(source, path)
+        check_writable(path, docs or Settings.load().docs)
     options = options_from(given)
     drive(given, lambda threads, watch: threads.ask(form, docs, options, None, watch))

@@ -1,5 +1,6 @@
 """What `ask` and `resume` share: progress, approvals, Ctrl-C, and how a run ends."""
 
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -74,7 +75,9 @@ def _threads(given: dict[str, Any], notify: Callable[[str], None]) -> Threads | 
 
 
 def _resume_command(thread: str, given: dict[str, Any]) -> str:
-    return command(f"resume {thread}", given["server"], given.get("moved_to"))
+    """With the files to save, which would otherwise stay unwritten or half done."""
+    saving = [f"-o {shlex.quote(str(path))}" for path in given["output"] or []]
+    return command(" ".join([f"resume {thread}", *saving]), given["server"], given.get("moved_to"))
 
 
 def _way_back(thread: str | None, given: dict[str, Any]) -> str:
@@ -108,7 +111,9 @@ def _way_on(result: Result, given: dict[str, Any]) -> str:
     resume = _resume_command(result.thread, given)
     if result.pending:
         which = f" --action {result.pending[0].id[:8]}" if result.pending[0].kind == "action" else ""
-        choices = f"--approve, {'--try, ' * bool(result.table)}--reject, --feedback TEXT or --edit FILE"
+        is_form = result.table and result.table.kind == "questions"
+        others = " or --feedback TEXT" if is_form else ", --feedback TEXT or --edit FILE"
+        choices = f"--approve, {'--try, ' * bool(result.table)}--reject{others}"
         return f"Waiting for {choices}: {resume}{which} --approve"
     if budget := raised_budget(result):
         flags = [f"--{name.replace('_', '-')} {limit}" for name, limit in budget.items()]

@@ -42,6 +42,8 @@ def intake(state: State, step: Step) -> Update:
         }
 
     brief = new_brief(said or "", state.get("docs"), state.get("brief"), step.options, step.workspace, table)
+    if table and not table.form and (before := state.get("table")) and state["brief"].docs == brief.docs:
+        table = table.but(within=before.within)  # A table that is extended keeps its documents.
     corpus = step.workspace.corpus(brief)
     survey = corpus.refresh() if corpus else None
     if survey and survey.notice:

@@ -10,6 +10,7 @@ from ..forms.columns import columns_text
 from ..runtime.step import Step, Update
 from ..state import State, Stop, Table, Todo
 from ..tables.estimate import budget_of, exceeds
+from ..tables.marks import with_corrections
 from ..tables.rows import refuse_if_too_large
 from ..tools.todos import runnable
 
@@ -43,7 +44,13 @@ def _plan_table(table: Table, state: State, step: Step) -> Update:
         if not table.form and (options.plan or feedback):
             known = state.get("known_columns", [])
             table = step.workspace.analyst.plan_table(table, known, feedback, state["brief"], step)
-        table, update = surveyed(table.but(edited=False), state.get("rows", {}), state, step)
+        rows = state.get("rows", {})
+        if table.form and feedback:  # The answers of a trial were written without it.
+            rows = {
+                name: with_corrections(row, row, None) if name in table.rows else row
+                for name, row in rows.items()
+            }
+        table, update = surveyed(table.but(edited=False), rows, state, step)
         refuse_if_too_large(len(table.rows), len(table.columns))
     except InputError as error:
         if state.get("table") and feedback:  # the plan that they gave it on still stands

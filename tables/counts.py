@@ -1,6 +1,7 @@
 """Answering a question from a table's cells. Code does every count and sum, and writes the sentences."""
 
 import operator
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from decimal import Decimal
@@ -38,31 +39,40 @@ def counted(table: Table, rows: dict[str, Row], language: str | None) -> Table:
     """The table with its summary, and with the rows that its first count picks out."""
     words, claims, matches = count_words(language), [], None
     places = {column.name: at for at, column in enumerate(table.columns)}
-    keys = {column.name: column.key for column in table.columns}
+    columns = {column.name: column for column in table.columns}
     for count in table.counts:
         used = list(dict.fromkeys(filter(None, [*(one.column for one in count.where), count.of])))
-        cells = {name: {one: rows[name].cells.get(keys[one]) for one in used} for name in table.rows}
+        cells = {name: {one: rows[name].cells.get(columns[one].key) for one in used} for name in table.rows}
         groups: defaultdict[Outcome, list[str]] = defaultdict(list)
+        values: dict[str, Value] = {}
         for name in table.rows:
-            groups[_outcome(count, cells[name])].append(name)
-        values = {name: cell.value for name in groups["yes"] if (cell := cells[name].get(count.of))}
+            outcome, cell = _outcome(count, cells[name], columns), cells[name].get(count.of)
+            # A row that lacks what is measured still matches, and is named as not counted too.
+            if outcome == "yes" and count.of and (doubt := _doubt(cell)):
+                groups[doubt].append(name)
+            elif outcome == "yes" and cell:
+                values[name] = cell.value
+            groups[outcome].append(name)
         sentences = _sentences(count, groups, values, len(table.rows), rows, words)
-        picked = set(groups["yes"])
-        basis = [cell for name in picked for cell in cells[name].values() if cell]
+        picked, tested = set(groups["yes"]), {one.column for one in count.where}
+        basis = {
+            cell_id(at, places[one]): cell
+            for at, name in enumerate(table.rows)
+            if name in picked
+            for one, cell in cells[name].items()
+            if cell and (one in tested or name in values)
+        }
         claim = Claim(
             id=f"count-{len(claims) + 1}" if claims else HEADLINE,
             text=" ".join(sentences),
             runs=[Run(text=sentences[0], bold=True), *(Run(text=f" {one}") for one in sentences[1:])],
-            support="inferred" if any(cell.support == "inferred" for cell in basis) else "stated",
+            support="inferred" if any(cell.support == "inferred" for cell in basis.values()) else "stated",
             review="passed"
-            if all(cell.review == "passed" and cell.evidence for cell in basis if cell.value is not None)
+            if all(
+                cell.review == "passed" and cell.evidence for cell in basis.values() if cell.value is not None
+            )
             else "rules_only",
-            rests_on=[
-                cell_id(at, places[one])
-                for at, name in enumerate(table.rows)
-                if name in picked
-                for one in used
-            ],
+            rests_on=list(basis),
             spot=Spot(block=f"count-{len(claims)}", order=[len(claims)]),
         )
         claims.append(claim)
@@ -70,11 +80,9 @@ def counted(table: Table, rows: dict[str, Row], language: str | None) -> Table:
     return table.but(summary=claims, matches=matches)
 
 
-def _outcome(count: Count, cells: dict[str, Claim | None]) -> Outcome:
+def _outcome(count: Count, cells: dict[str, Claim | None], columns: dict[str, Column]) -> Outcome:
     """One condition that surely fails settles it, whatever is unknown about the others."""
-    outcomes: list[Outcome] = [_tested(one, cells[one.column]) for one in count.where]
-    if count.of:
-        outcomes.append(_doubt(cells[count.of]) or "yes")
+    outcomes: list[Outcome] = [_tested(one, cells[one.column], columns[one.column]) for one in count.where]
     return min(outcomes, key=_WEIGHTIEST_FIRST.index) if outcomes else "yes"
 
 
@@ -84,7 +92,7 @@ def _doubt(cell: Claim | None) -> Outcome | None:
     return "silent" if cell.value is None else None
 
 
-def _tested(condition: Condition, cell: Claim | None) -> Outcome:
+def _tested(condition: Condition, cell: Claim | None, column: Column) -> Outcome:
     doubt = _doubt(cell)
     if condition.test == "silent" and doubt != "unsure":
         return "yes" if doubt else "no"
@@ -92,19 +100,32 @@ def _tested(condition: Condition, cell: Claim | None) -> Outcome:
         return doubt or "unsure"
     ours, wanted = cell.value, condition.value
     if condition.test == "has" or isinstance(ours, list):
-        holds = value_text(wanted).casefold() in value_text(ours).casefold()
+        items = wanted if isinstance(wanted, list) else [value_text(wanted)]
+        if column.options and isinstance(ours, list) and set(items) <= set(column.options):
+            holds = set(items) <= set(ours)
+        else:
+            holds = all(_mentions(value_text(ours), item) for item in items)
         return "yes" if holds == (condition.test != "!=") else "no"
     if isinstance(ours, Money) and isinstance(wanted, Money):
         if wanted.currency and _currency(ours) != _currency(wanted):  # We know no exchange rate.
             return "unsure"
         ours, wanted = ours.amount, wanted.amount
     if isinstance(ours, str) and isinstance(wanted, str):
-        ours, wanted = ours.casefold(), wanted.casefold()
-        if wanted[:4].isdigit() and wanted.startswith(f"{ours}-"):  # A year cannot be placed against a day.
-            return "unsure"
-        ours = wanted if wanted[:4].isdigit() and ours.startswith(f"{wanted}-") else ours
+        ours, wanted = ours.casefold().rstrip(".。"), wanted.casefold().rstrip(".。")
+        if column.type == "date":
+            if wanted.startswith(f"{ours}-"):  # A year cannot be placed against a day.
+                return "unsure"
+            ours = ours[: len(wanted)]
+        elif not column.options and ours != wanted and (_mentions(ours, wanted) or _mentions(wanted, ours)):
+            return "unsure"  # "State of Virginia" is "Virginia", and "West Virginia" is not.
     test = _ORDERS.get(condition.test) or (operator.eq if condition.test == "=" else operator.ne)
     return "yes" if test(ours, wanted) else "no"
+
+
+def _mentions(text: str, words: str) -> bool:
+    """They start a word, and a very short one is whole: "US" is in neither "Russia" nor "users"."""
+    start, end = "(?<![a-zà-ÿ])" * words[:1].isascii(), "(?![a-zà-ÿ])" * (len(words) <= 3 and words.isascii())
+    return bool(re.search(f"{start}{re.escape(words.casefold())}{end}", text.casefold()))
 
 
 def _currency(money: Money) -> str:
@@ -123,8 +144,8 @@ def _sentences(
         return words.listing([rows[name].short_name or name for name in listed], NAMES_SHOWN)
 
     tests = [words.condition(one.column, one.test, one.value, value_text(one.value)) for one in count.where]
-    picked = groups["yes"]
-    sentences = _measures(count, values, names, words) if count.of else []
+    picked = groups["yes"] if tests or not count.of else []
+    sentences = _measures(count, values, names, words)
     if tests or not sentences:
         sentences.append(words.matching(len(picked), total, tests, names(picked)))
     if groups["silent"]:
@@ -139,8 +160,10 @@ def _measures(
 ) -> list[str]:
     """One for each currency, since amounts in two cannot be added or ranked."""
     by_currency: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    has_dollars = any(isinstance(one, Money) and one.currency == "USD" for one in values.values())
     for name, value in values.items():
         currency, amount = (value.currency, value.amount) if isinstance(value, Money) else ("", value)
+        currency = "USD" if currency == "$" and has_dollars else currency
         by_currency[currency][name] = amount if isinstance(amount, str) else Decimal(str(amount))
     sentences = []
     for currency, amounts in by_currency.items():

@@ -24,12 +24,13 @@ _TRUTHS = {
     "non": False,
     "否": False,
 }
-_SCALES = {"": 1, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12, "": 1}
 # A comma stands only between thousands: "1,25" would be a guess.
-_DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,9})?"
+_DIGITS = r"(?:\d{1,3}(?:(?:,\d{3}){1,5}|(?: \d{3}){1,5})|\d{1,15})(?:\.\d{1,9})?"
 _AMOUNT = rf"(?P<digits>{_DIGITS}) ?(?P<scale>(?i:{'|'.join(_SCALES)}))"
 _CURRENCY = r"[A-Z]{3}|[A-Z]{0,2}[$€£¥₹₩₽]"
-_NUMBER = re.compile(rf"(?P<minus>[-−])?{_AMOUNT} ?%?")
+_NUMBER = re.compile(rf"(?P<minus>[-−])?{_AMOUNT} ?(?:%|(?P<unit>[^\W\d]\D*))?")
+_BEFORE_A_UNIT = r"how many |combien d[e'’] ?|多少|\(|\b(?:in|en) (?=\w+s\b)"
 _MONEY = re.compile(
     rf"(?P<minus>[-−])?(?P<before>{_CURRENCY})? ?(?P<inner>[-−])?{_AMOUNT} ?(?P<after>{_CURRENCY})?"
 )
@@ -54,7 +55,7 @@ def read_value(text: str, column: Column) -> Value:
             return _TRUTHS[word]
         case "choice" if word in options:
             return options[word]
-        case "number" if found := _NUMBER.fullmatch(text):
+        case "number" if (found := _NUMBER.fullmatch(text)) and _is_asked_in(found["unit"], column):
             return _amount(found, bool(found["minus"]))
         case "money" if found := _MONEY.fullmatch(text):
             currency = found["before"] or found["after"] or ""
@@ -63,7 +64,7 @@ def read_value(text: str, column: Column) -> Value:
         case "date" if re.fullmatch(r"\d{4}(?:-\d\d){0,2}", text):
             date.fromisoformat(f"{text}-01-01"[:10])
             return text
-        case "list" if items := [item.strip() for item in re.split("[;；]", text) if item.strip()]:
+        case "list" if items := [item.strip() for item in re.split("[;；|]", text) if item.strip()]:
             if not options:
                 return items
             return [read_value(item, column.but(type="choice")) for item in items]  # pyright: ignore[reportReturnType]
@@ -72,8 +73,15 @@ def read_value(text: str, column: Column) -> Value:
     raise ValueError(text)
 
 
+def _is_asked_in(unit: str | None, column: Column) -> bool:
+    """“30 days” answers “How many days …?”, and “3 months” does not."""
+    asked = f"{column.name} {column.question}".casefold()
+    stem = re.escape((unit or "").casefold().rstrip(".。").removesuffix("s"))
+    return not unit or bool(re.search(rf"(?:{_BEFORE_A_UNIT}){stem}s?(?![a-z])", asked))
+
+
 def _amount(found: re.Match[str], negative: bool) -> int | float:
-    amount = Decimal(found["digits"].replace(",", "")) * _SCALES[found["scale"].lower()] * (-1) ** negative
+    amount = Decimal(re.sub("[, ]", "", found["digits"])) * _SCALES[found["scale"].lower()] * (-1) ** negative
     return int(amount) if amount == int(amount) and abs(amount) < 2**53 else float(amount)
 
 

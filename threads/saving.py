@@ -38,11 +38,13 @@ def check_writable(path: Path, docs: str | Path | None = None) -> None:
 
 def save(result: "Result", path: Path) -> None:
     """Write the result in the format that the file's name ends with."""
-    check_writable(path, result.docs)
-    if result.table and result.table.source:
+    source = result.table.source if result.table else None
+    # `fill` checked its copies before the run, so one that is among the documents now is its own.
+    check_writable(path, None if source and str(path.absolute()) in source.copies else result.docs)
+    if source:
         from ..tables.copies import refuse_to_overwrite
 
-        refuse_to_overwrite(result.table.source, path)
+        refuse_to_overwrite(source, path)
     write(file_of(result, path.suffix.lower(), path.resolve().parent), path)
 
 

@@ -100,7 +100,7 @@ def proposed(
         except InputError as error:
             raise BadReply(str(error).rstrip(".")) from None
         counts = [_count(one, columns) for one in reply.counts] if table.asked else []
-        return table.but(columns=columns, counts=counts, within=reply.within if table.asked else "")
+        return table.but(columns=columns, counts=counts, within=reply.within if table.asked else table.within)
 
     names = ["columns", *["counts"] * table.asked]
     return chat.ask(

@@ -1,6 +1,8 @@
 """Reading the model's lines, such as "c1: yes | It renews each year {12}", as cells."""
 
 import re
+from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...answer.marks import MARK, Mark
@@ -11,9 +13,12 @@ from ...tables.values import form_of, read_value, value_text
 from ..drafts import Sentence
 from ..reports import ClaimMaker
 
-_NAMED = re.compile(r"^[-*\s]*c(\d{1,3})[*\s]*(?:\([^()\n]*\))?[:：.)][*\s]*", re.MULTILINE | re.IGNORECASE)
+_NAMED = re.compile(r"^[-*\s]*c(\d{1,3})[*\s]*(?:\([^()\n]*\))?[:：.)]\**", re.MULTILINE | re.IGNORECASE)
+_BAR = re.compile("[|｜]")
+_IDLE_BAR = re.compile(r" ?[|｜](?= ?(?:\{|$))")  # It stands before the marks, or at the end.
+_OPTION = re.compile(r"^[^ {|｜]{0,20}(?: [^ {|｜]{1,20})? ?[|｜]")  # a word or two, and a bar
 _WISH = re.compile(r"search:? (?P<query>[^|{}]+)|read:? \{?(?P<line>\d{1,6})[-\d, ]*\}?", re.IGNORECASE)
-_NO_VALUE = ("", "?", "-", "n/a", "null", "none", "unknown")
+_NO_VALUE = ("", "?", "-", "n/a", "null", "none", "unknown", "not found", "not stated", "not specified")
 
 
 class Wish(NamedTuple):
@@ -26,12 +31,18 @@ class Wish(NamedTuple):
 def named_lines(text: str, count: int) -> list[str]:
     """What stands after "c1:", "c2:" and so on."""
     _, *parts = _NAMED.split(re.sub(r"(?m)^```\w*$", "", text))
-    found = {
-        int(number): " ".join(line.split()) for number, line in zip(parts[::2], parts[1::2], strict=True)
-    }
+    found = {int(number): _own_part(part) for number, part in zip(parts[::2], parts[1::2], strict=True)}
     if absent := [f"c{number}" for number in range(1, count + 1) if not found.get(number)]:
         raise BadReply(f"it has no line for {', '.join(absent)}")
     return [found[number] for number in range(1, count + 1)]
+
+
+def _own_part(text: str) -> str:
+    """Without a closing remark. An answer ends with its last marked line, or else with its paragraph."""
+    lines = text.strip().splitlines()
+    marked = [at for at, line in enumerate(lines) if MARK.search(line)]
+    own = lines[: marked[-1] + 1] if marked else takewhile(str.strip, lines)
+    return " ".join(" ".join(own).split())
 
 
 def wish_in(line: str) -> Wish | None:
@@ -41,12 +52,12 @@ def wish_in(line: str) -> Wish | None:
 
 def read_cell(line: str, column: Column, is_prose: bool, maker: ClaimMaker) -> Claim:
     """With `is_prose`, the answer is its own value."""
-    written, bar, reason = line.partition("|")
-    if is_prose or not bar:
-        written, reason = MARK.sub("", line), line.rpartition("|")[2] if is_prose else line
+    line = _IDLE_BAR.sub("", line)
+    # A model that has just given options also puts one before an answer that needs none.
+    written, reason = (line, _OPTION.sub("", line)) if is_prose else _at_the_bar(line, column)
     marks = [Mark.read(inside) for inside in MARK.findall(line)]
     backing = [mark for mark in marks if mark.support != "not_found"]
-    if marks and not backing:
+    if not backing and (marks or written.strip("*. ").casefold() in _NO_VALUE):
         words = labels(maker.brief.language)
         return Claim(
             id="", text=words.silent if maker.of_one_file else words.nothing_found, support="not_found"
@@ -71,6 +82,15 @@ def read_cell(line: str, column: Column, is_prose: bool, maker: ClaimMaker) -> C
         return (
             cell if mark.support == "conflicting" else cell.but(issues=[Issue(kind="value", reason=reason)])
         )
+
+
+def _at_the_bar(line: str, column: Column) -> list[str]:
+    """The value and its sentence. The value may hold a bar itself."""
+    for bar in reversed([*_BAR.finditer(MARK.split(line)[0])]):
+        with suppress(ValueError):
+            read_value(line[: bar.start()], column)
+            return [line[: bar.start()], line[bar.end() :]]
+    return _BAR.split(line, maxsplit=1) if _BAR.search(line) else [line, line]
 
 
 def _literal(value: str) -> str:

@@ -1,9 +1,11 @@
 """`ask` about each or all of the documents."""
 
+import re
+
 import pytest
 from player import questions_of, role, verdicts
 
-from chapterverse import Options, ask, resume
+from chapterverse import Options, ask, resume, table
 
 YES = Options(approve=False)
 RENEWS = {"name": "Renews", "question": "Does it renew?", "type": "yes_no", "queries": ["renews"]}
@@ -112,3 +114,49 @@ def test_feedback_can_turn_the_table_into_an_ordinary_plan(propose, play, contra
 def test_an_answer_without_a_table_says_how_many_files_it_read(play, folder_of):
     docs = folder_of({"a.md": "The agreement renews.\n", "b.md": "Apples are red.\n", "c.md": "Pears.\n"})
     assert "read passages of 1 of 3 files" in ask("Which agreement renews?", docs, options=YES).markdown
+
+
+def test_a_document_that_matches_is_counted_even_if_it_lacks_what_is_summed(propose, folder_of):
+    docs = folder_of({"a.md": "It renews.\n\nThe fee is EUR 5.\n", "b.md": "It renews.\n"})
+    propose([RENEWS, FEE], {**RENEWING, "measure": "sum", "of": "Fee"})
+    assert ask("What do those that renew cost?", docs, options=YES).headline.text == (
+        "“Fee” adds up to EUR 5 (documents counted: 1). "
+        "2 of 2 documents match “Renews” = yes: a.md, b.md. Not said in 1: b.md."
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "values", "count", "said"),
+    [
+        (
+            "list",
+            ["EU; US", "Russia; users"],
+            ("has", "US"),
+            "1 of 2 documents match “It” includes US: 0.md.",
+        ),
+        ("list", ["EU; US", "US"], ("=", "US; EU"), "1 of 2 documents match “It” = US; EU: 0.md."),
+        ("list", ["中国大陆", "日本"], ("has", "中国"), "1 of 2 documents match “It” includes 中国: 0.md."),
+        ("text", ["Ohio.", "State of Ohio", "Utah"], ("=", "ohio"), "0.md. Not counted, because a cell"),
+        ("date", ["2026-03-01", "2026", "2027-01"], ("<=", "2026-03"), "0.md. Not counted, because a cell"),
+        ("money", ["$9", "USD 5"], None, "The highest “It” is USD 9, in 0.md (documents compared: 2)."),
+    ],
+)
+def test_lists_text_dates_and_dollars_are_compared_as_a_reader_would(
+    propose, folder_of, kind, values, count, said
+):
+    def cells(request):
+        value = values[int(re.search(r"Record (\d)", request.text)[1])]
+        return f"c1: {value} | It is given {{@Record}}"
+
+    docs = folder_of({f"{n}.md": f"Record {n} gives {value}\n" for n, value in enumerate(values)})
+    where = count and {"where": [{"column": "It", "test": count[0], "value": count[1]}]}
+    propose([{"name": "It", "type": kind}], where or {"measure": "max", "of": "It"}, cells=cells)
+    assert said in ask("What about all of them?", docs, options=YES).headline.text
+
+
+def test_a_table_of_a_subfolder_stays_there_when_it_is_extended(propose, play, folder_of):
+    docs = folder_of({"contracts/a.md": "It renews.\n", "policies/b.md": "Passes renew.\n"})
+    propose([RENEWS], within="contracts")
+    thread = ask("Which contracts renew?", docs, options=YES).thread
+    play()
+    assert [row.name for row in table([FEE], thread=thread).table.rows] == ["contracts/a.md"]

@@ -103,3 +103,32 @@ def test_an_answer_typed_meanwhile_stays_and_a_changed_question_is_refused(form)
     form.write_text(form.read_text().replace("receipts", "invoices"))
     with pytest.raises(InputError, match=r"has changed at question 1\.30"):
         save(result, "out.csv")
+
+
+@pytest.fixture
+def long_form(tmp_path):
+    file = tmp_path / "long.csv"
+    file.write_text("ID,Question,Answer\n" + "".join(f"{n},{CARRY},\n" for n in range(1, 15)))
+    return file
+
+
+def test_feedback_after_a_trial_reaches_the_tried_questions_too(endpoint, long_form, cli):
+    assert "--edit" not in cli("fill", long_form, "--docs", HANDBOOK, "-o", "out.csv").err
+    cli("resume", "--try")
+    cli("resume", "--feedback", "Answer as “we”.")
+    endpoint.requests.clear()
+    assert cli("resume", "--approve").status == 0
+    assert sum(len(questions_of(one)) for one in endpoint.requests if "The user adds" in one.text) == 14
+
+
+def test_a_half_done_copy_among_the_documents_is_finished_but_no_document_is_written_over(
+    endpoint, long_form, docs, cli, monkeypatch
+):
+    copy = docs / "out.csv"
+    assert cli("fill", long_form, "--docs", docs, "-y", "-o", copy, "--max-calls", 3).status == 1
+    assert cli("resume", "--max-calls", 20).status == 0
+    assert all(row["Answer"] for row in rows_of(copy))
+    monkeypatch.setenv("CHAPTERVERSE_DOCS", str(docs))
+    endpoint.requests.clear()
+    assert "one of the documents" in cli("fill", long_form, "-y", "-o", docs / "people/leave.md").err
+    assert not endpoint.requests

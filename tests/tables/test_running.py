@@ -1,5 +1,6 @@
 """Approving a table, its budget, and killing it."""
 
+import shlex
 import threading
 
 from forked import Forked
@@ -130,3 +131,10 @@ def test_after_a_kill_only_the_row_in_flight_is_paid_again(play, endpoint, many,
     ran = cli("resume", "--json")
     assert (ran.status, ran.json["coverage"]["done"], ran.json["usage"]["model_calls"]) == (0, 12, 25)
     assert sorted(rows_asked(endpoint)) == sorted(["107", *(str(100 + n) for n in range(12))])
+
+
+def test_the_command_that_goes_on_saves_the_files_that_were_asked_for(play, many, cli, tmp_path):
+    paused = cli("table", "--docs", many, "--column", FEE, "-o", "my fees.csv")
+    [hint] = [line for line in paused.err.splitlines() if line.startswith("Waiting")]
+    assert cli(*shlex.split(hint.partition("chapterverse ")[2])).status == 0
+    assert "c11.md,111,EUR" in (tmp_path / "my fees.csv").read_text()

@@ -45,3 +45,23 @@ def test_a_value_is_read_and_reads_back(kind, text, value):
 def test_what_would_be_a_guess_is_refused(kind, text):
     with pytest.raises(ValueError):
         read_value(text, column(kind))
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "value"),
+    [
+        ("How many days is the notice?", "1 day", 1),
+        ("What is the term, in months?", "24 months", 24),
+        ("Combien de jours dure le préavis ?", "1\u202f200 jours", 1200),
+        ("通知期是多少天？", "30天", 30),
+        ("How many days after the month ends?", "1 month", None),
+        ("What is the notice in year 2?", "1 year", None),
+    ],
+)
+def test_a_number_may_carry_only_the_unit_that_was_asked_for(question, text, value):
+    asked = column("number").but(question=question)
+    if value is None:
+        with pytest.raises(ValueError):
+            read_value(text, asked)
+    else:
+        assert read_value(text, asked) == value
