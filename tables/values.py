@@ -48,22 +48,23 @@ def form_of(column: Column) -> str:
 def read_value(text: str, column: Column) -> Value:
     """Raises ValueError unless it is one value of the column's type."""
     text = " ".join(text.split()).strip('*`"“” ')
-    word = text.casefold().rstrip(".。")
+    bare = text.rstrip(".。")
+    word = bare.casefold()
     options = {" ".join(option.casefold().split()).rstrip(".。"): option for option in column.options}
     match column.type:
         case "yes_no" if word in _TRUTHS:
             return _TRUTHS[word]
         case "choice" if word in options:
             return options[word]
-        case "number" if (found := _NUMBER.fullmatch(text)) and _is_asked_in(found["unit"], column):
+        case "number" if (found := _NUMBER.fullmatch(bare)) and _is_asked_in(found["unit"], column):
             return _amount(found, bool(found["minus"]))
-        case "money" if found := _MONEY.fullmatch(text):
+        case "money" if found := _MONEY.fullmatch(bare):
             currency = found["before"] or found["after"] or ""
             amount = _amount(found, bool(found["minus"] or found["inner"]))
             return Money(amount=amount, currency=_SIGNS.get(currency, currency))
-        case "date" if re.fullmatch(r"\d{4}(?:-\d\d){0,2}", text):
-            date.fromisoformat(f"{text}-01-01"[:10])
-            return text
+        case "date" if re.fullmatch(r"\d{4}(?:-\d\d){0,2}", bare):
+            date.fromisoformat(f"{bare}-01-01"[:10])
+            return bare
         case "list" if items := [item.strip() for item in re.split("[;；|]", text) if item.strip()]:
             if not options:
                 return items
@@ -76,7 +77,7 @@ def read_value(text: str, column: Column) -> Value:
 def _is_asked_in(unit: str | None, column: Column) -> bool:
     """“30 days” answers “How many days …?”, and “3 months” does not."""
     asked = f"{column.name} {column.question}".casefold()
-    stem = re.escape((unit or "").casefold().rstrip(".。").removesuffix("s"))
+    stem = re.escape((unit or "").casefold().removesuffix("s"))
     return not unit or bool(re.search(rf"(?:{_BEFORE_A_UNIT}){stem}s?(?![a-z])", asked))
 
 

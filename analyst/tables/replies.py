@@ -18,7 +18,8 @@ _BAR = re.compile("[|｜]")
 _IDLE_BAR = re.compile(r" ?[|｜](?= ?(?:\{|$))")  # It stands before the marks, or at the end.
 _OPTION = re.compile(r"^[^ {|｜]{0,20}(?: [^ {|｜]{1,20})? ?[|｜]")  # a word or two, and a bar
 _WISH = re.compile(r"search:? (?P<query>[^|{}]+)|read:? \{?(?P<line>\d{1,6})[-\d, ]*\}?", re.IGNORECASE)
-_NO_VALUE = ("", "?", "-", "n/a", "null", "none", "unknown", "not found", "not stated", "not specified")
+_NOT_SAID = ("?", "null", "unknown", "not found", "not stated", "not specified")
+_NO_VALUE = (*_NOT_SAID, "", "-", "n/a", "none")  # A document may well say one of these itself.
 
 
 class Wish(NamedTuple):
@@ -57,7 +58,11 @@ def read_cell(line: str, column: Column, is_prose: bool, maker: ClaimMaker) -> C
     written, reason = (line, _OPTION.sub("", line)) if is_prose else _at_the_bar(line, column)
     marks = [Mark.read(inside) for inside in MARK.findall(line)]
     backing = [mark for mark in marks if mark.support != "not_found"]
-    if not backing and (marks or written.strip("*. ").casefold() in _NO_VALUE):
+    word = written.strip("*. ").casefold()
+    is_not_said = (
+        word in _NOT_SAID and not column.options and all(one.support != "conflicting" for one in marks)
+    )
+    if is_not_said or (not backing and (marks or word in _NO_VALUE)):
         words = labels(maker.brief.language)
         return Claim(
             id="", text=words.silent if maker.of_one_file else words.nothing_found, support="not_found"

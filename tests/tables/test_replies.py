@@ -34,7 +34,14 @@ def test_the_value_and_its_sentence_come_out_whole_and_alone(play, contracts, co
 
 
 @pytest.mark.parametrize(
-    "reply", ["N/A", "Not stated.", "**Unknown** | It does not say", "?\n\nAnything else?"]
+    "reply",
+    [
+        "N/A",
+        "Not stated.",
+        "Not specified | It is silent {@30 days}",
+        "**Unknown** | It does not say",
+        "?\n\nAnything else?",
+    ],
 )
 def test_a_word_for_nothing_is_silence_and_no_value(play, contracts, reply):
     play(cells=f"c1: {reply}")

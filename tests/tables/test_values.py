@@ -20,6 +20,8 @@ def column(kind):
         ("money", "50 CHF", Money(amount=50, currency="CHF")),
         ("money", "$5", Money(amount=5, currency="$")),
         ("date", "2024-02", "2024-02"),
+        ("date", "2024-02-29.", "2024-02-29"),
+        ("money", "1\u00a0200 €.", Money(amount=1200, currency="EUR")),
         ("choice", "in PART", "In part"),
         ("list", "a, b; c;", ["a, b", "c"]),
     ],
