@@ -24,12 +24,13 @@ _TRUTHS = {
     "non": False,
     "否": False,
 }
-_SCALES = {"": 1, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12, "": 1}
 # A comma stands only between thousands: "1,25" would be a guess.
-_DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,9})?"
+_DIGITS = r"(?:\d{1,3}(?:(?:,\d{3}){1,5}|(?: \d{3}){1,5})|\d{1,15})(?:\.\d{1,9})?"
 _AMOUNT = rf"(?P<digits>{_DIGITS}) ?(?P<scale>(?i:{'|'.join(_SCALES)}))"
 _CURRENCY = r"[A-Z]{3}|[A-Z]{0,2}[$€£¥₹₩₽]"
-_NUMBER = re.compile(rf"(?P<minus>[-−])?{_AMOUNT} ?%?")
+_NUMBER = re.compile(rf"(?P<minus>[-−])?{_AMOUNT} ?(?:%|(?P<unit>[^\W\d]\D*))?")
+_BEFORE_A_UNIT = r"how many |combien d[e'’] ?|多少|\(|\b(?:in|en) (?=\w+s\b)"
 _MONEY = re.compile(
     rf"(?P<minus>[-−])?(?P<before>{_CURRENCY})? ?(?P<inner>[-−])?{_AMOUNT} ?(?P<after>{_CURRENCY})?"
 )
@@ -47,23 +48,24 @@ def form_of(column: Column) -> str:
 def read_value(text: str, column: Column) -> Value:
     """Raises ValueError unless it is one value of the column's type."""
     text = " ".join(text.split()).strip('*`"“” ')
-    word = text.casefold().rstrip(".。")
+    bare = text.rstrip(".。")
+    word = bare.casefold()
     options = {" ".join(option.casefold().split()).rstrip(".。"): option for option in column.options}
     match column.type:
         case "yes_no" if word in _TRUTHS:
             return _TRUTHS[word]
         case "choice" if word in options:
             return options[word]
-        case "number" if found := _NUMBER.fullmatch(text):
+        case "number" if (found := _NUMBER.fullmatch(bare)) and _is_asked_in(found["unit"], column):
             return _amount(found, bool(found["minus"]))
-        case "money" if found := _MONEY.fullmatch(text):
+        case "money" if found := _MONEY.fullmatch(bare):
             currency = found["before"] or found["after"] or ""
             amount = _amount(found, bool(found["minus"] or found["inner"]))
             return Money(amount=amount, currency=_SIGNS.get(currency, currency))
-        case "date" if re.fullmatch(r"\d{4}(?:-\d\d){0,2}", text):
-            date.fromisoformat(f"{text}-01-01"[:10])
-            return text
-        case "list" if items := [item.strip() for item in re.split("[;；]", text) if item.strip()]:
+        case "date" if re.fullmatch(r"\d{4}(?:-\d\d){0,2}", bare):
+            date.fromisoformat(f"{bare}-01-01"[:10])
+            return bare
+        case "list" if items := [item.strip() for item in re.split("[;；|]", text) if item.strip()]:
             if not options:
                 return items
             return [read_value(item, column.but(type="choice")) for item in items]  # pyright: ignore[reportReturnType]
@@ -72,8 +74,15 @@ def read_value(text: str, column: Column) -> Value:
     raise ValueError(text)
 
 
+def _is_asked_in(unit: str | None, column: Column) -> bool:
+    """“30 days” answers “How many days …?”, and “3 months” does not."""
+    asked = f"{column.name} {column.question}".casefold()
+    stem = re.escape((unit or "").casefold().removesuffix("s"))
+    return not unit or bool(re.search(rf"(?:{_BEFORE_A_UNIT}){stem}s?(?![a-z])", asked))
+
+
 def _amount(found: re.Match[str], negative: bool) -> int | float:
-    amount = Decimal(found["digits"].replace(",", "")) * _SCALES[found["scale"].lower()] * (-1) ** negative
+    amount = Decimal(re.sub("[, ]", "", found["digits"])) * _SCALES[found["scale"].lower()] * (-1) ** negative
     return int(amount) if amount == int(amount) and abs(amount) < 2**53 else float(amount)
 
 
