@@ -94,6 +94,8 @@ def _from_html(markup: str) -> Report:
     root, is_own = parse(markup), is_saved_answer(markup[:300].encode(errors="replace"))
     question = root.xpath("string(//h1)")
     if is_own:
+        if root.xpath("//*[@id='grid']"):
+            raise Unreadable("it is a table's page; check the table as .md, .docx or .json")
         if not (answer := root.xpath("//*[@id='answer']")):
             raise Unreadable("it is the result of a check; check the report itself")
         root = answer[0]

@@ -67,7 +67,8 @@ def footer(result: Result, words: Labels) -> str:
     if not result.claims:
         return ""
     if result.model is None and any(claim.support == "quoted" for claim in result.claims):
-        return f"{words.quote_mode} {words.get_a_model}"
+        extent = "" if result.table else _sentence(_files_read(result, words), words)
+        return " ".join(filter(None, [words.quote_mode, extent, words.get_a_model]))
     if result.model is None and result.todos and all(c.support == "not_found" for c in result.claims):
         return f"{words.no_model} {words.get_a_model}"
     reviews = [claim.review for claim in result.claims if not is_gap(claim)]

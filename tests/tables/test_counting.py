@@ -113,7 +113,9 @@ def test_feedback_can_turn_the_table_into_an_ordinary_plan(propose, play, contra
 
 def test_an_answer_without_a_table_says_how_many_files_it_read(play, folder_of):
     docs = folder_of({"a.md": "The agreement renews.\n", "b.md": "Apples are red.\n", "c.md": "Pears.\n"})
-    assert "read passages of 1 of 3 files" in ask("Which agreement renews?", docs, options=YES).markdown
+    for model in ("scripted", "none"):
+        answer = ask("Which agreement renews?", docs, model=model, options=YES).markdown
+        assert "read passages of 1 of 3 files" in answer.lower()
 
 
 def test_a_document_that_matches_is_counted_even_if_it_lacks_what_is_summed(propose, folder_of):

@@ -211,3 +211,9 @@ def test_the_command_reads_columns_from_a_file_and_saves_each_format(contracts, 
     assert all(path.stat().st_size for path in outputs) and "EUR 800" in outputs[1].read_text()
     assert "no columns" in cli("table", "--docs", contracts).err
     assert "holds the columns" in cli("table", "--columns", "columns.json", "-o", "columns.json").err
+
+
+def test_check_names_the_forms_of_a_table_that_it_reads(contracts, cli):
+    cli("table", "--docs", contracts, "--column", FEE, "-y", "-o", "table.html", "-o", "table.md")
+    assert "check the table as .md" in cli("check", "table.html", "--docs", contracts).err
+    assert cli("check", "table.md", "--docs", contracts).status == 0
