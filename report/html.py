@@ -20,16 +20,22 @@ _PACKAGE = "chapterverse.report"
 _WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+|.", regex.DOTALL)
 
 
-def render_html(result: Result, live: bool = False, picture_url: PictureUrl | None = None) -> str:
+def render_html(
+    result: Result, live: bool = False, picture_url: PictureUrl | None = None, since: Result | None = None
+) -> str:
     """The report. With `live` it is the same page, for an iframe of the local page's own origin.
 
     The policy is in a meta tag, and allows framing. A header must not forbid its inline style and script.
 
-    A live grid's buttons only post `{chapterverse: "accept" | "correct" | "again" | "undo", row, column,
-    value, note}` to the parent. `row` and `column` are the claim's. `value` is text: yes or no, 1250.5,
-    USD 1250, 2025-03-31, an option, "a; b", or nothing if the document is silent. `note` is a correction's
-    note, or the hint for asking again. A live page posts `{chapterverse: "chosen", hash}` when its address
+    A live grid's buttons only post `{chapterverse: "accept" | "correct" | "again" | "undo", id, row, column,
+    value, note}` to the parent. `row` and `column` are the claim's. `value` is text: yes or no, 1250.5, USD
+    1250, 2025-03-31, an option, "a; b", or nothing if the document is silent. `note` is a correction's note,
+    or the hint for asking again. A live page posts `{chapterverse: "chosen", hash}` when its address
     changes. Reloaded with that hash, it keeps its chosen cell, order, filters and scroll position.
+
+    A marked cell looks unsaved until the parent posts `{chapterverse: "settled", ids, page}`. `page` is this
+    page rendered `since` the result that the frame shows, which leaves out the rows that have not changed.
+    The frame takes the rest in where it stands. With no `page`, those cells go back to what they were.
 
     With `picture_url(citation) -> str`, a PDF's pages are left out, and each is loaded from that address of
     the same origin when it is shown. `citation` is one of a claim's own. Answer with
@@ -44,8 +50,9 @@ def render_html(result: Result, live: bool = False, picture_url: PictureUrl | No
     if result.table:
         view = View(result)
         assets = ["report/grid/grid.css", "report/grid/grid.js", *["report/grid/live.js"] * live]
-        environment = viewer(_PACKAGE, words, sources, assets, live, widths_rule(view))
-        return environment.get_template("grid/grid.html.jinja").render(shared | page_of(view, environment))
+        environment = viewer(_PACKAGE, words, sources, assets, live, "" if since else widths_rule(view))
+        page = page_of(view, environment, since)
+        return environment.get_template("grid/grid.html.jinja").render(shared | page)
     blocks = arrange(result)
     ordered = list(claims_in(blocks))
     numbers = {id(claim): number for number, claim in enumerate(ordered, 1)}

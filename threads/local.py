@@ -30,7 +30,7 @@ from ..store.database import Entry, Store, latest_unfinished
 from ..store.setup import Flags, Setup, announcement, open_workspace
 from ..tables.marks import Action
 from ..tables.requests import table_of
-from .marking import after_marking
+from .marking import Mark, Refuse, after_marking
 from .requests import answers_for, input_for, refuse_if_unfinished
 from .updates import Announcement, Follower, Stored, Watch, ignore
 
@@ -138,16 +138,20 @@ class Threads:
         self, prefix: str, row: str, column: str, action: Action, value: str = "", note: str = ""
     ) -> Result:
         """Store what a person did with a cell. No model is called."""
+        return self.mark_all(prefix, [Mark(row, column, action, value, note)])
+
+    def mark_all(self, prefix: str, marks: Sequence[Mark], refuse: Refuse | None = None) -> Result:
+        """Several marks, in one write. `refuse` hears of each bad one, and the others are stored."""
         thread = self._store.find(prefix)
         self._store.verify()
         with self._store.holding(thread):
             snapshot = _read_snapshot(self._store, thread)
-            update = after_marking(snapshot, self._result(thread, snapshot), row, column, action, value, note)
+            update, result = after_marking(snapshot, thread, marks, refuse)
             with open_checkpoints(self._store, self._store.setup_of(thread)) as checkpoints:
                 _idle_graph().copy({"checkpointer": checkpoints}).update_state(
                     _config_of(thread), update, "finish"
                 )
-            return self._result(thread, _read_snapshot(self._store, thread))
+            return self._priced(result)
 
     def ask_again(self, prefix: str, row: str, column: str, hint: str = "", watch: Watch = ignore) -> Result:
         return self.resume(self.mark(prefix, row, column, "again", note=hint).thread, watch=watch)
@@ -212,7 +216,9 @@ class Threads:
         return setup.but(model=model, python_model=self.model is not None, python_tools=names)
 
     def _result(self, thread: str, snapshot: StateSnapshot, running: bool = False) -> Result:
-        result = result_from(snapshot, thread, running)
+        return self._priced(result_from(snapshot, thread, running))
+
+    def _priced(self, result: Result) -> Result:
         return result.but(money=self._prices.of(result.usage)) if self._prices else result
 
 

@@ -1,9 +1,12 @@
 """What the page can do, in terms of threads, folders and uploads. Nothing here knows HTTP."""
 
+import threading
 import time
 import uuid
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +19,15 @@ from ..store.database import Entry, Store
 from ..store.setup import Flags
 from ..tables.requests import columns_from, table_of, title_of
 from ..threads.local import Threads
+from ..threads.marking import Mark
 from ..threads.requests import raised_budget
 from .checks import Checked, run_check, stored_checks
 from .folders import Folders, named
 from .progress import Progress
-from .requests import Check, Mark, Resume, Start
+from .requests import Check, Resume, Start
 from .runs import Run, Runs
 from .screens import check_screen, screen_of
+from .sentences import sentence_of
 from .uploads import Uploads, copies_of
 
 READ_ONLY = "This thread's folder is not among those that Chapterverse was started with."
@@ -36,6 +41,9 @@ class Desk:
         self._runs = Runs()
         self._threads = Threads(settings, flags, notify=self._runs.notify)
         self._last: tuple[Entry, Result] | None = None
+        self._marking = defaultdict[str, threading.RLock](
+            threading.RLock
+        )  # Each is held while marks are stored.
 
     def entries(self) -> list[dict[str, Any]]:
         """Threads and checks, newest first."""
@@ -55,7 +63,7 @@ class Desk:
             return shown | ({"status": "refused"} if has_ended else {"status": "running", "run": run.shown()})
         if check:
             return shown | check_screen(check, self.folders.allows(check.folder)) | {"stored": True}
-        result = self._stored(name)
+        result = self._with_its_marks(name)
         brief = None if result.table and result.claims else self._threads.brief(result.thread)
         visible = self._visible(result)
         where = {"id": result.thread, "outside": visible.docs != result.docs}
@@ -112,17 +120,34 @@ class Desk:
             thread, run, lambda: self._threads.resume(thread, asked.decision, actions, budget, run)
         )
 
-    def mark(self, name: str, mark: Mark) -> str:
+    def mark(self, name: str, marks: list[Mark]) -> tuple[list[str], tuple[Result, Result] | None]:
+        """Why each was refused, if it was, and the result before and after the last that were stored."""
+        refused: dict[int, str] = {}
+        change = None
+        with self._marking[name]:
+            for is_again, group in groupby(marks, lambda mark: mark.action == "again"):
+                for some in ([mark] for mark in group) if is_again else [list(group)]:
+                    try:
+                        change = self._mark(name, some, refused) or change
+                    except InputError as error:
+                        refused |= dict.fromkeys(map(id, some), sentence_of(error))
+        return [refused.get(id(mark), "") for mark in marks], change
+
+    def _mark(self, name: str, marks: list[Mark], refused: dict[int, str]) -> tuple[Result, Result] | None:
+        if (earlier := self._runs.get(name)) and earlier.cell:  # People go on while a cell is asked again.
+            earlier.ended.wait()
         self._runs.refuse_if_busy(name)
-        result = self._usable(name)
-        cell = result.thread, mark.row, mark.column
-        if mark.action != "again":
-            self._threads.mark(*cell, mark.action, mark.value, mark.note)
-            self._runs.forget(result.thread)
-            return result.thread
-        run = self._going_on(result)
-        run.cell = f"{mark.row}, {mark.column}"
-        return self._runs.begin(result.thread, run, lambda: self._threads.ask_again(*cell, mark.note, run))
+        before = self._usable(name)
+        thread, (row, column, action, _, note) = before.thread, marks[0]
+        if action == "again":
+            run = self._going_on(before)
+            run.cell = f"{row}, {column}"
+            self._runs.begin(thread, run, lambda: self._threads.ask_again(thread, row, column, note, run))
+            return None
+        after = self._threads.mark_all(thread, marks, lambda mark, why: refused.update({id(mark): str(why)}))
+        self._runs.forget(thread)
+        self._keep(self._entry(thread), after)
+        return self._visible(before), self._visible(after)
 
     def stop(self, name: str) -> None:
         if run := self._runs.get(name):
@@ -154,15 +179,25 @@ class Desk:
 
     def _stored(self, thread: str) -> Result:
         """A large table takes seconds to read, and its screen, its viewer and each picture all need it."""
-        entry, last = next((one for one in self._threads.entries() if one.thread == thread), None), self._last
+        entry, last = self._entry(thread), self._last
         if entry and last and last[0] == entry:
             return last[1]
-        result = self._threads.result(thread)
+        return self._keep(entry, self._threads.result(thread))
+
+    def _entry(self, thread: str) -> Entry | None:
+        return next((one for one in self._threads.entries() if one.thread == thread), None)
+
+    def _keep(self, entry: Entry | None, result: Result) -> Result:
         self._last = (entry, result) if entry and result.status in ENDED else None
         return result
 
+    def _with_its_marks(self, thread: str) -> Result:
+        """A page that was reloaded cannot know that they are still being stored."""
+        with self._marking[thread]:
+            return self._stored(thread)
+
     def _usable(self, thread: str) -> Result:
-        result = self._stored(thread)
+        result = self._with_its_marks(thread)
         if result.docs and not self.folders.allows(result.docs):
             raise InputError(READ_ONLY)
         return result

@@ -1,8 +1,9 @@
 """What the page may send."""
 
-from typing import Any, Literal
+from typing import Any
 
 from ..state import Record
+from ..threads.marking import Mark
 
 
 class Place(Record):
@@ -41,9 +42,5 @@ class Resume(Record):
     pending: str | None = None  # the plan or action that the person was looking at
 
 
-class Mark(Record):
-    action: Literal["accept", "correct", "undo", "again"]
-    row: str
-    column: str
-    value: str = ""
-    note: str = ""
+class Marks(Record):
+    marks: list[Mark]  # in the order in which they were made

@@ -26,8 +26,8 @@ from ..threads.saving import SUFFIXES, file_of
 from . import uploads
 from .desk import READ_ONLY, Desk
 from .folders import named
-from .requests import Check, Mark, Place, Resume, Start, Upload
-from .screens import reworded
+from .requests import Check, Marks, Place, Resume, Start, Upload
+from .screens import reworded, version_of
 from .sentences import for_the_page, sentence_of
 
 MAX_JSON_BYTES = 1_000_000
@@ -67,7 +67,7 @@ def routes_of(desk: Desk) -> Router:
             _route("GET", "/threads/{name}", desk.screen),
             _route("DELETE", "/threads/{name}", desk.delete),
             post("/threads/{name}/resume", Resume, desk.resume),
-            post("/threads/{name}/mark", Mark, desk.mark),
+            post("/threads/{name}/marks", Marks, lambda name, given: _marked(desk, name, given)),
             _route("POST", "/threads/{name}/stop", lambda body, name: desk.stop(name)),
             _route("GET", "/threads/{name}/view", lambda name: _view(desk, name), as_text=True),
             _route("GET", "/threads/{name}/picture", lambda name, of="": _picture(desk, name, of), "of"),
@@ -134,18 +134,27 @@ def _form(desk: Desk, given: Upload) -> dict[str, Any]:
     return {"sheets": sheets, "found": form.found, "notices": list(map(for_the_page, form.notices))}
 
 
-def _view(desk: Desk, name: str) -> Response:
-    def picture_url(citation: Passage) -> str:
-        return f"picture?{urlencode({'of': citation.digest()})}"
+def _picture_url(citation: Passage) -> str:
+    return f"picture?{urlencode({'of': citation.digest()})}"
 
+
+def _marked(desk: Desk, name: str, given: Marks) -> dict[str, Any]:
+    """The viewer takes `page` in if it shows the version `since`."""
+    refused, change = desk.mark(name, given.marks)
+    if not change:
+        return {"refused": refused}
+    before, after = map(reworded, change)
+    page = render_html(after, True, _picture_url, since=before)
+    return {"refused": refused, "page": page, "since": version_of(before), "version": version_of(after)}
+
+
+def _view(desk: Desk, name: str) -> Response:
     if desk.check(name):
         return HTMLResponse(_of_check(desk, name, ".html"), headers=FRAMED)
     result = reworded(desk.result(name))
     if result.docs and result.status in ENDED:
-        return HTMLResponse(render_html(result, True, picture_url), headers=FRAMED)
-    return HTMLResponse(
-        render_html(result), headers=FRAMED
-    )  # Its cells cannot be marked, so it has no buttons.
+        return HTMLResponse(render_html(result, True, _picture_url), headers=FRAMED)
+    return HTMLResponse(render_html(result), headers=FRAMED)  # It has no buttons for marks.
 
 
 def _picture(desk: Desk, name: str, digest: str) -> Response:

@@ -33,8 +33,12 @@ class Run:
     problem: str = ""
     is_stopping: bool = False
     is_stored: bool = False
-    has_ended: bool = False
+    ended: threading.Event = field(default_factory=threading.Event)
     settled: threading.Event = field(default_factory=threading.Event)  # It is stored, or has ended.
+
+    @property
+    def has_ended(self) -> bool:
+        return self.ended.is_set()
 
     def __call__(self, news: News) -> None:
         if isinstance(news, Stored):
@@ -113,5 +117,6 @@ class Runs:
         except Exception as error:
             run.problem = sentence_of(error)
         finally:
-            run.has_ended, run.reading, run.progress = True, None, Progress()
+            run.ended.set()
+            run.reading, run.progress = None, Progress()
             run.settled.set()

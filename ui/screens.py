@@ -23,6 +23,11 @@ def reworded(result: Result) -> Result:
     return result.but(history=history, stopped=result.stopped and for_the_page(result.stopped))
 
 
+def version_of(result: Result) -> str:
+    """A large table's claims are slow to digest, and a change to one shows in the Markdown or the history."""
+    return result.but(claims=[], table=None, docs=None).digest()
+
+
 def screen_of(result: Result, brief: Brief | None) -> dict[str, Any]:
     """A table with cells needs no `brief`, which would take long to read."""
     table, result, options = result.table, reworded(result), brief.options if brief else Options()
@@ -33,7 +38,7 @@ def screen_of(result: Result, brief: Brief | None) -> dict[str, Any]:
         "kind": "question" if not table else "table" if table.kind == "documents" else "questionnaire",
         "folder": result.docs and named(Path(result.docs)),
         "quoting": result.model is None,
-        "version": result.digest(),
+        "version": version_of(result),
         "has_view": bool(result.claims) or result.status == "done" or is_rejected_follow_up,
         "fills": table and table.source and Path(table.source.file).suffix.lower(),
         "stopped": result.stopped,

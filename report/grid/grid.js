@@ -7,13 +7,7 @@ const headers = grid ? [...grid.tHead.rows[0].cells] : [];
 const keys = headers.length - data.columns.length; // the columns that name a row
 const collator = new Intl.Collator(undefined, { numeric: true });
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const rows = [...(grid?.tBodies[0].rows ?? [])].map((element, at) => {
-  const { name, options, cells } = data.rows[at];
-  const names = [...element.cells].slice(0, keys).map(({ textContent: text }) => {
-    return { order: [text.replace("★ ", ""), 0], values: [text], marks: [] };
-  });
-  return { element, name, options, cells: [...names, ...cells] };
-});
+const rows = [...(grid?.tBodies[0].rows ?? [])].map((element, at) => rowFrom(element, data.rows[at]));
 const rowOf = new Map(rows.map((row) => [row.element, row]));
 // An address has names and no numbers, so it outlasts a new order or a new document.
 const keyOf = (row, at) => ["cell", row.name, data.columns[at].name].map(encodeURIComponent).join("/");
@@ -22,6 +16,13 @@ const soon = (then) => requestAnimationFrame(() => requestAnimationFrame(then));
 let sorted = rows;
 let chosen;
 let settle = bringIntoView;
+
+function rowFrom(element, { name, options, cells }) {
+  const names = [...element.cells].slice(0, keys).map(({ textContent: text }) => {
+    return { order: [text.replace("★ ", ""), 0], values: [text], marks: [] };
+  });
+  return { element, name, options, cells: [...names, ...cells] };
+}
 
 // A row's name shows the evidence of its first cell.
 function choose(cell, at = 0) {

@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment
 from markupsafe import Markup
 
+from ...answer.result import Result
 from ...state import Column, Money
 from ...text.safe import one_line, printable
 from ..citing import places
@@ -24,8 +25,10 @@ MOST_CHOICES = 30  # A column with more values is filtered by typing.
 _IN_SCRIPT = re.compile(r"<(?=!|/?script)", re.IGNORECASE)  # what could end the element that holds the data
 
 
-def page_of(view: View, environment: Environment) -> dict[str, Any]:
-    """The template's variables."""
+def page_of(view: View, environment: Environment, since: Result | None = None) -> dict[str, Any]:
+    """The template's variables. With `since`, the rows that are as they were then are left out."""
+    earlier = {row.about.name: row for row in View(since).started} if since else {}
+    rows = [row for row in view.started if row != earlier.get(row.about.name)]
     choices = [_choices(view, at) for at in range(len(view.columns))]
     article = environment.get_template("pane.html.jinja").module.article  # pyright: ignore[reportAttributeAccessIssue]
     data = {
@@ -33,6 +36,11 @@ def page_of(view: View, environment: Environment) -> dict[str, Any]:
         "columns": [one.model_dump(include={"name", "type", "options"}) for one in view.columns],
         "doubts": [*DOUBTS, "unread"],
         "shown": view.terms.shown,
+        "unsaved": {
+            "accept": view.mark_names["accepted"],
+            "correct": view.mark_names["corrected"],
+            **{action: view.terms.actions[action] for action in ("again", "undo")},
+        },
         "rows": [
             {
                 "name": row.about.name,
@@ -42,13 +50,14 @@ def page_of(view: View, environment: Environment) -> dict[str, Any]:
                     for column, cell in zip(view.columns, row.cells, strict=True)
                 ],
             }
-            for row in view.started
+            for row in rows
         ],
     }
     encoded = printable(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
     about = [] if view.is_questionnaire else [columns(view)]
     return {
         "view": view,
+        "rows": rows,
         "terms": view.terms,
         "summary": summary,
         "opening": [spans_of(block.sentences) for block in arrange(view.without_cells())],

@@ -1,5 +1,7 @@
 """A grid in a frame of the local page, which this file stands in for."""
 
+from unittest.mock import ANY
+
 import pytest
 
 from chapterverse.report.html import render_html
@@ -37,6 +39,18 @@ class Host:
         found = f"heard.findLast((one) => one.chapterverse === '{action}')"
         return self.page.wait_for_function(found).json_value()
 
+    def settle(self, result, mark):
+        """Answers as the local page does once it has stored the mark."""
+        page, self.result = render_html(result, live=True, since=self.result), result
+        message = {"chapterverse": "settled", "ids": [mark["id"]], "page": page}
+        self.page.evaluate("(message) => frames[0].postMessage(message)", message)
+        self.frame.wait_for_selector("[aria-busy]", state="detached")
+
+    def drawn(self):
+        """The page places a row two frames after it is shown."""
+        for _ in range(4):
+            self.frame.evaluate("new Promise(requestAnimationFrame)")
+
 
 @pytest.fixture
 def host(browser):
@@ -49,7 +63,7 @@ def host(browser):
 
 def test_the_buttons_only_tell_the_parent(host):
     local = host(tables.worked_through())
-    place = {"row": "old/birch.md", "column": "Law", "value": "", "note": ""}
+    place = {"row": "old/birch.md", "column": "Law", "value": "", "note": "", "id": ANY}
     local.cell("old/birch.md", 4).click()
     assert local.last("chosen")["hash"] == "#cell/old%2Fbirch.md/Law"
     assert local.frame.is_disabled("[name=undo]")
@@ -100,7 +114,8 @@ def test_a_question_with_a_drop_down_is_corrected_from_its_options(host):
     assert local.last("correct")["value"] == "N/A"
 
 
-def test_a_person_can_go_down_a_column_through_reloads(host):
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_person_can_go_down_a_column(host, reloads):
     local = host(tables.contracts(copies=60))
     local.frame.select_option("#doubt", "failed")
     local.frame.get_by_label("Filter: Document").fill("-")
@@ -108,7 +123,7 @@ def test_a_person_can_go_down_a_column_through_reloads(host):
         local.press("Document")
     local.cell("old/birch-30.md", 2).click()
     for row in ("old/birch-30.md", "old/birch-29.md"):
-        local.page.wait_for_timeout(100)
+        local.drawn()
         before = local.cell(row, 2).bounding_box()
         local.page.evaluate("heard = []")
         for _ in range(2):
@@ -117,14 +132,24 @@ def test_a_person_can_go_down_a_column_through_reloads(host):
         claims = [
             one.but(person="accepted") if one.id == f"{row}/Fee" else one for one in local.result.claims
         ]
-        local.result = local.result.but(claims=claims)
-        with local.frame.expect_navigation():
-            local.frame.evaluate("location.reload()")
-        local.page.wait_for_timeout(100)
+        local.settle(local.result.but(claims=claims), local.last("accept"))
+        if reloads:
+            with local.frame.expect_navigation():
+                local.frame.evaluate("location.reload()")
+        local.drawn()
         assert "accepted by a person" in local.frame.inner_text("[aria-selected]")
         assert local.cell(row, 2).bounding_box()["y"] == pytest.approx(before["y"], abs=3)
         local.page.keyboard.press("ArrowDown")
-    assert local.frame.inner_text("#shown") == "57 of 121 rows shown"
+    assert local.frame.inner_text("#shown") == f"{57 if reloads else 59} of 121 rows shown"
+
+
+def test_a_page_that_took_a_change_in_is_the_page_that_a_reload_gives(host):
+    local, parts = host(tables.contracts()), ".screen > :is(header, p), #doubt, #grid thead, tbody tr, #about"
+    local.press("Accept")
+    local.settle(tables.worked_through(), local.last("accept"))
+    fresh = host(tables.worked_through())
+    assert local.frame.locator(parts).all_inner_texts() == fresh.frame.locator(parts).all_inner_texts()
+    assert 'role="gridcell"' not in render_html(local.result, live=True, since=local.result)
 
 
 def test_a_picture_is_asked_for_when_it_is_shown_and_its_loss_is_said(host):

@@ -4,15 +4,17 @@ from contextlib import ExitStack
 import pytest
 from report.conftest import browser  # noqa: F401
 from tables.conftest import contracts, many, play  # noqa: F401
-from ui.using import Client, User
+from ui.using import PATIENCE, Client, User
 
 from chapterverse.settings import Settings
+from chapterverse.ui import runs
 from chapterverse.ui.server import Server
 
 
 @pytest.fixture
-def serve():
+def serve(monkeypatch):
     """Starts the real server in this process, on a free port, and gives a client for it."""
+    monkeypatch.setattr(runs, "REFUSAL_SECONDS", None)  # However slow the machine, a refusal is the answer.
     with ExitStack() as started:
 
         def start(*roots, **flags):
@@ -30,7 +32,7 @@ def serve():
 def visit(browser):  # noqa: F811
     """Opens a link. A load from elsewhere, or an error of a script or a policy, fails the test."""
     context, faults, origins = browser.new_context(viewport={"width": 1280, "height": 800}), [], []
-    context.set_default_timeout(30_000)
+    context.set_default_timeout(PATIENCE)
     context.on("request", lambda sent: any(one in sent.url for one in origins) or faults.append(sent.url))
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", lambda said: "Failed to load resource" in said.text or faults.append(said.text))

@@ -67,9 +67,7 @@ def test_a_thread_from_another_folder_is_read_without_opening_its_files(endpoint
         ]
     assert outside.settled(thread)["outside"]
     assert "not among those" in outside.refusal("threads", follows=thread, question="And sick leave?")
-    assert "not among those" in outside.refusal(
-        f"threads/{form}/mark", action="again", row="2", column="Answer"
-    )
+    assert "not among those" in outside.mark(form, {"action": "again", "row": "2", "column": "Answer"})[0]
 
 
 def test_a_pdf_page_is_served_only_for_a_citation_whose_file_is_still_allowed(serve, folder_of):
@@ -93,19 +91,18 @@ def test_every_format_downloads_and_a_cell_is_asked_again(play, contracts, serve
     files = [client.get(f"threads/{one}/file/{kind[1:]}") for one in (table, answer) for kind in SUFFIXES]
     assert all(file.status_code == 200 and len(file.content) > 50 for file in files)
     cell = {"row": "birch.md", "column": "Fee"}
-    assert "does not fit" in client.refusal(f"threads/{table}/mark", action="correct", value="lots", **cell)
+    assert "does not fit" in client.mark(table, cell | {"action": "correct", "value": "lots"})[0]
     play()
-    client.send_json(f"threads/{table}/mark", action="again", note="See the annex.", **cell)
-    assert client.settled(table)["status"] == "done"
+    again, accept = cell | {"action": "again", "note": "See the annex."}, cell | {"action": "accept"}
+    assert client.mark(table, again, accept) == ["", ""]  # The second waits for the new answer.
+    assert client.get(f"threads/{table}/file/json").json()["claims"][1]["person"] == "accepted"
     assert ["See the annex." in one.text for one in endpoint.requests if role(one) == "cells"] == [True]
 
 
 def test_a_table_comes_back_with_its_correction_after_a_follow_up(play, contracts, serve, endpoint):
     client = serve(contracts)
     thread = client.approved(folder=str(contracts), columns=[FEE])["id"]
-    client.send_json(
-        f"threads/{thread}/mark", action="correct", row="birch.md", column="Fee", value="EUR 850"
-    )
+    client.mark(thread, {"action": "correct", "row": "birch.md", "column": "Fee", "value": "EUR 850"})
     answered = client.approved(follows=thread, question="When are deliveries?")
     assert (answered["kind"], answered["had_table"]) == ("question", True)
     client.settled(client.send_json("threads", follows=thread, question="And the notice?"))

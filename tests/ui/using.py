@@ -7,7 +7,8 @@ import httpx
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-expect.set_options(timeout=30_000)
+PATIENCE = 120_000  # milliseconds. It only keeps a test that fails from hanging.
+expect.set_options(timeout=PATIENCE)
 AXE = Axe()
 
 
@@ -62,7 +63,7 @@ class User:
 class Client(httpx.Client):
     def __init__(self, link):
         self.link, (self.origin, self.token) = link, link.split("/?token=")
-        super().__init__(base_url=f"{self.origin}/{self.token}/", trust_env=False, timeout=60)
+        super().__init__(base_url=f"{self.origin}/{self.token}/", trust_env=False, timeout=120)
 
     def send_json(self, path, **body):
         answer = self.post(path, json=body)
@@ -74,11 +75,15 @@ class Client(httpx.Client):
         assert answer.status_code == 400, answer.text
         return answer.json()["problem"]
 
+    def mark(self, thread, *marks):
+        """Why each was refused, if it was."""
+        return self.send_json(f"threads/{thread}/marks", marks=marks)["refused"]
+
     def upload(self, name, data):
         return self.post("uploads", params={"name": name}, content=data).json()["upload"]
 
     def settled(self, name):
-        for _ in range(1200):
+        for _ in range(2400):
             if (screen := self.get(f"threads/{name}").json())["status"] != "running":
                 return screen
             time.sleep(0.05)

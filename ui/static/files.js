@@ -49,7 +49,7 @@ export function questionnairePicker(key, limit) {
   const sheetField = field("Sheet", sheet);
   const where = h(
     "details",
-    { hidden: true, onchange: () => read() },
+    { hidden: true, oninput: () => read() }, // On leaving a field, the answer would move the button mid-click.
     h("summary", "Choose the sheet and columns"),
     h("div.fields", sheetField, field("Question column", fields[1]), field("Answer column", fields[2])),
     h("p.quiet", "Give a column by its letter or its heading."),
@@ -66,7 +66,10 @@ export function questionnairePicker(key, limit) {
     ...Object.fromEntries(fields.map((one) => [one.name, one.value || null])),
   });
 
+  let latest;
+
   async function read(given = value()) {
+    latest = given;
     const {
       sheets = [],
       problem,
@@ -74,6 +77,7 @@ export function questionnairePicker(key, limit) {
       found,
       notices,
     } = await post("form", given).catch((error) => ({ problem: error.message }));
+    if (given !== latest) return;
     drafts.set(key, given);
     fill(
       sheet,

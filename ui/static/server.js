@@ -20,8 +20,8 @@ export async function request(path, options) {
 
 export const get = async (path) => (await request(path)).json();
 
-export const post = async (path, body = {}) =>
-  (await request(path, { method: "POST", body: JSON.stringify(body) })).json();
+export const post = async (path, body = {}, options = {}) =>
+  (await request(path, { method: "POST", body: JSON.stringify(body), ...options })).json();
 
 export async function upload(file, limit) {
   if (file.size > limit) throw new Error(`${file.name} is over the limit of ${limit / 1e6} MB.`);

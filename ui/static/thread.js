@@ -2,6 +2,7 @@
 
 import { approvalCard } from "./approval.js";
 import { $, attempt, button, counted, fill, h, icon, iconButton, problemLine } from "./dom.js";
+import { markQueue } from "./marks.js";
 import { confirmDeletion, followUp, wayOn } from "./next.js";
 import { progressCard } from "./progress.js";
 import { drafts, get, post, Unreachable } from "./server.js";
@@ -12,27 +13,36 @@ const POLL = { here: 400, elsewhere: 2000 };
 
 export function showThread(id, place = "", signal) {
   const [problem, above, view, below] = [problemLine(), h("div.above"), h("div.view"), h("div")];
+  const saving = h("span.quiet");
   const screen = h("div.thread", problem, above, view, below);
   fill($("#screen"), screen);
   let frame, progress, timer, latest;
   let shown, version, seen; // what was last drawn: the thread, its result in the frame, and its entry in the list
-  let marks = Promise.resolve(); // They are sent in turn, so that none is lost.
   if (!place.startsWith("#")) place = "";
 
-  const act = (work) => attempt(screen, problem, work);
+  const marks = markQueue(() => `threads/${id}/marks`, {
+    settled,
+    changed() {
+      saving.textContent = marks.saving ? "Saving…" : "";
+      if (!marks.saving) refresh();
+    },
+  });
+  // A download or a follow-up must have the marks that were made before it.
+  const act = (work) => attempt(screen, problem, async () => (await marks.saving, work()));
   const send = (path, body) => post(path, body).then(refresh);
   const remember = () =>
     history.replaceState(null, "", `#/thread/${id}${place && `/${encodeURIComponent(place)}`}`);
   const resume = (body) => send(`threads/${id}/resume`, body);
 
-  function mark(body) {
-    const saving = h("span.quiet", "Saving…");
-    marks = marks.then(async () => {
-      problem.textContent = "";
-      $("#about").append(saving);
-      await send(`threads/${id}/mark`, body).catch((error) => (problem.textContent = error.message));
-      saving.remove();
-    });
+  function settled(sent, { refused, since, version: now, page }) {
+    const failures = sent.flatMap((mark, at) => (refused[at] ? notSaved(mark, refused[at]) : []));
+    $("#lost").append(...failures);
+    if (signal.aborted || !frame) return;
+    const ids = sent.map((mark) => mark.id);
+    if (page && since !== version) frame.reload(); // Something else has changed the table too.
+    else frame.settle(ids, page);
+    version = now ?? version;
+    if (sent.at(-1).action === "again") refresh();
   }
 
   async function ask(body, key) {
@@ -56,12 +66,16 @@ export function showThread(id, place = "", signal) {
       id = thread.id;
       remember();
     }
-    const state = JSON.stringify({ ...thread, run: Boolean(thread.run) });
+    const state = JSON.stringify({ ...thread, run: Boolean(thread.run), version: null });
     if (state !== shown) {
       draw(thread);
       refreshThreads();
     }
     shown = state;
+    if (thread.version && thread.version !== version && !marks.saving) {
+      frame?.reload();
+      version = thread.version;
+    }
     if (thread.run) progress.update(thread.run);
   }
 
@@ -71,6 +85,7 @@ export function showThread(id, place = "", signal) {
     if (!thread.run) makeRoom(hasView && ["table", "questionnaire"].includes(thread.kind));
     screen.classList.toggle("scrolls", !hasView || Boolean(thread.approval));
     drawTop(thread, act);
+    $("#about").append(saving);
     drawAbove(thread, hasView);
     drawView(thread, hasView);
     fill(below, !thread.outside && nextStep(thread));
@@ -79,7 +94,7 @@ export function showThread(id, place = "", signal) {
   function drawAbove(thread, hasView) {
     const { title, run, approval } = thread;
     const decide = (decision) => resume({ decision, pending: approval.id });
-    progress = run && progressCard(() => act(() => send(`threads/${id}/stop`)));
+    progress = run && progressCard(() => send(`threads/${id}/stop`).catch(({ message }) => (problem.textContent = message)));
     const card =
       progress ||
       (approval && !thread.outside ? approvalCard(thread, decide) : wayOn(thread, () => act(resume)));
@@ -101,10 +116,10 @@ export function showThread(id, place = "", signal) {
       [frame, place] = [null, ""];
       fill(view);
     } else if (!frame) {
-      frame = viewerFrame(id, place, { mark, moved, signal });
+      frame = viewerFrame(id, place, { mark: marks.add, moved, signal });
+      version = thread.version;
       fill(view, frame);
-    } else if (thread.version && thread.version !== version) frame.reload();
-    version = thread.version;
+    }
   }
 
   function nextStep(thread) {
@@ -123,12 +138,22 @@ export function showThread(id, place = "", signal) {
     "threads",
     ({ detail }) => {
       const entry = JSON.stringify(detail.find((one) => one.thread === id) ?? null);
-      if (seen && entry !== seen && !progress) refresh();
+      if (seen && entry !== seen && !progress && !marks.saving) refresh();
       seen = entry;
     },
     { signal },
   );
   refresh();
+}
+
+/** It stays until it is dismissed, since the person has moved on to other cells by then. */
+function notSaved({ row, column }, reason) {
+  const line = h(
+    "p.problem.row",
+    h("span.grow", h("b", `Not saved: ${row}, ${column}.`), " ", reason),
+    iconButton("remove", "Dismiss", () => line.remove()),
+  );
+  return line;
 }
 
 function drawTop(thread, act) {

@@ -14,13 +14,24 @@ export function viewerFrame(id, place, { mark, moved, signal }) {
     "message",
     ({ source, origin, data }) => {
       if (source !== frame.contentWindow || origin !== location.origin) return;
-      const { chapterverse: action, hash, row, column, value, note } = data ?? {};
+      const { chapterverse: action, hash, ...more } = data ?? {};
       if (action === "chosen") moved(hash);
-      else if (action) mark({ action, row, column, value: value ?? "", note: note ?? "" });
+      else if (action) mark({ action, ...more });
     },
     { signal },
   );
-  return Object.assign(frame, { reload: () => frame.contentWindow.location.reload() });
+  const loading = () => new Promise((then) => frame.addEventListener("load", then, { once: true }));
+  let loaded = loading();
+  return Object.assign(frame, {
+    reload() {
+      loaded = loading();
+      frame.contentWindow.location.reload();
+    },
+    settle(ids, page) {
+      const message = { chapterverse: "settled", ids, page };
+      loaded.then(() => frame.contentWindow?.postMessage(message, location.origin));
+    },
+  });
 }
 
 function formatsOf({ kind, fills }) {
