@@ -1,6 +1,7 @@
 """The local server: a socket on loopback, the static page, and behind it the routes."""
 
 import asyncio
+import gc
 import secrets
 import socket
 from collections.abc import Sequence
@@ -53,6 +54,7 @@ class Server:
         self._uvicorn = uvicorn.Server(config)
 
     def run(self) -> None:
+        gc.set_threshold(100_000)  # As Python has it, collecting takes half the time of a large table's mark.
         self._uvicorn.run([self._socket])
 
     def stop(self) -> None:

@@ -9,6 +9,7 @@ const MOST = 40; // Even with the longest texts, these fit in a request.
 export function markQueue(path, { settled, changed }) {
   const waiting = [];
   const queue = { saving: null, add };
+  const send = (marks, options) => post(path(), { marks: marks.map(({ id, ...mark }) => mark) }, options);
 
   function add(mark) {
     waiting.push(mark);
@@ -19,11 +20,11 @@ export function markQueue(path, { settled, changed }) {
 
   async function drain() {
     // The server stores one request at a time, so these follow the one that is under way.
-    const flush = () => waiting.length && post(path(), { marks: waiting.splice(0) }, { keepalive: true });
+    const flush = () => waiting.length && send(waiting.splice(0), { keepalive: true });
     addEventListener("pagehide", flush);
     while (waiting.length) {
       const marks = waiting.splice(0, waiting.findIndex(({ action }) => action === "again") + 1 || MOST);
-      const answer = await post(path(), { marks }).catch(({ message }) => ({ refused: marks.map(() => message) }));
+      const answer = await send(marks).catch(({ message }) => ({ refused: marks.map(() => message) }));
       await settled(marks, answer);
     }
     removeEventListener("pagehide", flush);
