@@ -83,9 +83,11 @@ def widths_rule(view: View) -> str:
         for name, *texts in zip(names, *rows, strict=True)
     ]
     first, *rest = widths[0], *(max(width, 13) for width in widths[1:])
-    tracks = " ".join(f"minmax({width}ch, {width}fr)" for width in rest)
+    # A question and its answer wrap rather than scroll, so that both are in sight even on a phone.
+    floors = [13] * len(rest) if len(names) < 4 else rest
+    tracks = " ".join(f"minmax({floor}ch, {width}fr)" for floor, width in zip(floors, rest, strict=True))
     least = f"min({first}ch, 36vw)"
-    return f"#grid {{ --tracks: {least} {tracks}; --least: calc({least} + {sum(rest)}ch); }}\n"
+    return f"#grid {{ --tracks: {least} {tracks}; --least: calc({least} + {sum(floors)}ch); }}\n"
 
 
 def _filtered_by(cell: Cell) -> list[str]:

@@ -161,5 +161,13 @@ def test_a_picture_is_asked_for_when_it_is_shown_and_its_loss_is_said(host):
     assert local.frame.inner_text("mark:visible") == "This agreement renews each year."
 
 
+@pytest.mark.parametrize("width", [375, 1030])
+def test_a_questionnaires_answers_are_in_sight(host, width):
+    local = host(tables.questionnaire())
+    local.page.set_viewport_size({"width": width, "height": 800})
+    local.frame.wait_for_function(f"() => innerWidth <= {width}")
+    assert local.frame.evaluate("scroller.scrollWidth - scroller.clientWidth") == 0
+
+
 def test_a_saved_grid_has_no_buttons():
     assert 'id="actions"' not in render_html(tables.contracts())

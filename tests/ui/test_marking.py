@@ -52,6 +52,12 @@ def mark(user, number, action, value=None):
         user.page.keyboard.press("Enter")
 
 
+def go_on_to(user, number):
+    """The page hears of this after every mark before it."""
+    cell(user, number).click()
+    expect(user.page).to_have_url(re.compile(f"c{number:02}.md"))
+
+
 def persons(user):
     return [one["person"] for one in json.loads(user.download(".json").read_bytes())["claims"]]
 
@@ -64,8 +70,7 @@ def test_marks_show_at_once_and_are_stored_in_order_without_a_reload(user, write
     mark(user, 2, "Correct", "1.2.3.4")
     mark(user, 0, "Undo")
     mark(user, 3, "Accept")
-    expect(user.page).to_have_url(re.compile("c03"))
-    cell(user, 4).click()
+    go_on_to(user, 4)
     user.control("Correct", user.viewer).click()
     user.page.keyboard.type(" half typed")
     gate.set()
@@ -85,7 +90,7 @@ def test_marks_show_at_once_and_are_stored_in_order_without_a_reload(user, write
 def test_a_reload_loses_no_mark_that_was_waiting(user, writes, gate):
     for number in range(3):
         mark(user, number, "Accept")
-    expect(user.page).to_have_url(re.compile("c02"))
+    go_on_to(user, 3)
     user.page.reload()
     gate.set()
     user.reads("Cells: 3 accepted by a person.")
@@ -102,6 +107,9 @@ def test_a_mark_that_cannot_be_stored_is_taken_back_and_said(user, monkeypatch):
     expect(user.control("Accept", user.viewer)).to_be_enabled()
     user.click("Dismiss")
     expect(user.page.get_by_text("Not saved")).to_have_count(0)
+    user.page.route("**/marks", lambda route: route.abort())
+    mark(user, 1, "Correct", "EUR 7")
+    user.sees("Do this again once you have opened its new link. You wrote “EUR 7”.")
 
 
 def test_marks_wait_for_a_cell_that_is_asked_again(user, play, gate):
@@ -115,7 +123,11 @@ def test_marks_wait_for_a_cell_that_is_asked_again(user, play, gate):
     assert persons(user)[:2] == [None, "accepted"]
 
 
-def test_a_mark_from_elsewhere_is_shown(user, thread):
+def test_a_mark_from_elsewhere_is_shown_in_a_thread_that_was_opened_from_the_list(user, thread):
+    user.click("Threads", "New thread")
+    user.sees("Ask your documents")
+    user.page.locator("#threads a").click()
+    user.reads("12 of 12 documents")
     with Threads(Settings.load()) as threads:
         result = threads.mark_all(thread, [Mark("c05.md", "Fee", "accept"), Mark("c06.md", "Fee", "correct")])
         assert result == threads.result(thread)  # It is not read back, so it must be what is stored.

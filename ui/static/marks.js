@@ -1,8 +1,9 @@
 // Sending what a person does with cells, in order. Marks that are made during a request go together in the next.
 
-import { post } from "./server.js";
+import { post, Unreachable } from "./server.js";
 
-const MOST = 40; // Even with the longest texts, these fit in a request.
+const MOST = 40; // in one request, which has a size limit
+const GONE = "Chapterverse did not answer. Do this again once you have opened its new link.";
 
 /** `settled(marks, answer)` hears of each request, and `changed()` that saving has begun or ended.
  * Asking again ends a request, so that its run can be shown. */
@@ -23,9 +24,10 @@ export function markQueue(path, { settled, changed }) {
     const flush = () => waiting.length && send(waiting.splice(0), { keepalive: true });
     addEventListener("pagehide", flush);
     while (waiting.length) {
-      const marks = waiting.splice(0, waiting.findIndex(({ action }) => action === "again") + 1 || MOST);
-      const answer = await send(marks).catch(({ message }) => ({ refused: marks.map(() => message) }));
-      await settled(marks, answer);
+      const again = waiting.slice(0, MOST).findIndex(({ action }) => action === "again");
+      const marks = waiting.splice(0, again + 1 || MOST);
+      const failed = (error) => ({ refused: marks.map(() => (error instanceof Unreachable ? GONE : error.message)) });
+      settled(marks, await send(marks).catch(failed));
     }
     removeEventListener("pagehide", flush);
     queue.saving = null;

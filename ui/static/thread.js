@@ -138,7 +138,7 @@ export function showThread(id, place = "", signal) {
     "threads",
     ({ detail }) => {
       const entry = JSON.stringify(detail.find((one) => one.thread === id) ?? null);
-      if (seen && entry !== seen && !progress && !marks.saving) refresh();
+      if (entry !== seen && !progress && !marks.saving) refresh();
       seen = entry;
     },
     { signal },
@@ -147,10 +147,11 @@ export function showThread(id, place = "", signal) {
 }
 
 /** It stays until it is dismissed, since the person has moved on to other cells by then. */
-function notSaved({ row, column }, reason) {
+function notSaved({ row, column, value, note }, reason) {
+  const typed = [value, note].filter((text) => !reason.includes(text)).map((text) => ` You wrote “${text}”.`);
   const line = h(
     "p.problem.row",
-    h("span.grow", h("b", `Not saved: ${row}, ${column}.`), " ", reason),
+    h("span.grow", h("b", `Not saved: ${row}, ${column}.`), " ", reason, typed),
     iconButton("remove", "Dismiss", () => line.remove()),
   );
   return line;
