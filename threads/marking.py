@@ -40,8 +40,8 @@ def after_marking(
 ) -> tuple[dict[str, Any], Result]:
     """The update, and the result that it leads to, which would take long to read back."""
     state = state_in(snapshot)
-    table, brief = state.get("table"), state["brief"]
-    if table is None or has_steps_left(snapshot) or state["status"] not in ENDED:
+    table, brief, answer = state.get("table"), state["brief"], state.get("answer")
+    if table is None or has_steps_left(snapshot) or not answer or answer["status"] not in ENDED:
         raise InputError("Only the cells of a table whose run has ended can be marked.")
     rows, events = dict(state["rows"]), []
     for mark in marks:
@@ -56,7 +56,7 @@ def after_marking(
                 raise
             refuse(mark, error)
     table = counted(table, rows, brief.language)
-    todos = todos_for(table, rows, state["model"] is not None and brief.options.review)
+    todos = todos_for(table, rows, answer["model"] is not None and brief.options.review)
     is_left = any(todo["status"] == "pending" for todo in todos)
     stops: list[Stop] = (state["stops"] or [ROWS_LEFT]) if is_left else []
     changes: Any = {"rows": rows, "table": table, "todos": todos, "stops": stops}
