@@ -7,6 +7,10 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 from player import claims_of
+from rich.console import Console
+
+from chapterverse.report.html import render_html
+from chapterverse.report.terminal import render_terminal
 
 CARRY = "How many unused days may I carry over?"
 FIVE = "You may carry over 5 days {@5 unused}."
@@ -215,6 +219,9 @@ def test_a_row_is_cited_once_in_a_column_of_sources_which_check_reads_back(answe
         "| Attic | 2 | $80 | rooms.md:1-3 |",
         "| Barn | 6 | Probably more (inferred from rooms.md:3) | rooms.md:5 |",
     ]
+    screen = Console(width=100, record=True)
+    screen.print(render_terminal(result, 100))
+    assert "rooms.md:1-3" in screen.export_text() and "rooms.md:1-3" in render_html(result)
     assert next(claim for claim in result.claims if claim.text == "6").citations[0].start == 5
     for text, status in ((result.markdown, 0), (result.markdown.replace("$80 |", "$95 |"), 1)):
         (tmp_path / "answer.md").write_text(text)
