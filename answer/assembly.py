@@ -71,6 +71,8 @@ def _earlier(state: State) -> list[Turn]:
     """A chat's "yes" to a plan follows its question, and a resumed run's answer follows the partial one."""
     messages = [one for one in convert_to_messages(state["messages"]) if one.id != PLAN_MESSAGE]
     runs = [[*run] for _, run in groupby(messages, lambda message: message.type == "human")]
+    if state.get("answer") and runs and runs[-1][0].type == "human":  # A server keeps a refused follow-up.
+        runs.pop()
     asked = [at for at, run in enumerate(runs) if run[0].type == "human"][:-1]
     return [
         Turn(question="\n".join(one.text for one in runs[at]), markdown=runs[at + 1][-1].text) for at in asked

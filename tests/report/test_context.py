@@ -5,11 +5,13 @@ from datetime import date
 from pathlib import Path
 
 import pytest
+from langgraph.checkpoint.memory import InMemorySaver
 from player import HANDBOOK, Player, todo
 
-from chapterverse import Options, ask
+from chapterverse import InputError, Options, ask, build_graph
 from chapterverse.answer.result import Turn
 from chapterverse.report.reasons import REASONS, reworded
+from chapterverse.runtime.snapshots import result_from
 
 ROOT = Path(__file__).parents[2]
 
@@ -20,6 +22,19 @@ def test_a_follow_up_has_its_date_and_the_earlier_turns():
     second = ask("How many days carry over?", thread=first.thread, options=options)
     assert (first.earlier, second.date) == ([], date.today().isoformat())
     assert second.earlier == [Turn(question=first.question, markdown=first.markdown)]
+
+
+def test_a_refused_follow_up_does_not_make_the_answer_an_earlier_turn():
+    graph, config = (
+        build_graph(checkpointer=InMemorySaver(), docs=HANDBOOK),
+        {"configurable": {"thread_id": "t"}},
+    )
+    graph.invoke(
+        {"messages": [("user", "How long is parental leave?")]}, config, context=Options(approve=False)
+    )
+    with pytest.raises(InputError):
+        graph.invoke({"messages": [("user", "And pay?")], "docs": "/"}, config)
+    assert result_from(graph.get_state(config), "t", False).earlier == []
 
 
 @pytest.mark.parametrize(
