@@ -42,10 +42,13 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
         shown = [*chain(*for_todos), *passages]
         for_todos.append([*passages, *(caveats(corpus, passages[0], shown) if passages else [])])
         absences += absent
-    ranked: list[Passage] = list(filter(None, chain(*zip_longest(*for_todos))))
-    files = list(dict.fromkeys(passage.path for passage in ranked))
-    ranked.sort(key=lambda passage: (files.index(passage.path), passage.start))
-    return [*absences, *ranked]
+    return [*absences, *in_file_order(list(filter(None, chain(*zip_longest(*for_todos)))))]
+
+
+def in_file_order(passages: list[Passage]) -> list[Passage]:
+    """Each file's passages together, as they stand in it."""
+    files = {path: at for at, path in enumerate(dict.fromkeys(one.path for one in passages))}
+    return sorted(dict.fromkeys(passages), key=lambda one: (files[one.path], one.start))
 
 
 def look_up(

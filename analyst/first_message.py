@@ -6,15 +6,13 @@ from ..models.exhibits import Exhibits
 from ..review.cases import question_lines
 from ..state import Absence, Claim, Work
 from ..tools.todos import as_line
-from .prompt_parts import claim_line, language_rule, shortened
-
-OUTLINE_HEAD = 100  # characters
+from .prompt_parts import claim_line, language_rule, outline_head, shortened
 
 
 def task_text(work: Work, corpus: Corpus | None, exhibits: Exhibits) -> str:
     task = _execute_lines(work, exhibits) if work.task == "execute" else _revise_lines(work, exhibits)
     if corpus and not work.brief.options.plan:  # no planner has put the question into the documents' language
-        task.append(f"Documents: {corpus.outline(OUTLINE_HEAD).splitlines()[0]}.")
+        task.append(f"{outline_head(corpus)}.")
     return "\n".join([*question_lines(work.brief), *task, language_rule(work.brief)])
 
 

@@ -34,12 +34,11 @@ from ..state import (
 from ..tables.rows import Job
 from ..tools.todos import as_line
 from . import conversation
-from .prompt_parts import claim_line, instructions, language_rule
+from .prompt_parts import claim_line, instructions, language_rule, outline
 from .reports import ClaimMaker
 from .tables import planning
 from .tables.filling import filled
 
-OUTLINE_CHARACTERS = 400
 QUERIES = 5
 EARLIER_TABLE = "It needs a table, too, if it filters, counts or extends the earlier one, of: {}"
 
@@ -75,8 +74,7 @@ class ModelAnalyst:
                     "Give each action its own todo, after the todos that it needs."
                 )
             if corpus:
-                outline = corpus.outline(min(OUTLINE_CHARACTERS, max(room, 100)))
-                parts.append(f"Documents:\n{outline}")
+                parts.append(outline(corpus, room))
             parts.append("\n".join(question_lines(brief)))
             if brief.table_columns:
                 parts.append(EARLIER_TABLE.format(brief.table_columns))

@@ -5,11 +5,14 @@ from importlib.resources import files
 
 from langchain_core.messages import SystemMessage
 
+from ..corpus.corpus import Corpus
 from ..models.exhibits import Exhibits
 from ..models.meter import text_tokens
 from ..review.cases import case_line, case_of
 from ..state import Brief, Claim, Evidence
 from ..text.language import code_of, name_of
+
+OUTLINE_CHARACTERS, SHORTEST_OUTLINE = 400, 100
 
 
 def instructions(*names: str) -> SystemMessage:
@@ -25,6 +28,16 @@ def language_rule(brief: Brief) -> str:
     if brief.language is None or (not brief.options.language and name_of(brief.language) == brief.language):
         return "Write in the question's language."
     return f"Write in {name_of(brief.language) if code_of(brief.language) else brief.language}."
+
+
+def outline(corpus: Corpus, room: int) -> str:
+    """What a planner is told of the folder."""
+    return f"Documents:\n{corpus.outline(min(OUTLINE_CHARACTERS, max(room, SHORTEST_OUTLINE)))}"
+
+
+def outline_head(corpus: Corpus) -> str:
+    """Just the count of files, and their language."""
+    return f"Documents: {corpus.outline(SHORTEST_OUTLINE).splitlines()[0]}"
 
 
 def shortened(lines: list[str], tokens: int) -> list[str]:

@@ -98,8 +98,7 @@ class QuoteAnalyst:
 
 def _closest(todo: Todo, brief: Brief, step: Step) -> list[Passage]:
     """The first query picks the candidates. Later ones, which add context, only help to rank them."""
-    corpus = step.workspace.corpus(brief)
-    assert corpus, "tools need a model, so quote mode always has documents"
+    corpus = step.workspace.documents(brief)
     rankings = []
     for query in queries_of(todo, brief):
         step.log("search", query, todos=[todo["id"]])

@@ -21,8 +21,7 @@ NO_EDITS = (
 
 def surveyed(table: Table, known: dict[str, Row], state: State, step: Step) -> tuple[Table, Update]:
     """The table with a row for each document that is there now, and the state's rows and todos."""
-    corpus, analyst = step.workspace.corpus(state["brief"]), step.workspace.analyst
-    assert corpus, "intake refuses a table without documents"
+    corpus, analyst = step.workspace.documents(state["brief"]), step.workspace.analyst
     rows = listed(table, known, corpus, state["brief"], analyst.model)
     table = table.but(rows=list(rows))
     todos = todos_for(table, rows, analyst.reviews(step.options))

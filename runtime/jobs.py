@@ -33,8 +33,7 @@ def side_by_side(
 
     @task(name="row")
     def run(job: Job, share: Allowance) -> Outcome:
-        own, corpus = Step("tabulate", workspace, options, share, rounds), workspace.corpus(brief)
-        assert corpus, "intake refuses a table without documents"
+        own, corpus = Step("tabulate", workspace, options, share, rounds), workspace.documents(brief)
         job = as_it_is_now(job, corpus, brief, workspace.analyst.model)
         rows, stop = workspace.analyst.fill(job, brief, guidance, own) if job.asks else (job.rows, None)
         return Outcome(rows=rows, stop=stop, usage=own.usage(), events=own.events)

@@ -45,6 +45,12 @@ class Workspace:
             raise InputError(f"{path} is outside the folders that CHAPTERVERSE_DOCS or _ROOTS allow.")
         return real
 
+    def documents(self, brief: Brief) -> Corpus:
+        """The corpus of a run that cannot be without one."""
+        corpus = self.corpus(brief)
+        assert corpus, "intake refuses a table, or a question in quote mode, that has no documents"
+        return corpus
+
     def corpus(self, brief: Brief) -> Corpus | None:
         brief = self.located(brief)
         if brief.docs is None:

@@ -45,8 +45,7 @@ def filled(
 
 class _Work:
     def __init__(self, job: Job, brief: Brief, guidance: Sequence[str], chat: Chat, step: Step) -> None:
-        corpus = step.workspace.corpus(brief)
-        assert corpus, "intake refuses a table without documents"
+        corpus = step.workspace.documents(brief)
         self.job, self.brief, self.chat, self.step = job, brief, chat, step
         self.asks = list(job.asks)
         self.sources = Sources(job, corpus, fits_whole(job, chat.room(brief.options.context_tokens)))

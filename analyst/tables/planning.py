@@ -15,9 +15,8 @@ from ...runtime.step import Step
 from ...state import Brief, Column, ColumnType, Condition, Count, Table
 from ...tables.counts import problem_with
 from ...tables.values import read_value
-from ..prompt_parts import instructions
+from ..prompt_parts import instructions, outline
 
-OUTLINE_CHARACTERS = 400
 QUERIES = 3
 
 
@@ -89,13 +88,13 @@ def proposed(
     task += ["\n".join(["Give all the columns again, following the user's feedback:", *feedback])] * bool(
         feedback
     )
-    corpus = step.workspace.corpus(brief)
+    corpus = step.workspace.documents(brief)
 
     def read(message: AIMessage) -> Table:
         reply, same = parse_reply(message, TableReply), {column.name: column for column in existing}
         try:
             columns = checked([_column(one, same.get(one.name)) for one in reply.columns])
-            if reply.within and corpus and not paths_within(corpus.digests(), reply.within):
+            if reply.within and not paths_within(corpus.digests(), reply.within):
                 raise BadReply(f"no file is within {reply.within!r}")
         except InputError as error:
             raise BadReply(str(error).rstrip(".")) from None
@@ -109,9 +108,8 @@ def proposed(
 
 
 def _prompt(names: list[str], task: list[str], brief: Brief, room: int, step: Step) -> list[BaseMessage]:
-    corpus = step.workspace.corpus(brief)
-    outline = corpus.outline(min(OUTLINE_CHARACTERS, max(room, 100))) if corpus else ""
-    return [instructions(*names), HumanMessage("\n\n".join([f"Documents:\n{outline}", *task]))]
+    parts = [outline(step.workspace.documents(brief), room), *task]
+    return [instructions(*names), HumanMessage("\n\n".join(parts))]
 
 
 def _filled(column: Column, planned: PlannedColumn) -> Column:

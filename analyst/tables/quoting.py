@@ -10,8 +10,7 @@ from ..tight_quotes import tightened
 
 
 def quoted(job: Job, brief: Brief, step: Step) -> list[Row]:
-    corpus = step.workspace.corpus(brief)
-    assert corpus, "intake refuses a table without documents"
+    corpus = step.workspace.documents(brief)
     rows, citer = {row.name: row for row in job.rows}, Citer(corpus, of_one_file=bool(job.path))
     nothing = Claim(
         id="", text=labels(brief.language).nothing_close, support="not_found", review="rules_only"

@@ -13,7 +13,8 @@ from ...runtime.step import Step
 from ...state import Brief, Claim, Evidence, Passage
 from ...tables.rows import Ask
 from ...tables.values import form_of
-from ..prompt_parts import instructions, language_rule
+from ..first_evidence import in_file_order
+from ..prompt_parts import instructions, language_rule, outline_head
 from ..reports import ClaimMaker
 from .replies import Wish, named_lines, read_cell, wish_in
 from .sources import Sources
@@ -37,8 +38,10 @@ class Writer:
     def with_queries(self, asks: list[Ask]) -> list[Ask]:
         """A questionnaire is written in its sender's words, which are seldom the documents'."""
         lines = [f"c{number}: {_one_line(ask.column.question)}" for number, ask in enumerate(asks, 1)]
-        about = self.sources.corpus.outline(100).splitlines()[0]
-        prompt = [instructions("queries"), HumanMessage("\n".join([f"Documents: {about}", *lines]))]
+        prompt = [
+            instructions("queries"),
+            HumanMessage("\n".join([outline_head(self.sources.corpus), *lines])),
+        ]
         found = self.chat.ask(
             lambda _: prompt,
             lambda reply: named_lines(written_text(reply, prompt[0]), len(asks)),
@@ -62,7 +65,7 @@ class Writer:
             nonlocal exhibits
             most = max(map(len, shown))
             while True:
-                exhibits = Exhibits(_in_order([one for own in shown for one in own[:most]]))
+                exhibits = Exhibits(in_file_order([one for own in shown for one in own[:most]]))
                 messages = [system, HumanMessage(self._task(asks, exhibits, may_read_on, notes))]
                 # To cut a whole document short would make it seem silent.
                 if self.sources.is_whole or most <= 1 or prompt_tokens(messages) <= room:
@@ -109,12 +112,6 @@ class Writer:
         seen = [one for one in exhibits.shown if isinstance(one, Passage)]
         queries = [one for one in wish.query.split(";") if one.strip()][:QUERIES]
         return self.sources.found(ask.column.but(queries=queries), seen)
-
-
-def _in_order(passages: list[Passage]) -> list[Passage]:
-    """Each file's passages together, as they stand in it."""
-    files = {path: at for at, path in enumerate(dict.fromkeys(one.path for one in passages))}
-    return sorted(dict.fromkeys(passages), key=lambda one: (files[one.path], one.start))
 
 
 def _one_line(text: str) -> str:
