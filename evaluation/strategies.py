@@ -49,9 +49,7 @@ class Answerer:
 
     @property
     def corpus(self) -> Corpus:
-        corpus = self._workspace.corpus(Brief(question="", docs=self._docs, options=self._options))
-        assert corpus is not None
-        return corpus
+        return self._workspace.documents(Brief(question="", docs=self._docs, options=self._options))
 
     def check(self, questions: Sequence[Question], file: Path) -> None:
         """Refuse now what would otherwise be found out after money is spent."""
