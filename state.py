@@ -146,6 +146,7 @@ class Spot(Record):
     number: int = 0  # a step's
     cell: tuple[int, int] | None = None  # its row and column, from 0; row 0 is the header
     language: str = ""  # of a code block
+    advice: bool = False  # the writer's own suggestion, which rests on other claims and is always inferred
     by_row: bool = False  # a cell that is cited with its row, in a column of sources
     title: bool = False  # a heading, a column's name or a row's name that cites nothing itself
 

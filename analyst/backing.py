@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..answer.marks import Mark
+from ..answer.marks import ADVICE, Mark
 from ..corpus.pieces import leads_in
 from .drafts import ITEMS, Sentence
 
@@ -22,12 +22,14 @@ def marks_of(sentences: list[Sentence]) -> list[Mark | None]:
         if kind in (*ITEMS, "paragraph", "heading"):
             inside = depth + (kind in ITEMS)
             lead_ins = {at: above for at, above in lead_ins.items() if at < inside}
-            lead_ins[inside] = mark if mark and mark.numbers and kind != "heading" else None
+            leads = mark and kind != "heading" and (mark.numbers or (mark == ADVICE and leads_in(one.text)))
+            lead_ins[inside] = mark if leads else None
     return marks
 
 
 def bases_of(sentences: list[Sentence], marks: list[Mark | None]) -> dict[int, list[int]]:
-    """What each unmarked sentence rests on: its row or paragraph, and what it leads into; or else all."""
+    """What unmarked text and advice rest on: their row or paragraph, and what they lead into; or else all."""
+    marks = [None if mark == ADVICE else mark for mark in marks]
     marked = [at for at, mark in enumerate(marks) if mark]
     near: defaultdict[object, list[int]] = defaultdict(list)
     for at in marked:

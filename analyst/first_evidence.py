@@ -1,48 +1,58 @@
-"""What code finds for a conversation before its first call: the best hits in their surroundings."""
+"""What code finds for a conversation before its first call: the stretches of text where its hits gather."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, zip_longest
 
+from ..corpus.blocks import Block
 from ..corpus.corpus import Corpus, Found
-from ..corpus.versions import is_retired, newest_edition
 from ..errors import InputError
 from ..models.exhibits import lines_of
-from ..review.closest import closest, highlighted, within
 from ..runtime.step import Step
 from ..state import Evidence, Passage, Work
 from ..tools.documents import absence
 from ..tools.todos import queries_of
-from .caveats import caveats
+from .editions import current_editions
+from .stray_sentences import stray_sentences
 
 # Sizes are in UTF-8 bytes.
-ROOM_OF_A_LONE_TODO = 2_200
-ROOM_OF_A_TODO = 1_400
-ROOM_OF_A_FURTHER_QUERY = 1_000  # The planner gives more than three for a full list or a brief.
-SURROUNDINGS = 900  # added round each of the two best hits, from its own section
-DEPTH = 10
-WEAK = 0.5  # of the best hit's score
-LEAST_MERIT = 0.2  # A first hit has 1, a second 1/2, and so on.
-MENTIONS = 2  # sentences of the other hits
-ROOM_OF_MENTIONS = 600
+ROOM, ROOM_OF_A_TODO = 2_000, 800
+ROOM_OF_A_FURTHER_QUERY = 800  # The planner gives more than three for a full list or a brief.
+DEPTH = 12
+LEAST_MERIT = 1 / 8  # for each of the first four searches, of which a first hit gets 1
+REACH = 4  # passages on each side of a hit
 
 
 def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
     """File by file, the best first, so that what a small prompt drops is the least useful."""
-    absences: list[Evidence] = []
-    for_todos: list[list[Passage]] = []
+    found: dict[str, Found] = {}
+    topics, room = [], ROOM
     for todo in work.todos:
         queries = [] if step.workspace.toolbox.is_for_user_tools(todo) else queries_of(todo, work.brief)
         for query in queries:
             step.log("search", query, todos=[todo["id"]])
             step.meter.add(tool_calls=1)
-        room = ROOM_OF_A_LONE_TODO if len(work.todos) == 1 else ROOM_OF_A_TODO
-        room += ROOM_OF_A_FURTHER_QUERY * len(queries[3:])
-        passages, absent = look_up(corpus, queries, todo["content"], room, list(chain(*for_todos)))
-        shown = [*chain(*for_todos), *passages]
-        for_todos.append([*passages, *(caveats(corpus, passages[0], shown) if passages else [])])
-        absences += absent
-    return [*absences, *in_file_order(list(filter(None, chain(*zip_longest(*for_todos)))))]
+            found[query] = corpus.search(query, DEPTH)
+        if queries:
+            topics += [] if todo["content"] in queries else [corpus.search(todo["content"], DEPTH)]
+            room += ROOM_OF_A_TODO + ROOM_OF_A_FURTHER_QUERY * len(queries[3:])
+    searches = [*found.values(), *topics]
+    merits, least = _merits(corpus, searches), LEAST_MERIT * len(searches[:4])
+    ranked = sorted(merits, key=lambda one: -merits[one])
+    firsts = sorted((one.hits[0].passage for one in found.values() if one.hits), key=ranked.index)
+    chosen = list(dict.fromkeys([*firsts, *current_editions(corpus, firsts, ranked, " ".join(found))]))
+    room -= sum(map(_size, chosen))
+    for passage in ranked:
+        if merits[passage] >= least and passage not in chosen and _size(passage) <= room:
+            chosen.append(passage)
+            room -= _size(passage)
+    if chosen:
+        chosen += stray_sentences(corpus, chosen[0], " ".join([work.brief.question, *found]), chosen)
+    return [
+        *(one for query, result in found.items() for one in absence(query, result)),
+        *in_file_order(chosen),
+    ]
 
 
 def in_file_order(passages: list[Passage]) -> list[Passage]:
@@ -51,74 +61,28 @@ def in_file_order(passages: list[Passage]) -> list[Passage]:
     return sorted(dict.fromkeys(passages), key=lambda one: (files[one.path], one.start))
 
 
-def look_up(
-    corpus: Corpus,
-    queries: list[str],
-    topic: str,
-    room: int,
-    taken: list[Passage],
-    path: str = "",
-    mentioned: int = MENTIONS,
-) -> tuple[list[Passage], list[Evidence]]:
-    """The passages for one todo that are not among those `taken`, and its fruitless searches.
-
-    With a `path`, nothing comes from any other file.
-    """
-    found = {query: corpus.search(query, DEPTH, path) for query in queries}
-    absences: list[Evidence] = [one for query, result in found.items() for one in absence(query, result)]
-    seen = {line.place for passage in taken for line in lines_of(passage)}
-    chosen: list[Passage] = []
-    firsts, others = _ranked(corpus, found, with_editions=not path)
-    for passage in [*firsts, *others]:
-        size = sum(len(line.text.encode()) for line in lines_of(passage) if line.place not in seen)
-        if size and (size <= room or passage in firsts):
-            chosen.append(passage)
-            seen.update(line.place for line in lines_of(passage))
-            room -= size
-    hits = [
-        *(hit for one in found.values() for hit in one.hits),
-        *(corpus.search(topic, DEPTH, path).hits if queries else []),
-    ]
-    rest = list(dict.fromkeys([*others, *(hit.passage for hit in hits)]))
-    lines = [line for passage in rest for line in lines_of(passage) if line.place not in seen]
-    mentions = within(ROOM_OF_MENTIONS, closest(lines, " ".join([topic, *queries]))[:mentioned])
-    return [*chosen, *highlighted(rest, mentions)], absences
+def _merits(corpus: Corpus, searches: Iterable[Found]) -> dict[Passage, float]:
+    """Each hit also lends merit to the text round it, where a reader would find the next fact."""
+    merits: defaultdict[Passage, float] = defaultdict(float)
+    for search in searches:
+        for rank, hit in enumerate(search.hits):
+            merit = (hit.score / search.hits[0].score) ** 2 / (1 + rank / 2) if hit.close else 0
+            merits[hit.passage] += merit
+            for other, share in _neighbours(corpus, hit.passage) if merit else ():
+                merits[other] += merit * share
+    return merits
 
 
-def _ranked(
-    corpus: Corpus, found: dict[str, Found], with_editions: bool
-) -> tuple[list[Passage], list[Passage]]:
-    """Each query's first hit, which is always shown whole; and the rest, by their ranks over all queries."""
-    merits: dict[Passage, float] = {}
-    for one in found.values():
-        for rank, hit in enumerate(one.hits):
-            if not rank or (hit.close and hit.score >= WEAK * one.hits[0].score):
-                merits[hit.passage] = merits.get(hit.passage, 0) + 1 / (rank + 1)
-    ranked = [one for one in sorted(merits, key=lambda one: -merits[one]) if merits[one] >= LEAST_MERIT]
-    firsts = [
-        passage
-        for passage in ranked
-        if any(one.hits[0].passage == passage for one in found.values() if one.hits)
-    ]
-    if firsts and is_retired(firsts[0].path):
-        firsts += [passage for passage in merits if not is_retired(passage.path)][:1]
-    for path in dict.fromkeys(passage.path for passage in firsts if with_editions):
-        if (newest := newest_edition(path, corpus.folder.paths)) != path:
-            with suppress(InputError):  # it is unreadable, and listed as that
-                firsts += [hit.passage for hit in corpus.search(" ".join(found), 1, newest).hits]
-    around = [other for best in ranked[:2] for other in _surroundings(corpus, best)]
-    return firsts, [*ranked[:2], *around, *ranked[2:]]
+def _neighbours(corpus: Corpus, passage: Passage) -> Iterator[tuple[Passage, float]]:
+    """The next one gets a third, which halves with each step, and again outside the hit's section."""
+    with suppress(InputError):  # the file has just gone
+        document = corpus.folder.document(passage.path)
+        blocks = document.blocks
+        at = bisect_left(blocks, Block(passage.start, passage.end, *(passage.columns or ())))
+        for side in (blocks[at + 1 : at + 1 + REACH], reversed(blocks[max(at - REACH, 0) : at])):
+            for steps, other in enumerate(map(document.cite, side)):
+                yield other, 1 / 3 / 2 ** (steps + (not other.heading.startswith(passage.heading)))
 
 
-def _surroundings(corpus: Corpus, passage: Passage) -> Iterator[Passage]:
-    """What follows it in its section, and then what precedes it: the next fact is most often there."""
-    with suppress(InputError, ValueError):  # the file has just changed
-        passages = corpus.folder.document(passage.path).passages
-        at, room = passages.index(passage), SURROUNDINGS
-        for side in (passages[at + 1 :], reversed(passages[:at])):
-            for other in side:
-                room -= len(other.quote.encode())
-                if not other.heading.startswith(passage.heading) or room < 0:
-                    room += len(other.quote.encode())
-                    break
-                yield other
+def _size(passage: Passage) -> int:
+    return sum(len(line.text.encode()) for line in lines_of(passage))

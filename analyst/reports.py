@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..answer.marks import Mark
+from ..answer.marks import ADVICE, Mark
 from ..corpus.corpus import Corpus
 from ..models.exhibits import Exhibits, Line, lines_of
 from ..models.replies import BadReply
@@ -74,7 +74,8 @@ class ClaimMaker:
         return claim.but(
             support=mark.support,
             evidence=[item.digest() for item in evidence],
-            rests_on=[],
+            rests_on=claim.rests_on if mark == ADVICE and claim.spot else [],
+            spot=claim.spot and claim.spot.but(advice=mark == ADVICE),
             issues=[UNKNOWN_EVIDENCE] if unknown else [],
         )
 

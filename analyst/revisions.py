@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ..answer.marks import ADVICE
 from ..models.replies import BadReply
 from ..state import Claim, Spot
 from .backing import marks_of
@@ -24,19 +25,24 @@ def revised(
         raise BadReply(
             f"it mends no claim; start a line with {next(n for n, c in claims.items() if c in flagged)}:"
         )
-    changed = [one for name, text in replies.items() for one in _replacing(claims[name], text, maker)]
+    grounds = [one.id.partition("+")[0] for one in claims.values() if one.evidence and one not in flagged]
+    changed = [
+        one for name, text in replies.items() for one in _replacing(claims[name], text, maker, grounds)
+    ]
     if len(replies) == len(claims) and not any(claim.text for claim in changed):
         raise BadReply("it removes the whole answer; say what the documents do not say, with {?}")
     return changed
 
 
-def _replacing(old: Claim, markdown: str, maker: ClaimMaker) -> list[Claim]:
+def _replacing(old: Claim, markdown: str, maker: ClaimMaker, grounds: list[str]) -> list[Claim]:
+    """`grounds` are the claims that it rests on if it becomes advice."""
     sentences = maker.read(markdown)
     refuted = [*old.refuted, *(issue.reason for issue in old.issues if issue.kind == "number")]
     claims = []
     for at, (one, mark) in enumerate(zip(sentences, marks_of(sentences), strict=True)):
         spot = _spot_in_place(old, one, sentences[0].spot.block, at)
-        claim = maker.filled(old.but(spot=spot, refuted=refuted), one, mark)
+        rests_on = old.rests_on or (grounds if mark == ADVICE else [])
+        claim = maker.filled(old.but(spot=spot, refuted=refuted, rests_on=rests_on), one, mark)
         claims.append(claim.but(id=f"{old.id}+{claim.digest()[:4]}") if at else claim)
     if not old.evidence and not old.rests_on:  # so its unmarked words can only rest on the marked ones
         marked = [old.id.partition("+")[0]] * any(one.mark for one in sentences)

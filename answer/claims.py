@@ -52,6 +52,10 @@ def is_code(claim: Claim | CitedClaim) -> bool:
     return bool(claim.spot and claim.spot.kind == "code")
 
 
+def is_advice(claim: Claim | CitedClaim) -> bool:
+    return bool(claim.spot and claim.spot.advice and claim.rests_on)
+
+
 def is_gap(claim: Claim | CitedClaim) -> bool:
     return any(issue.kind == GAP for issue in claim.issues)
 

@@ -1,4 +1,4 @@
-"""The marks with which a model backs a sentence: {3-5,9}, {~3}, {!3,9} and {?}."""
+"""The marks with which a model backs a sentence: {3-5,9}, {~3}, {~}, {!3,9} and {?}."""
 
 import re
 from collections.abc import Sequence
@@ -27,6 +27,9 @@ class Mark(NamedTuple):
     def joined(self, other: "Mark") -> "Mark":
         signs = _SIGNS.get(self.support, "") + _SIGNS.get(other.support, "")
         return Mark(_weakest(signs), tuple(dict.fromkeys(self.numbers + other.numbers)))
+
+
+ADVICE = Mark("inferred")  # No line says it, so to cite one would mislead.
 
 
 def _weakest(signs: str) -> Support:

@@ -148,7 +148,7 @@ def _judged(result: Audit, chat: "Chat", sources: Sources) -> Audit:
         ]
         leads: list[Evidence] = [hit for hit in hits if hit not in evidence]
         place = " / ".join(filter(None, [claim.row, claim.column]))
-        return Case(str(number), claim.text, claim.support, evidence, leads, place, basis)
+        return Case(str(number), claim.text, claim.support, evidence, leads, place, basis, marked=not basis)
 
     cases = [
         case(n, claim)

@@ -31,9 +31,11 @@ _RELEASED_QUOTE = regex.compile(r"^\*\(\w+\)\* ", regex.MULTILINE)  # It had the
 _FAILURE = regex.compile(r"\*\*\[✗ .*?\]\*\*")
 _ENDING = regex.compile(
     rf"(?<bracket>[(（](?<label>\L<labels>)?{CITED}++(?:(?:,|\s?[;；]) ?{CITED}++)*+"
-    rf"(?<more>\s?[;；][^()（）{CITED}]*)?[)）])(?<stop>\s?[.:;,!?。：；，！？])?(?<failed> {FAILED})?"
+    rf"(?<more>\s?[;；][^()（）{CITED}]*)?[)）]|[(（](?<advice>\L<inferred>)[)）])"
+    rf"(?<stop>\s?[.:;,!?。：；，！？])?(?<failed> {FAILED})?"
     rf"|(?<failed>{FAILED})",
     labels=list(_SUPPORTS),
+    inferred=[words.support["inferred"] for words in LANGUAGES],
 )
 # What was searched, up to the bracket that closes it. It is ours, and no claim of the answer's.
 _SEARCHED = regex.compile(
@@ -45,7 +47,10 @@ _SEARCHED = regex.compile(
     ],
 )
 _BOLD_LEAD_IN = regex.compile(r"\s*\*\*[^*]+(?:[:：]\*\*|\*\*\s?[:：])(?=\s*\S)")
-_NEGATION = regex.compile(r"\b(?:no|not|nothing|none|ne|pas|aucune?)\b|n['’]|[不没未无]", regex.IGNORECASE)
+_NEGATION = regex.compile(
+    r"\b(?:no|not|nothing|none|ne|pas|aucune?|nichts?|kein\w*|nada|ning[uú]n\w*)\b|n['’]|[不没未无]",
+    regex.IGNORECASE,
+)
 _INLINE = MarkdownIt("commonmark", {"html": False})
 
 
@@ -130,7 +135,7 @@ class _OwnReader(Reader):
             claim.failed = bool(ending["failed"])
             claim.context += prose.text[slice(*ending.span("more"))]
             yield from self.unbracketed(earlier, claim)
-            yield claim
+            yield from [] if ending["advice"] else [claim]  # Advice cites nothing that could be checked.
             done = ending.end()
         introduced = bool(is_item and lead_in and lead_in.text.endswith((":", "：")))
         rest = prose.part(done, len(prose.text)).sentences()

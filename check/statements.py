@@ -29,7 +29,8 @@ _MARK = regex.compile(
 )
 _FAILED = "**✗ "
 _SOURCE_COLUMN = regex.compile(
-    r"(?i)\W*(?:(?:source|ref(?:erence)?|citation|quelle|来源)s?(?: \w+)?|file|doc(?:ument)?)(?:\(?s\)?)?\W*"
+    r"(?i)\W*(?:(?:source|ref(?:erence)?|citation|quellen?|fuente|来源)s?(?: \w+)?"
+    r"|file|doc(?:ument)?)(?:\(?s\)?)?\W*"
 )
 _NO_SOURCE = regex.compile(r"(?i)n/?a|none|[a-z]?\d{1,3}")  # or the row's own number
 _ATTRIBUTION = regex.compile(rf"(?:^|\s)(?:[—–―]+|--)\s*[`*_(]*{CITED}[^\w]*$")

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..corpus.pieces import Piece, pieces_of
+from ..corpus.pieces import Piece, is_item, pieces_of
 from ..corpus.shown import shown
 from ..state import Absence, Evidence, Passage, ToolResult
 
@@ -104,7 +104,9 @@ class Exhibits:
 
 def _numbered(number: int, line: Line) -> str:
     text = shown(line.text, line.source.path) if isinstance(line.source, Passage) else line.text
-    return margined(f"{number}| ", text)
+    before = line.source.quote[: line.piece.start].rpartition("\n")[2]
+    # How deep an item is nested says what it belongs to.
+    return margined(f"{number}| {before if before.isspace() and is_item(line.text) else ''}", text)
 
 
 def _absence(search: Absence) -> str:

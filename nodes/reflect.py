@@ -4,7 +4,7 @@ from math import ceil
 
 from langgraph.types import Overwrite
 
-from ..answer.claims import basis_of, in_reading_order, is_title, under_titles
+from ..answer.claims import basis_of, in_reading_order, is_advice, is_title, under_titles
 from ..corpus.corpus import Corpus
 from ..models.exhibits import Exhibits
 from ..models.meter import REPLY_TOKENS, text_tokens
@@ -30,7 +30,7 @@ def reflect(state: State, step: Step) -> Update:
     for claim in claims:
         if claim.rests_on:
             basis = basis_of(claim, claims)
-            claim = claim.but(support=derived_support(basis))
+            claim = claim.but(support="inferred" if is_advice(claim) else derived_support(basis))
             if any(one.review is None for one in basis):  # a claim under it changed, so it is judged again
                 claim = claim.but(review=None, issues=[])
         if claim.review is None:

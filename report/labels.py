@@ -4,6 +4,7 @@ import re
 
 from .. import defaults
 from ..state import Record
+from .labels_in_part import IN_PART
 
 
 class Labels(Record):
@@ -222,7 +223,7 @@ FRENCH = Labels(
     changed_since="Le document a changé depuis.",
     drafted="Brouillon",
     left_open="Reste à compléter à la main",
-    read_from="passages lus dans {count} fichiers sur {total}",
+    read_from="passages lus dans {count} des {total} fichiers",
     nothing_close="Aucun passage proche.",
     missing_cell="Sans réponse.",
     no_claims="Il n’y a aucune affirmation à afficher.",
@@ -422,7 +423,7 @@ CHINESE = Labels(
     cost_columns=("节点", "模型调用", "工具调用", "输入 token", "缓存", "输出 token", "秒"),
     total="合计",
 )
-LANGUAGES = (ENGLISH, FRENCH, CHINESE)
+LANGUAGES = (ENGLISH, FRENCH, CHINESE, *(Labels(code=code, **words) for code, words in IN_PART.items()))
 
 
 def labels(language: str | None) -> Labels:

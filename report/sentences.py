@@ -5,7 +5,7 @@ from typing import Literal
 
 import regex
 
-from ..answer.claims import is_title
+from ..answer.claims import is_advice, is_title
 from ..answer.result import CitedClaim
 from ..corpus.pieces import leads_in
 from ..state import Passage, Run
@@ -72,7 +72,7 @@ class Phrasing:
         covered = needs_no_citation(claims, lead_in)
         found: list[Sentence] = []
         for claim, following in zip(claims, [*claims[1:], None], strict=False):
-            said = covered and cites(claim)
+            said = _covers(lead_in, claim) if is_advice(claim) else covered and cites(claim)
             said = said or bool(following and _covers(following, claim) and _covers(claim, following))
             spans = _before_stop(_styled(claim), [] if said else self.backing(claim), self.words)
             spans += [Span(" "), *faults] if (faults := self.faults(claim)) else []
@@ -99,7 +99,7 @@ class Phrasing:
     def backing(self, claim: CitedClaim) -> list[Span]:
         words = self.words
         # A written summary puts its doubt into words. A headline without a spot has only its label for that.
-        if (claim.rests_on and claim.spot) or is_title(claim):
+        if (claim.rests_on and claim.spot and not is_advice(claim)) or is_title(claim):
             return []
         inside = self.sources(claim) if cites(claim) and not is_cited_by_row(claim) else []
         if inside and claim.support in words.before_sources:
@@ -137,6 +137,8 @@ class Phrasing:
 
 def _covers(other: CitedClaim | None, claim: CitedClaim) -> bool:
     """Whether what is said beside `other` is all that there is to say beside `claim`."""
+    if other and is_advice(other) and is_advice(claim):
+        return other.review == claim.review != "failed"
     if other is None or not cites(other) or not cites(claim) or claim.review == "failed":
         return False
     if claim.support == "not_found":  # it may have to say what was searched

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
-from ..answer.claims import basis_of, is_code, is_title
+from ..answer.claims import basis_of, is_advice, is_code, is_title
+from ..corpus.pieces import leads_in
 from ..state import Absence, Brief, Claim, Evidence, Issue, Passage, Support, ToolResult
 from ..text.language import code_of, detect, name_of
 from .figures import figures_only_asked, open_alike, shows_a_sum, without_figures_of
@@ -11,6 +13,7 @@ from .rules import check_claim, check_terms, source_text
 
 FEW_WORDS = 5
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\])，。；）]*[^\s<>\"'`\])，。；）.,;:!?*]")
+_SNIPPET = re.compile(r"^[^\W\d]\S* [^\d\s]|\w\([^)]|\{.+:")  # a command, call or record; no name or amount
 _HOST = re.compile(r"\w\.\w")  # "http://…" and "http://proxy:3128" lead nowhere
 _STAND_IN = re.compile(r"//(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
 
@@ -31,8 +34,14 @@ def broken_rules(
     asked = " ".join([today, *(question for question, _ in brief.earlier), brief.question])
     # The model judges a snippet's names and a sum's result where they stand. Other claims may repeat them.
     worked = [one.text for one in claims if one is not claim and (is_code(one) or shows_a_sum(one.text))]
+    worked += [run.text for run in claim.runs if run.code and _SNIPPET.search(run.text)]
     prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
     issues = _wrong_terms(claim, basis, cited, " ".join([asked, *worked]))
+    if leads_in(claim.text) and (below := _snippet_below(claim, claims)):
+        # It says where the snippet goes, or which of its names are the asker's.
+        own = ToolResult(tool="", args={}, quote=f"{brief.question}\n{below}")
+        names = [one for one in _wrong_terms(claim, basis, [*cited, own], asked) if one.kind == "identifier"]
+        issues = [one for one in issues if one.kind != "identifier" or names]
     if claim.support != "not_found":
         reasons = figures_only_asked(prose, "\n".join(map(source_text, cited)), brief.question)
         issues += [Issue(kind="number", reason=reason) for reason in reasons]
@@ -41,6 +50,12 @@ def broken_rules(
     is_a_label = claim.spot and claim.spot.kind != "paragraph" and len(prose.split()) <= FEW_WORDS
     issues += [] if is_title(claim) or is_a_label else check_language(prose, brief.language)
     return list(dict.fromkeys(issues))
+
+
+def _snippet_below(claim: Claim, claims: Sequence[Claim]) -> str:
+    return next(
+        (below.text for above, below in pairwise(claims) if above.id == claim.id and is_code(below)), ""
+    )
 
 
 def _distinct(evidence: Iterable[Evidence]) -> list[Evidence]:
@@ -60,7 +75,8 @@ def _wrong_terms(claim: Claim, basis: Sequence[Claim], cited: list[Evidence], as
     figures = [issue for issue in check_terms(text, cited, asked) if issue.kind == "number"]
     if is_title(claim) or (claim.support == "not_found" and not basis):
         return figures
-    issues = check_claim(text, "stated" if basis else claim.support, cited, asked)
+    # Advice quotes no document, but it may suggest what to write.
+    issues = [] if is_advice(claim) else check_claim(text, "stated" if basis else claim.support, cited, asked)
     # Calling a wrong figure a guess does not mend it.
     return issues + [one for one in figures if any(open_alike(one.reason, old) for old in claim.refuted)]
 
@@ -88,7 +104,8 @@ def check_language(text: str, language: str | None) -> list[Issue]:
     wanted, written = code_of(language or ""), detect(text)
     # A few words in Latin letters can pass for several languages: "One hat costs $400."
     sure = not text.isascii() or len(text.split()) > FEW_WORDS or written == "en"
-    if wanted and written and wanted != written and sure:
+    # One that has no name here is a rare neighbour of the right one, as Aragonese is of Spanish.
+    if wanted and written and wanted != written != name_of(written) and sure:
         return [
             Issue(kind="wrong_language", reason=f"It is in {name_of(written)}, not in {name_of(wanted)}.")
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..answer.claims import basis_of, is_code, is_gap, is_title, place, with_backticks
+from ..answer.claims import basis_of, is_advice, is_code, is_gap, is_title, place, with_backticks
 from ..answer.marks import written
 from ..models.exhibits import Exhibits, margined
 from ..state import Brief, Claim, Evidence, Support
@@ -18,7 +18,7 @@ class Case:
     leads: list[Evidence] = field(default_factory=list)  # not cited, and may show what the claim missed
     place: str = ""  # its row and column
     basis: list["Case"] = field(default_factory=list)  # the claims that it rests on
-    marked: bool = True  # False if it rests on others
+    marked: bool = True  # False if it only sums up others
     is_code: bool = False
 
 
@@ -32,7 +32,7 @@ def case_of(claim: Claim, claims: Sequence[Claim], evidence: dict[str, Evidence]
         leads=[evidence[name] for name in claim.leads if name in evidence],
         place="title" if is_title(claim) else place(claim),
         basis=[case_of(one, [], {}) for one in basis_of(claim, claims)],
-        marked=not claim.rests_on and not is_gap(claim),
+        marked=is_advice(claim) or not (claim.rests_on or is_gap(claim)),
         is_code=is_code(claim),
     )
 
@@ -41,7 +41,7 @@ def case_line(name: str, case: Case, exhibits: Exhibits) -> str:
     label = f"{name} [{' '.join(case.place.split())}] " if case.place else f"{name} "
     numbers = exhibits.numbers(case.evidence)
     is_plain = not numbers and case.support in ("stated", None)
-    mark = written(case.support, numbers) if case.marked and not case.basis and not is_plain else ""
+    mark = written(case.support, numbers) if case.marked and not is_plain else ""
     if case.is_code:
         return margined(label, f"code {mark}\n{case.text}")
     return f"{label}{' '.join(case.text.split())} {mark}".rstrip()

@@ -28,6 +28,9 @@ _DOWNWARD = regex.compile(
 )
 _COUNTED = regex.compile(rf"[*_`]*((?:[\s-]\p{{Latin}}+){{1,2}}|\s?[{CJK}]{{2,3}})")
 _LED_BY = regex.compile(r"(?r)\b(\w{3,})(?: (?:is|of|to|at))?[\s*_`\"'=:]+")
+_VERSION_IN_A_NAME = regex.compile(
+    r"(?<![\d.])\d\d?(?:_\d\d?)+(?!\d)"
+)  # where a dot cannot stand: "lib_3_11"
 # A quantity in words that are not read as a figure.
 _IN_WORDS = {"time": "anniversar|fortnight|decade|and a half", "share": r"\b(?:half|third|quarter|all)s?\b"}
 
@@ -37,7 +40,8 @@ def wrong_figures(claim: str, cited: str, around: str, context: str) -> Iterator
     claimed = [each for each in figures(claim) if not (is_pointer(each) or _is_word(each))]
     if not claimed:
         return
-    source, asked = Cited(f"{cited}\n\n{around}"), Cited(context)
+    versions = " ".join(_VERSION_IN_A_NAME.findall(cited)).replace("_", ".")
+    source, asked = Cited(f"{cited}\n\n{around}"), Cited(f"{context}\n{versions}")
     backing = {each: source.backing(each) for each in claimed}
     used = {other for found in backing.values() for other in found}
     # The date of a document is no rival to a year in it.

@@ -16,6 +16,7 @@ LEAD_DEPTH = 6
 LEADS = {"inferred": (0, 1), "not_found": (2, 1)}  # passages that it did not cite, and that no one has seen
 LINES_OF_A_LEAD = 2
 RIVAL_SHARE = 0.5  # of a claim's words; with so many, another file speaks of the same thing
+AROUND_A_RIVAL = 200  # bytes
 UNCITED_BYTES, FOR_A_FURTHER_TODO = 350, 150
 LISTED_BYTES = 900  # of the lists that the answer cites a part of
 
@@ -65,10 +66,13 @@ def leads_for_answer(claims: Sequence[Claim], state: State) -> list[Evidence]:
 
 
 def _rivals(claims: list[Claim], passages: list[Passage], evidence: dict[str, Evidence]) -> list[Passage]:
-    """For each claim, the passage of another file that is most like it or like the words that it cites."""
+    """For each claim, the sentence of another file that is most like it or like the words that it cites.
+
+    A little of its passage comes too, from the top, where it may say which file is in force.
+    """
     # Snippets are left out, as any two of a manual share their names.
     sentences = [
-        (passage, content_words(line.text))
+        (line, content_words(line.text))
         for passage in passages
         for line in lines_of(passage)
         if "\n" not in unwrapped(line.text)
@@ -79,13 +83,15 @@ def _rivals(claims: list[Claim], passages: list[Passage], evidence: dict[str, Ev
         files = {item.path for item in own}
         wordings = [content_words(claim.text), *(content_words(" ".join(item.highlights)) for item in own)]
         shares = [
-            (len(words & theirs) / max(len(words), 4), passage)
-            for passage, theirs in sentences
-            if passage.path not in files
+            (len(words & theirs) / max(len(words), 4), line)
+            for line, theirs in sentences
+            if line.place[0] not in files
             for words in wordings
         ]
         share, best = max(shares, key=lambda pair: pair[0], default=(0, None))
-        found += [best] if best and share >= RIVAL_SHARE else []
+        if best and share >= RIVAL_SHARE and isinstance(passage := best.source, Passage):
+            others = within(AROUND_A_RIVAL, (line for line in lines_of(passage) if line != best))
+            found += highlighted([passage], [best, *others])
     return list(dict.fromkeys(found))
 
 

@@ -37,7 +37,8 @@ _NUMERAL = regex.compile(
     r"(?<digits>(?:\d{1,3}(?:[ \u00a0\u202f\u2009_'’]\d{3}(?!\d))+|\d{1,30})(?:[.,]\d{1,30}){0,9})"
     rf"(?:(?:\s?[×x*·]\s?10(?<tens>{_POWER}))|e(?<tens>[-+]?\d\d?)\b|(?<power>{_POWER}))?"
     rf"(?<scale>(?:[\s-](?=\w\w|\w\p{{Sc}}|\p{{Han}})|(?<=\p{{Sc}}[\d.,]{{1,20}}) )?{_SCALE})?"
-    r"|(?<han>[零〇一二两兩三四五六七八九十][零〇一二两兩三四五六七八九十百千万萬亿億]{0,20})",
+    r"|(?<han>(?![两兩二]者|(?<=[同唯统統])一)"  # not "both", "the same" or "only"
+    r"[零〇一二两兩三四五六七八九十][零〇一二两兩三四五六七八九十百千万萬亿億]{0,20})",
     regex.IGNORECASE,
 )
 # A scale with no figure before it: "in millions", "€m", "$000", "kEUR".

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from ..errors import InputError
 from ..models.replies import explain
 from ..state import Call, Todo, Work
-from .documents import DOCUMENT_TOOLS, DocumentTool, List
+from .documents import DOCUMENT_TOOLS, DocumentTool, Grep, List
 from .todos import WRITE_TODOS_SCHEMA, WriteTodos
 from .tool import schema_of
 from .user_tools import is_action
@@ -50,11 +50,8 @@ class Toolbox:
     def schemas(self, work: Work) -> list[dict[str, Any]]:
         """Schemas are paid for in every call, so a tool that it would hardly use goes undescribed."""
         may_replan = bool(self.user_tools) or not work.whole_plan
-        described = {
-            name
-            for name, tool in self.offered(work).items()
-            if tool is not List and (tool is not WriteTodos or may_replan)
-        }
+        rare = [List, *[WriteTodos] * (not may_replan), *[Grep] * (not work.made)]
+        described = {name for name, tool in self.offered(work).items() if tool not in rare}
         return [schema for name, schema in self._schemas.items() if name in described]
 
     def problem_with(self, call: Call, work: Work) -> str | None:

@@ -10,7 +10,7 @@ from ...review.closest import closest, gist, highlighted, within
 from ...review.leads import context_of
 from ...state import Claim, Column, Evidence, Passage
 from ...tables.rows import Job
-from ..first_evidence import MENTIONS, look_up
+from .look_up import look_up
 
 # Sizes are in UTF-8 bytes.
 ROOM_OF_A_COLUMN, ROOM_OF_A_QUESTION = 3_200, 1_500
@@ -30,9 +30,8 @@ class Sources:
 
     def found(self, column: Column, taken: list[Passage]) -> list[Passage]:
         room = ROOM_OF_A_COLUMN if self.path else ROOM_OF_A_QUESTION
-        mentioned = MENTIONS * (2 if self.path else 1)  # Within one document, fewer of them are noise.
         queries = column.queries or [column.question]
-        return look_up(self.corpus, queries, column.question, room, taken, self.path, mentioned)[0]
+        return look_up(self.corpus, queries, column.question, room, taken, self.path)
 
     def around(self, line: Line) -> list[Passage]:
         """What follows a line, and the passage before it."""

@@ -245,4 +245,4 @@ _BY_CODE = {"en": GridLabels(), "fr": FRENCH, "zh": CHINESE}
 
 
 def grid_labels(language: str | None) -> GridLabels:
-    return _BY_CODE[labels(language).code]
+    return _BY_CODE.get(labels(language).code, _BY_CODE["en"])

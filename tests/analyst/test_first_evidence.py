@@ -11,6 +11,7 @@ REVENUE = {
     "report-2025.md": "# Report\n\nDate: 2026-02-01\n\nSales brought in 4 million of revenue.\n",
 }
 FILLER = "The committee met, talked at some length and then went home without any decision. " * 7
+OTHER_SECTIONS = "".join(f"# Part {number}\n\n{FILLER[:80]}\n\n" for number in range(5))
 
 
 def test_every_role_is_told_the_date(answered, endpoint):
@@ -66,18 +67,53 @@ def test_the_best_hit_comes_with_what_follows_in_its_section_only(answered, show
 
 @pytest.mark.parametrize("source", ["1", "people/leave.md"])
 def test_reading_on_adds_lines_under_new_numbers_and_repeats_none(answered, shown, source):
+    files = {"people/leave.md": f"You keep 5 unused days.\n\n{OTHER_SECTIONS}Each parent gets 20 weeks.\n"}
     draft = [call("read", source=source), "Five days stay {1}. Parents get 20 weeks {@20 weeks}."]
-    result = answered("Unused days?", draft, queries=["unused"])
+    result = answered("Unused days?", draft, files, ["unused"])
     before, after = lines(shown("execute", 0)), lines(shown("execute", 1))
     assert before.items() < after.items() and shown("execute").text.count("5 unused days") == 1
     assert [(claim.review, claim.citations[0].start) for claim in result.claims] == [
-        ("passed", 12),
-        ("passed", 22),
+        ("passed", 1),
+        ("passed", 23),
     ]
 
 
 def test_an_exception_near_the_best_hit_is_shown_though_no_query_has_its_words(answered, shown):
     exception = "However, nothing of the kind applies to public officials."
-    text = f"# Meals\n\nA client dinner may cost $200.\n\n# Cars\n\n{FILLER}\n\n# Who\n\n{exception}\n"
+    text = f"# Meals\n\nA client dinner may cost $200.\n\n{OTHER_SECTIONS}# Who\n\n{exception}\n"
     answered("What may a client dinner cost?", "Up to $200 {@$200}.", {"gifts.md": text})
-    assert [*lines(shown("execute")).values()] == ["A client dinner may cost $200.", exception]
+    assert exception in lines(shown("execute")).values() and "Part 4" not in shown("execute").text
+
+
+def test_a_distant_sentence_of_the_best_file_is_shown_without_its_passage(answered, shown):
+    far = f"{FILLER}Staff on the night shift earn extra pay."
+    text = f"# Dome\n\nThe shutter jams in frost.\n\n{OTHER_SECTIONS * 3}# Pay\n\n{far}\n"
+    answered("Does the shutter jam, and is there extra night pay?", None, {"a.md": text}, ["shutter frost"])
+    seen = [*lines(shown("execute")).values()]
+    assert "Staff on the night shift earn extra pay." in seen and len(seen) < 8
+
+
+def test_a_passage_that_several_queries_find_beats_one_querys_second_hit(answered, shown):
+    pad = FILLER + FILLER[:300]  # so that there is room for only one more
+    files = {
+        "shutter.md": f"The shutter motor. The shutter motor hums. {pad}",
+        "heater.md": f"The rail heater. The rail heater glows. {pad}",
+        "both.md": f"Run the rail heater before the shutter motor. {FILLER}",
+        "other.md": f"A shutter motor was sold. {FILLER}",
+    }
+    answered("What comes first?", None, files, ["shutter motor", "rail heater"])
+    assert "<both.md" in shown("execute").text and "<other.md" not in shown("execute").text
+
+
+def test_a_nested_item_keeps_its_depth(answered, shown):
+    files = {
+        "a.md": "- Visitors must bring these things\n  - a warm coat for the night\n- Staff bring a badge\n"
+    }
+    answered("What must visitors bring?", None, files)
+    assert "2|   - a warm coat for the night\n3| - Staff" in shown("execute").text
+
+
+def test_grep_is_described_once_the_first_evidence_has_not_sufficed(answered, shown):
+    answered("Unused days?", [call("search", query="parental leave"), "Five days stay {@5 unused}."])
+    first, second = ({tool["function"]["name"] for tool in shown("execute", n).body["tools"]} for n in (0, 1))
+    assert (first, second) == ({"search", "read"}, {"search", "read", "grep"})

@@ -50,8 +50,8 @@ def test_each_role_opens_with_short_instructions_that_a_provider_can_cache(endpo
 @pytest.mark.parametrize(
     ("todos", "options", "calls", "ceiling"),
     [
-        (1, {"plan": False, "review": False}, 1, 1_100),
-        (1, {}, 3, 1_850),
+        (1, {"plan": False, "review": False}, 1, 1_450),
+        (1, {}, 3, 2_200),
         (3, {}, 3, 3_400),
         (12, {}, 6, 12_300),
     ],
@@ -65,5 +65,5 @@ def test_a_run_stays_within_its_calls_and_tokens(endpoint, manual, todos, option
 @pytest.mark.parametrize("limit", [Options().context_tokens, 2_000])
 def test_ten_times_the_todos_cost_about_ten_times_as_much_and_fit_the_context(endpoint, manual, limit):
     few, many = (sent(endpoint, manual, todos, context_tokens=limit) for todos in (4, 40))
-    assert tokens(many) <= 12 * tokens(few)
+    assert tokens(many) <= 13 * tokens(few)
     assert max(request.size for request in many) <= limit

@@ -190,8 +190,8 @@ def test_no_html_image_or_script_reaches_an_output(endpoint, cli, docs):
     ],
 )
 def test_a_sloppy_draft_gives_a_clean_claim_with_no_second_call(answered, endpoint, draft):
-    [only] = answered(CARRY, [draft]).claims
-    assert (only.text, only.review, only.citations[0].start) == ("Five days stay.", "passed", 12)
+    [only] = answered(CARRY, [draft], {"a.md": "Carry over 5 unused days. They expire in March.\n"}).claims
+    assert (only.text, only.review, only.citations[0].start) == ("Five days stay.", "passed", 1)
     assert len(endpoint.requests) == 3
 
 

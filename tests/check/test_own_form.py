@@ -67,7 +67,7 @@ def faults(text, folder):
     return [(claim.text, issue.kind) for claim in audit(text, folder).claims for issue in claim.issues]
 
 
-@pytest.mark.parametrize("language", ["en", "fr", "zh"])
+@pytest.mark.parametrize("language", ["en", "fr", "zh", "de", "es"])
 def test_a_sound_answer_reads_back(form, at, folder, language):
     call = ToolResult(tool="fare", args={"at": "a.md:99"}, quote="Full. " * 40 + "77 euros")
     text = form(
@@ -146,7 +146,7 @@ def test_a_saved_sentence_that_shares_a_citation_has_its_figures_checked(at, fol
     assert faults(file, folder) == [("Leave is 28 days.", "number")]
 
 
-@pytest.mark.parametrize("language", ["en", "fr", "zh"])
+@pytest.mark.parametrize("language", ["en", "fr", "zh", "de", "es"])
 @pytest.mark.parametrize("kind", POSITIONS)
 def test_pages_clauses_cells_and_slides(form, at, folder, kind, language):
     leave, carry, hotel = (at(line, f"my file.{kind}") for line in (1, 2, 4))

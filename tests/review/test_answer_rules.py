@@ -45,6 +45,7 @@ def test_unmarked_text_is_no_stronger_than_its_claims(supports, expected):
         ("默认是五秒。", "en", False),
         ("Срокът за плащане е тридесет дни.", "bg", True),
         ("Срокът за плащане е тридесет дни.", "ru", False),
+        ("Tu nombre y datos de contacto.", "es", True),
         ("Use 响应式 state.", "en", True),
         ("timeout=None", "zh", True),
         ("The default is five seconds.", "Klingon", True),

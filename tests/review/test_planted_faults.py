@@ -89,6 +89,38 @@ def test_a_stand_in_is_no_invented_address(answered, address):
     assert faults(answered("How do I set a proxy?", f"Set `proxy={address}` {{@Set}}.", files)) == {}
 
 
+@pytest.mark.parametrize(
+    ("claim", "review"),
+    [
+        ("Run `pack --tag linux_2_28 --out dist3`", "passed"),
+        ("Call `pack(level=9)`", "passed"),
+        ('Send `{"days": 19.9}`', "passed"),
+        ("The tag needs version 2.28", "passed"),
+        ("The tag needs version 2.29", "failed"),
+        ("It keeps them for `15 days`", "failed"),
+        ("It keeps them for `EUR 15`", "failed"),
+    ],
+)
+def test_an_inline_command_is_fitted_to_the_case_but_an_amount_in_backticks_is_not(answered, claim, review):
+    files = {"a.md": "Run `pack --tag linux_2_28` to pack files, and it keeps them for 5 days.\n"}
+    assert answered("How do I pack files?", f"{claim} {{@Run}}.", files).claims[0].review == review
+
+
+@pytest.mark.parametrize(
+    ("lead_in", "review"),
+    [
+        ("Put this in `make_app`:", "passed"),
+        ("Here `iter_rows` is yours:", "passed"),
+        ("Put this in `main_app`:", "failed"),
+        ("It is in `make_app`.", "failed"),
+    ],
+)
+def test_a_snippets_lead_in_may_use_its_names_and_the_askers(answered, lead_in, review):
+    files = {"a.md": "Wrap `wsgi_app` round `iter_all_rows` to stream.\n"}
+    draft = f"{lead_in} {{@Wrap}}\n\n```\nwsgi_app(iter_rows)\n```"
+    assert answered("How do I stream in make_app?", draft, files).claims[0].review == review
+
+
 def test_an_address_cut_short_is_an_invented_one(answered):
     files = {"a.md": "Apply for leave at https://hr.invalid/forms-2 today.\n"}
     result = answered("Where do I apply for leave?", "Apply at https://hr.invalid/form {@Apply}.", files)
@@ -106,6 +138,14 @@ def test_the_reviewer_sees_the_uncited_file_that_replaces_the_cited_one(answered
     for words in ("<new.md", "This replaces", "140 euros"):
         assert words in shown("review").text
     assert [*faults(result).values()] == [["outdated"]]
+
+
+def test_the_reviewer_sees_the_rival_sentence_but_not_all_of_a_long_passage(answered, shown):
+    trains = " ".join(f"Trains on line {number} are booked by the travel desk." for number in range(9))
+    files = {**HOTEL, "new.md": HOTEL["new.md"].replace("The hotel", f"{trains} The hotel")}
+    answered("What is the hotel limit?", "The hotel limit is 110 euros {@110}.", files)
+    seen = shown("review").text
+    assert "This replaces" in seen and "140 euros" in seen and "line 8" not in seen
 
 
 def test_revision_gets_the_newer_file_that_the_reviewer_saw(answered):

@@ -42,6 +42,7 @@ CASES = [
     ("Up to 20 users may try it for 30 days.", ["It is for 20 people."], ["The trial lasts 20 days."]),
     ("It costs $5 to 10 million.", ["It costs at least $5 million."], ["It costs up to $10 billion."]),
     ("Allow 15-20 days.", ["Allow 15 days or more."], ["Allow 15 months."]),
+    ("目标一秒后才渲染。", ["两者在同一周期内渲染。"], ["目标两秒后才渲染。"]),
     ("A page costs $0.50.", ["A page costs 50 cents."], ["A page costs 5 cents."]),
     ("The rate rose by 0.5%.", ["It rose by 50 basis points."], ["It rose by 5 per cent."]),
     ("It ends on its third anniversary.", ["It lasts 3 years."], ["It costs $3."]),

@@ -1,0 +1,41 @@
+"""Single sentences from the rest of the best hit's file, which a person would have read to its end."""
+
+from contextlib import suppress
+
+import regex
+
+from ..corpus.corpus import Corpus
+from ..corpus.pieces import leads_in
+from ..errors import InputError
+from ..models.exhibits import Line, lines_of
+from ..review.closest import closest, highlighted
+from ..state import Passage
+
+CAVEATS, CLOSEST = 2, 5
+REACH = 45  # lines
+DEPTH = 16
+SIZES = range(40, 400)  # UTF-8 bytes; "!!! note" says nothing alone
+_CAVEAT = regex.compile(
+    r"(?i)\b(?:however|except\w*|unless|note|warning|caution|overrid\w+|precedence|regardless|even if"
+    r"|not appl\w+|must not|may not|cannot|never|be aware|keep in mind|cependant|toutefois|sauf|attention)\b"
+    r"|注意|但是|除非|警告"
+)
+
+
+def stray_sentences(corpus: Corpus, best: Passage, about: str, shown: list[Passage]) -> list[Passage]:
+    """Of those that are not shown yet: the exceptions nearest to the hit, and the closest to `about`."""
+    seen = {line.place for passage in shown for line in lines_of(passage)}
+
+    def unseen(passages: list[Passage]) -> list[Line]:
+        lines = (line for passage in passages for line in lines_of(passage) if line.place not in seen)
+        return [line for line in lines if len(line.text.encode()) in SIZES and not leads_in(line.text)]
+
+    with suppress(InputError):  # the file has just gone
+        passages = corpus.folder.document(best.path).passages
+        near = [one for one in passages if best.start - REACH <= one.end and one.start <= best.end + REACH]
+        caveats = [line for line in unseen(near) if _CAVEAT.search(line.text)]
+        caveats.sort(key=lambda line: abs(line.place[1] - best.start))
+        hits = [hit.passage for hit in corpus.search(about, DEPTH, best.path).hits]
+        chosen = [*caveats[:CAVEATS], *closest(unseen(hits), about)[:CLOSEST]]
+        return highlighted(dict.fromkeys([*near, *hits]), chosen)
+    return []

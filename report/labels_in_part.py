@@ -1,0 +1,68 @@
+"""Languages that have only the strings which stand in an answer's own text. The rest stay English."""
+
+from typing import Any
+
+IN_PART: dict[str, dict[str, Any]] = {
+    "de": {
+        "before_sources": {
+            "inferred": "gefolgert aus ",
+            "conflicting": "widersprüchlich: ",
+            "not_found": "siehe ",
+        },
+        "support": {
+            "stated": "belegt",
+            "inferred": "gefolgert",
+            "conflicting": "widersprüchlich",
+            "not_found": "nicht gefunden",
+            "quoted": "zitiert",
+        },
+        "review": {"passed": "bestätigt", "rules_only": "nicht geprüft", "failed": "nicht bestätigt"},
+        "nothing_found": "Die Dokumente sagen dazu nichts.",
+        "draft": "Entwurf, noch nicht geprüft",
+        "not_answered": "Nicht beantwortet",
+        "searched": "gesucht in {files}",
+        "searched_for": "gesucht in {files} nach {queries}",
+        "files": ("den Dokumenten", "1 Datei", "{count} Dateien"),
+        "unread": "nicht lesbar: {files}",
+        "more": "und {count} weitere",
+        "sources": "Quellen",
+        "pointers_checked": "Belege per Code geprüft",
+        "all_judged": "Aussagen von einem Modell geprüft",
+        "judged": "{count} von {total} Aussagen von einem Modell bestätigt",
+        "not_judged": "kein Modell hat die Aussagen geprüft",
+        "failures": "{count} nicht bestätigt",
+        "gaps": "{count} nicht beantwortet",
+        "read_from": "Passagen aus {count} von {total} Dateien gelesen",
+    },
+    "es": {
+        "before_sources": {
+            "inferred": "deducido de ",
+            "conflicting": "contradictorio: ",
+            "not_found": "véase ",
+        },
+        "support": {
+            "stated": "declarado",
+            "inferred": "deducido",
+            "conflicting": "contradictorio",
+            "not_found": "no encontrado",
+            "quoted": "citado",
+        },
+        "review": {"passed": "validado", "rules_only": "sin revisar", "failed": "no superó la revisión"},
+        "nothing_found": "Los documentos no lo dicen.",
+        "draft": "Borrador, aún sin comprobar",
+        "not_answered": "Sin respuesta",
+        "searched": "búsqueda en {files}",
+        "searched_for": "búsqueda de {queries} en {files}",
+        "files": ("los documentos", "1 archivo", "{count} archivos"),
+        "unread": "no se pudo leer {files}",
+        "more": "y {count} más",
+        "sources": "Fuentes",
+        "pointers_checked": "citas comprobadas por código",
+        "all_judged": "afirmaciones revisadas por un modelo",
+        "judged": "{count} de {total} afirmaciones validadas por un modelo",
+        "not_judged": "ningún modelo revisó las afirmaciones",
+        "failures": "rechazadas en la revisión: {count}",
+        "gaps": "sin respuesta: {count}",
+        "read_from": "pasajes leídos en {count} de {total} archivos",
+    },
+}
