@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
 
 from ..corpus.blocks import Block
 from ..corpus.corpus import Corpus, Found
@@ -18,16 +19,18 @@ from .stray_sentences import stray_sentences
 
 # Sizes are in UTF-8 bytes.
 ROOM, ROOM_OF_A_TODO = 2_000, 800
-ROOM_OF_A_FURTHER_QUERY = 800  # The planner gives more than three for a full list or a brief.
+ROOM_OF_A_FURTHER_QUERY = 500  # The planner gives more than three for a full list or a brief.
 DEPTH = 12
-LEAST_MERIT = 1 / 8  # for each of the first four searches, of which a first hit gets 1
+LEAST_MERIT = 1 / 5  # for each of the first four searches, of which a first hit gets 1
+PARTIAL = 1 / 2  # the weight of a search whose words no passage has all of
+FEW_TODOS = 2  # With more, the best file is only that of one part.
 REACH = 4  # passages on each side of a hit
 
 
 def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
     """File by file, the best first, so that what a small prompt drops is the least useful."""
     found: dict[str, Found] = {}
-    topics, room = [], ROOM
+    rankings, room = [], ROOM
     for todo in work.todos:
         queries = [] if step.workspace.toolbox.is_for_user_tools(todo) else queries_of(todo, work.brief)
         for query in queries:
@@ -35,24 +38,23 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
             step.meter.add(tool_calls=1)
             found[query] = corpus.search(query, DEPTH)
         if queries:
-            topics += [] if todo["content"] in queries else [corpus.search(todo["content"], DEPTH)]
+            topic = [] if todo["content"] in queries else [corpus.search(todo["content"], DEPTH)]
+            rankings.append(_ranked(corpus, [*(found[query] for query in queries), *topic]))
             room += ROOM_OF_A_TODO + ROOM_OF_A_FURTHER_QUERY * len(queries[3:])
-    searches = [*found.values(), *topics]
-    merits, least = _merits(corpus, searches), LEAST_MERIT * len(searches[:4])
-    ranked = sorted(merits, key=lambda one: -merits[one])
-    firsts = sorted((one.hits[0].passage for one in found.values() if one.hits), key=ranked.index)
-    chosen = list(dict.fromkeys([*firsts, *current_editions(corpus, firsts, ranked, " ".join(found))]))
+    ranked = _in_turns(rankings)
+    firsts = [one.hits[0].passage for one in found.values() if one.complete and one.hits]
+    chosen = [*(ranking[0] for ranking in rankings if ranking), *firsts]
+    hits = [hit.passage for one in found.values() for hit in one.hits]
+    chosen = list(dict.fromkeys([*chosen, *current_editions(corpus, chosen, hits, " ".join(found))]))
     room -= sum(map(_size, chosen))
     for passage in ranked:
-        if merits[passage] >= least and passage not in chosen and _size(passage) <= room:
+        if passage not in chosen and _size(passage) <= room:
             chosen.append(passage)
             room -= _size(passage)
-    if chosen:
-        chosen += stray_sentences(corpus, chosen[0], " ".join([work.brief.question, *found]), chosen)
-    return [
-        *(one for query, result in found.items() for one in absence(query, result)),
-        *in_file_order(chosen),
-    ]
+    if chosen and len(rankings) <= FEW_TODOS:
+        chosen += stray_sentences(corpus, hits, " ".join([work.brief.question, *found]), chosen)
+    absences = [one for query, result in found.items() for one in absence(query, result)]
+    return [*absences, *in_file_order(chosen)]
 
 
 def in_file_order(passages: list[Passage]) -> list[Passage]:
@@ -61,16 +63,27 @@ def in_file_order(passages: list[Passage]) -> list[Passage]:
     return sorted(dict.fromkeys(passages), key=lambda one: (files[one.path], one.start))
 
 
-def _merits(corpus: Corpus, searches: Iterable[Found]) -> dict[Passage, float]:
-    """Each hit also lends merit to the text round it, where a reader would find the next fact."""
+def _ranked(corpus: Corpus, searches: list[Found]) -> list[Passage]:
+    """By merit over all of a todo's searches. A hit lends some to the text round it."""
     merits: defaultdict[Passage, float] = defaultdict(float)
-    for search in searches:
+    weights = [1 if search.complete else PARTIAL for search in searches]
+    for search, weight in zip(searches, weights, strict=True):
         for rank, hit in enumerate(search.hits):
-            merit = (hit.score / search.hits[0].score) ** 2 / (1 + rank / 2) if hit.close else 0
+            merit = weight * (hit.score / search.hits[0].score) ** 2 / (1 + rank / 2) if hit.close else 0
             merits[hit.passage] += merit
             for other, share in _neighbours(corpus, hit.passage) if merit else ():
                 merits[other] += merit * share
-    return merits
+    firsts = {search.hits[0].passage for search in searches if search.hits}
+    least = LEAST_MERIT * sum(sorted(weights, reverse=True)[:4])
+    return sorted(
+        (one for one in merits if merits[one] >= least or one in firsts), key=lambda one: -merits[one]
+    )
+
+
+def _in_turns(rankings: list[list[Passage]]) -> list[Passage]:
+    """The todo that has had least room goes next, or one with many hits would leave another with none."""
+    turns = [turn for one in rankings for turn in zip(accumulate(map(_size, one)), one, strict=True)]
+    return [passage for _, passage in sorted(turns, key=lambda turn: turn[0])]
 
 
 def _neighbours(corpus: Corpus, passage: Passage) -> Iterator[tuple[Passage, float]]:

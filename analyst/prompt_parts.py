@@ -12,7 +12,7 @@ from ..review.cases import case_line, case_of
 from ..state import Brief, Claim, Evidence
 from ..text.language import code_of, name_of
 
-OUTLINE_CHARACTERS, SHORTEST_OUTLINE = 400, 100
+OUTLINE_CHARACTERS, SHORTEST_OUTLINE = 260, 100
 
 
 def instructions(*names: str) -> SystemMessage:

@@ -1,4 +1,4 @@
-"""Single sentences from the rest of the best hit's file, which a person would have read to its end."""
+"""Single sentences that a person would have met in reading the best file through, and skimming other hits."""
 
 from contextlib import suppress
 
@@ -11,7 +11,8 @@ from ..models.exhibits import Line, lines_of
 from ..review.closest import closest, highlighted
 from ..state import Passage
 
-CAVEATS, CLOSEST = 2, 5
+CAVEATS = 2  # exceptions and warnings near the best hit
+IN_FILE, ELSEWHERE = 5, 3  # the closest to the question, in that hit's file and in the other hits
 REACH = 45  # lines
 DEPTH = 16
 SIZES = range(40, 400)  # UTF-8 bytes; "!!! note" says nothing alone
@@ -22,9 +23,9 @@ _CAVEAT = regex.compile(
 )
 
 
-def stray_sentences(corpus: Corpus, best: Passage, about: str, shown: list[Passage]) -> list[Passage]:
-    """Of those that are not shown yet: the exceptions nearest to the hit, and the closest to `about`."""
-    seen = {line.place for passage in shown for line in lines_of(passage)}
+def stray_sentences(corpus: Corpus, hits: list[Passage], about: str, shown: list[Passage]) -> list[Passage]:
+    """Those that are not `shown` yet. The first passage that is shown is the best."""
+    best, seen = shown[0], {line.place for passage in shown for line in lines_of(passage)}
 
     def unseen(passages: list[Passage]) -> list[Line]:
         lines = (line for passage in passages for line in lines_of(passage) if line.place not in seen)
@@ -35,7 +36,12 @@ def stray_sentences(corpus: Corpus, best: Passage, about: str, shown: list[Passa
         near = [one for one in passages if best.start - REACH <= one.end and one.start <= best.end + REACH]
         caveats = [line for line in unseen(near) if _CAVEAT.search(line.text)]
         caveats.sort(key=lambda line: abs(line.place[1] - best.start))
-        hits = [hit.passage for hit in corpus.search(about, DEPTH, best.path).hits]
-        chosen = [*caveats[:CAVEATS], *closest(unseen(hits), about)[:CLOSEST]]
-        return highlighted(dict.fromkeys([*near, *hits]), chosen)
+        in_file = [hit.passage for hit in corpus.search(about, DEPTH, best.path).hits]
+        elsewhere = [one for one in dict.fromkeys(hits) if one.path != best.path]
+        chosen = [
+            *caveats[:CAVEATS],
+            *closest(unseen(in_file), about)[:IN_FILE],
+            *closest(unseen(elsewhere), about)[:ELSEWHERE],
+        ]
+        return highlighted(dict.fromkeys([*near, *in_file, *elsewhere]), chosen)
     return []

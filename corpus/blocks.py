@@ -15,7 +15,7 @@ LIMIT = 1200  # a paragraph is cut beyond this
 RECORD = 4000  # a row of several lines, or a paragraph with its notes, is cut beyond this
 LONG_LINE = 2000  # characters; a longer line is cited by columns
 
-_LEAD_IN = re.compile(r"(?:[:：]|:: [\w-]+)[*_ ]*$")  # reStructuredText's "code-block:: python" too
+_LEAD_IN = re.compile(r"(?:[:：]|:: [\w.-]+)[*_ ]*$")  # reStructuredText's "versionadded:: 3.1" too
 _MOST_LEAD_INS = 3  # in a row; a form is nothing else
 _FIELD = re.compile(r"[\w-]+\s*[:=]")
 _SENTENCE_END = (".", "!", "?", "。", "！", "？")

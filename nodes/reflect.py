@@ -158,7 +158,8 @@ def _to_revise(state: State) -> list[Work]:
         others = [] if number else rest  # only one conversation may change the rest of the answer
         names = [name for claim in flagged for name in claim.evidence]
         names += [name for claim in flagged for name in claim.leads]
-        names += [name for claim in others for name in claim.evidence]
+        if not all(claim.evidence for claim in flagged):  # A gap or a summary is mended from the rest.
+            names += [name for claim in others for name in claim.evidence]
         names += _origins(flagged, state["evidence"])
         work = Work(
             task="revise",

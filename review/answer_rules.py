@@ -13,7 +13,8 @@ from .rules import check_claim, check_terms, source_text
 
 FEW_WORDS = 5
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\])，。；）]*[^\s<>\"'`\])，。；）.,;:!?*]")
-_SNIPPET = re.compile(r"^[^\W\d]\S* [^\d\s]|\w\([^)]|\{.+:")  # a command, call or record; no name or amount
+_COMMAND = re.compile(r"^[^\W\d]\S* [^\d\s]|\w\([^)]")  # or a call; not a mere name or an amount
+_RECORD = re.compile(r"[{<].*[:=]")  # such as JSON or a tag, filled in with example values
 _HOST = re.compile(r"\w\.\w")  # "http://…" and "http://proxy:3128" lead nowhere
 _STAND_IN = re.compile(r"//(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
 
@@ -34,7 +35,7 @@ def broken_rules(
     asked = " ".join([today, *(question for question, _ in brief.earlier), brief.question])
     # The model judges a snippet's names and a sum's result where they stand. Other claims may repeat them.
     worked = [one.text for one in claims if one is not claim and (is_code(one) or shows_a_sum(one.text))]
-    worked += [run.text for run in claim.runs if run.code and _SNIPPET.search(run.text)]
+    worked += [run.text for run in claim.runs if run.code and _COMMAND.search(run.text)]
     prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
     issues = _wrong_terms(claim, basis, cited, " ".join([asked, *worked]))
     if leads_in(claim.text) and (below := _snippet_below(claim, claims)):
@@ -43,7 +44,8 @@ def broken_rules(
         names = [one for one in _wrong_terms(claim, basis, [*cited, own], asked) if one.kind == "identifier"]
         issues = [one for one in issues if one.kind != "identifier" or names]
     if claim.support != "not_found":
-        reasons = figures_only_asked(prose, "\n".join(map(source_text, cited)), brief.question)
+        backing = [*map(source_text, cited), *(one.text for one in basis)]  # Those are checked themselves.
+        reasons = figures_only_asked(prose, "\n".join(backing), brief.question)
         issues += [Issue(kind="number", reason=reason) for reason in reasons]
     if _ADDRESS.search(claim.text):
         issues += _invented_addresses(claim.text, " ".join([asked, *map(source_text, evidence.values())]))
@@ -69,9 +71,8 @@ def _wrong_terms(claim: Claim, basis: Sequence[Claim], cited: list[Evidence], as
         said = without_figures_of(" ".join(one.text for one in basis), " ".join(map(source_text, cited)))
         cited = [*cited, ToolResult(tool="", args={}, quote=said)]
     # A string in code is no quotation.
-    text = (
-        "".join(re.sub("[\"']", " ", run.text) if run.code else run.text for run in claim.runs) or claim.text
-    )
+    runs = [run for run in claim.runs if not (run.code and _RECORD.match(run.text))]
+    text = "".join(re.sub("[\"']", " ", run.text) if run.code else run.text for run in runs) or claim.text
     figures = [issue for issue in check_terms(text, cited, asked) if issue.kind == "number"]
     if is_title(claim) or (claim.support == "not_found" and not basis):
         return figures

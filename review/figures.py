@@ -15,7 +15,7 @@ _COUNTABLE = 12  # up to here, a bare number may be the writer's own count of th
 # With one of these, a claim may be weighing the asker's own figure against the source's.
 _WEIGHS = regex.compile(
     r"(?i)\b(?:no|not|cannot|your|than|within|past|beyond|above|below|under|exceeds?|too|short"
-    r"|non|pas|votre|vos|dépasse\w*|trop)\b|n['’]t\b|[不没你您超]"
+    r"|non|pas|votre|vos|dépasse\w*|trop|nicht|kein\w*|dein\w*|tus?)\b|n['’]t\b|[不没你您超]"
 )
 # A sentence that opens so first restates the asker's case: "With six years of service, …".
 _PREMISE = regex.compile(r"(?i)\W*(?:with|for|after|at|given|having|since|as|avec|pour|après)\b[^,\d]{0,20}")

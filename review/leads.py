@@ -14,10 +14,10 @@ from .content_words import content_words
 
 LEAD_DEPTH = 6
 LEADS = {"inferred": (0, 1), "not_found": (2, 1)}  # passages that it did not cite, and that no one has seen
-LINES_OF_A_LEAD = 2
+LINES_OF_A_LEAD = {"inferred": 1, "not_found": 2}
 RIVAL_SHARE = 0.5  # of a claim's words; with so many, another file speaks of the same thing
 AROUND_A_RIVAL = 200  # bytes
-UNCITED_BYTES, FOR_A_FURTHER_TODO = 350, 150
+UNCITED_BYTES, FOR_A_FURTHER_TODO = 250, 50
 LISTED_BYTES = 900  # of the lists that the answer cites a part of
 
 
@@ -34,7 +34,8 @@ def leads_for(claim: Claim, corpus: Corpus, state: State) -> list[Evidence]:
     close = dict.fromkeys(hit.passage for hit in chain(*zip_longest(*found)) if hit and hit.close)
     unseen = [one for one in close if seen.isdisjoint(line.place for line in lines_of(one))]
     leads = [*(hit.passage for hit in found[0][:most_uncited]), *unseen[:most_unseen]]
-    return [gist(passage, " ".join(queries), LINES_OF_A_LEAD) for passage in dict.fromkeys(leads)]
+    count = LINES_OF_A_LEAD[claim.support]
+    return [gist(passage, " ".join(queries), count) for passage in dict.fromkeys(leads)]
 
 
 def leads_for_answer(claims: Sequence[Claim], state: State) -> list[Evidence]:

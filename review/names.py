@@ -113,7 +113,7 @@ def _is_alike(name: Name, other: Name) -> bool:
     if len(mine) == len(theirs) == 1:
         return name.is_code and (stem(mine[0]) == stem(theirs[0]) or fuzz.ratio(mine[0], theirs[0]) >= 80)
     if 1 in (len(mine), len(theirs)):
-        return mine[-1] == theirs[-1]
+        return mine[-1] == theirs[-1] and len(mine[-1]) > 2  # Many names end in "id".
     return len(set(mine) & set(theirs)) * 2 >= max(len(mine), len(theirs))
 
 

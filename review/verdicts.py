@@ -26,8 +26,8 @@ from .closest import position
 
 INSTRUCTIONS = (files(__package__ or "") / "verdicts.md").read_text(encoding="utf-8")
 ASK_FOR_GAPS = (
-    'Add "gaps":[{"what":"…","search":"keywords"}] for a part of the question that the answer skips, '
-    "or an item that the asker needs and the lines add to a list which was asked for; else []."
+    'Add "gaps":[{"what":"…","search":"keywords"}] if it skips a part of the question, '
+    "or a needed item that the lines add to a list which was asked for."
 )
 WHOLE = ""  # the id under which the verdict on the whole answer comes
 CLAIMS_IN_A_BATCH = 30  # a longer list is read less carefully

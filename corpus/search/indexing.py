@@ -18,7 +18,7 @@ from .index import BLOCK, BLOCK_SHIFT, MAX_BLOCKS, Entry, Index
 from .postings import Postings
 from .terms import Terms, stemmer_for
 
-VERSION = 4  # Raise it when blocks or terms come out differently, and every file is indexed again.
+VERSION = 5  # Raise it when blocks or terms come out differently, and every file is indexed again.
 Progress = Callable[[int, int], None]  # done, total
 Listing = dict[str, os.stat_result]
 _CHUNK = 1 << 20

@@ -3,8 +3,10 @@
 from datetime import date
 
 import pytest
-from player import lines, role, verdicts
+from player import Player, lines, role, todo, verdicts
 from scripted import call
+
+from chapterverse import Options, ask
 
 REVENUE = {
     "archive/report-2023.md": "# Report\n\nDate: 2024-02-01\n\nAnnual revenue: the revenue was 3 million.\n",
@@ -117,3 +119,22 @@ def test_grep_is_described_once_the_first_evidence_has_not_sufficed(answered, sh
     answered("Unused days?", [call("search", query="parental leave"), "Five days stay {@5 unused}."])
     first, second = ({tool["function"]["name"] for tool in shown("execute", n).body["tools"]} for n in (0, 1))
     assert (first, second) == ({"search", "read"}, {"search", "read", "grep"})
+
+
+def test_a_todo_with_many_hits_leaves_room_for_another(endpoint, folder_of, shown):
+    files = {f"shutter-{n}.md": f"Shutter motor {n} hums. {FILLER}" for n in range(12)}
+    files |= {f"heater-{n}.md": f"Rail heater {n} glows." for n in range(3)}
+    endpoint.script = Player(todo("t1", "shutter motor"), todo("t2", "rail heater"))
+    ask("What runs at night?", folder_of(files), options=Options(approve=False))
+    seen = shown("execute").text
+    assert seen.count("<heater-") == 3 and 3 <= seen.count("<shutter-") < 12
+
+
+def test_a_hit_that_finds_no_room_gives_its_closest_sentence(answered, shown):
+    files = {
+        f"{n}.md": f"The shutter of dome number {n} jams in hard frost. {FILLER}{FILLER[:500]}"
+        for n in range(3)
+    }
+    answered("When does a shutter jam?", None, files, ["shutter jams frost"])
+    seen = shown("execute").text
+    assert seen.count("jams in hard frost") == 3 and seen.endswith("jams in hard frost.")

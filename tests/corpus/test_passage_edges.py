@@ -14,9 +14,10 @@ FILLER = "Some words fill the page. "
         ("a.md", "请准备：", "- 一份证明材料\n" * 12),
         ("a.md", "The rates are:", "| a | b |\n|---|---|\n" + "| hotel | 140 |\n" * 12),
         ("a.rst", "Write this:\n\n.. code-block:: python", "    make(target)\n" * 12),
+        ("a.rst", ".. versionchanged:: 0.5", "    It was otherwise then.\n" * 12),
         ("a.txt", "You need:", "one more item\n" * 12),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 def test_a_lead_in_stays_with_what_it_introduces(read, name, lead_in, follows, gap):

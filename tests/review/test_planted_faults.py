@@ -95,6 +95,7 @@ def test_a_stand_in_is_no_invented_address(answered, address):
         ("Run `pack --tag linux_2_28 --out dist3`", "passed"),
         ("Call `pack(level=9)`", "passed"),
         ('Send `{"days": 19.9}`', "passed"),
+        ('Add `<pack class="tag" days="7">`', "passed"),
         ("The tag needs version 2.28", "passed"),
         ("The tag needs version 2.29", "failed"),
         ("It keeps them for `15 days`", "failed"),
@@ -200,6 +201,8 @@ def test_a_figure_that_failed_does_not_pass_as_a_guess_from_other_lines(answered
         (f"## You can carry over 15 days\n\n{FIVE}", "failed"),
         ("No, you can carry over 5 days, not 15 {@5 unused}.", "passed"),
         (f"No, you cannot carry over 15 days.\n\n{FIVE}", "passed"),
+        ("Sorry, at 15 days some are lost.\n\nOf your 15 days, 5 carry over {@5 unused}.", "passed"),
+        ("Keine 15 days {@5 unused}.", "passed"),
         ("Of your 15 days, 5 carry over {@5 unused}.", "passed"),
     ],
 )

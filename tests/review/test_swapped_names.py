@@ -57,3 +57,7 @@ def test_a_name_that_may_be_the_same_thing_is_left_to_the_model(claim, source):
 def test_a_claim_may_apply_the_source_to_the_name_in_the_question():
     assert reasons("It runs on Debian.", "It runs on Linux.")
     assert reasons("It runs on Debian.", "It runs on Linux.", "Can I use Debian?") == []
+
+
+def test_a_name_is_not_mistaken_for_its_common_ending():
+    assert reasons("Compare it with activeId.", "Compare the key with `id`.", "I track activeId.") == []
