@@ -12,7 +12,7 @@ from ..review.closest import closest, highlighted
 from ..state import Passage
 
 CAVEATS = 2  # exceptions and warnings near the best hit
-IN_FILE, ELSEWHERE = 5, 3  # the closest to the question, in that hit's file and in the other hits
+IN_FILE, ELSEWHERE = 4, 2  # the closest to the question, in that hit's file and in the other hits
 REACH = 45  # lines
 DEPTH = 16
 SIZES = range(40, 400)  # UTF-8 bytes; "!!! note" says nothing alone

@@ -13,7 +13,7 @@ from .rules import check_claim, check_terms, source_text
 
 FEW_WORDS = 5
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\])，。；）]*[^\s<>\"'`\])，。；）.,;:!?*]")
-_COMMAND = re.compile(r"^[^\W\d]\S* [^\d\s]|\w\([^)]")  # or a call; not a mere name or an amount
+_COMMAND = re.compile(r"^-+\w+ |^[^\W\d]\S* [^\d\s]|\w\([^)]")  # or a call; not a mere name or an amount
 _RECORD = re.compile(r"[{<].*[:=]")  # such as JSON or a tag, filled in with example values
 _HOST = re.compile(r"\w\.\w")  # "http://…" and "http://proxy:3128" lead nowhere
 _STAND_IN = re.compile(r"//(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
@@ -35,9 +35,9 @@ def broken_rules(
     asked = " ".join([today, *(question for question, _ in brief.earlier), brief.question])
     # The model judges a snippet's names and a sum's result where they stand. Other claims may repeat them.
     worked = [one.text for one in claims if one is not claim and (is_code(one) or shows_a_sum(one.text))]
-    worked += [run.text for run in claim.runs if run.code and _COMMAND.search(run.text)]
+    commands = [run.text for run in claim.runs if run.code and _COMMAND.search(run.text)]
     prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
-    issues = _wrong_terms(claim, basis, cited, " ".join([asked, *worked]))
+    issues = _wrong_terms(claim, basis, cited, " ".join([asked, *worked, *commands]))
     if leads_in(claim.text) and (below := _snippet_below(claim, claims)):
         # It says where the snippet goes, or which of its names are the asker's.
         own = ToolResult(tool="", args={}, quote=f"{brief.question}\n{below}")
@@ -45,6 +45,7 @@ def broken_rules(
         issues = [one for one in issues if one.kind != "identifier" or names]
     if claim.support != "not_found":
         backing = [*map(source_text, cited), *(one.text for one in basis)]  # Those are checked themselves.
+        backing += commands  # A figure in one is the asker's own input.
         reasons = figures_only_asked(prose, "\n".join(backing), brief.question)
         issues += [Issue(kind="number", reason=reason) for reason in reasons]
     if _ADDRESS.search(claim.text):

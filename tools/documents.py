@@ -19,7 +19,7 @@ HITS = 4
 MATCHES = 4
 MATCHES_COUNTED = 200
 FILES_COUNTED = 10
-READ_CHARACTERS = 6_000
+READ_CHARACTERS, AROUND_A_LINE = 6_000, 2_500
 SECTIONS_NAMED = 12
 LISTED = 60
 # A longer query is a sentence. Passages seldom hold all its words, so that is no evidence of absence.
@@ -98,7 +98,7 @@ class Read(Reply):
         if around:
             first = max(0, (passages.index(around) if around in passages else first) - 1)
         read: list[Evidence] = []
-        room = READ_CHARACTERS
+        room = AROUND_A_LINE if around else READ_CHARACTERS
         for index, passage in enumerate(passages[first:], first):
             if room <= 0:
                 return Outcome(read, f"To go on, read {path}{_sections(passages[index:])}.")

@@ -138,3 +138,13 @@ def test_a_hit_that_finds_no_room_gives_its_closest_sentence(answered, shown):
     answered("When does a shutter jam?", None, files, ["shutter jams frost"])
     seen = shown("execute").text
     assert seen.count("jams in hard frost") == 3 and seen.endswith("jams in hard frost.")
+
+
+def test_reading_round_a_line_brings_less_than_reading_a_file(answered, shown):
+    parts = "".join(f"# Part {n}\n\nMeeting {n}. {FILLER}\n\n" for n in range(30))
+    meetings = []
+    for source in ("1", "a.md"):
+        draft = [call("read", source=source), "It jams {@jams}."]
+        answered("Does it jam?", draft, {"a.md": f"The shutter jams.\n\n{parts}"}, ["shutter"])
+        meetings.append(shown("execute").text.count("Meeting"))
+    assert 2 < meetings[0] < meetings[1] < 30

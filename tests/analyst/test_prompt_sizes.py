@@ -7,7 +7,7 @@ from scripted import Request
 from chapterverse import Options, ask
 
 TOPICS = ["annual leave", "sick leave", "receipts", "on call"]
-INSTRUCTIONS = {"plan": 205, "execute": 790, "compose": 430, "review": 225, "revise": 470}  # with the tools
+INSTRUCTIONS = {"plan": 205, "execute": 790, "compose": 500, "review": 225, "revise": 470}  # with the tools
 
 
 @pytest.fixture

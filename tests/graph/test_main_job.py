@@ -233,7 +233,7 @@ def test_with_no_evidence_code_decides_that_the_documents_do_not_say(endpoint, d
 
 def test_the_reviewer_of_a_not_found_claim_gets_passages_that_it_did_not_cite(endpoint, docs):
     endpoint.script = Player(
-        todo("t1", "days", queries=["sick note"]),
+        todo("t1", "rollback"),
         execute="Nothing says whether unused days carry over {?}.",
         review=lambda request: verdicts(request, missed="Nothing says"),
         revise=mending(five_days()),
@@ -251,7 +251,7 @@ def test_sources_that_disagree_are_both_cited(endpoint, docs):
 
 def test_the_answer_is_in_the_questions_language_or_the_one_asked_for(endpoint, docs):
     french = mending(five_days("Vous pouvez reporter jusqu'à 5 jours sur l'année suivante."))
-    endpoint.script = Player(todo("t1", "report", queries=["unused days"]), revise=french)
+    endpoint.script = Player(todo("t1", "jours reportés", queries=["unused days"]), revise=french)
     result = ask("Combien de jours de congé est-ce que je peux reporter ?", docs, options=YES)
     assert "Write in French" in endpoint.requests[1].text and "not in French" in endpoint.requests[2].text
     assert result.language == "fr" and result.claims[0].review == "passed"

@@ -202,6 +202,7 @@ def test_a_figure_that_failed_does_not_pass_as_a_guess_from_other_lines(answered
         ("No, you can carry over 5 days, not 15 {@5 unused}.", "passed"),
         (f"No, you cannot carry over 15 days.\n\n{FIVE}", "passed"),
         ("Sorry, at 15 days some are lost.\n\nOf your 15 days, 5 carry over {@5 unused}.", "passed"),
+        ("`--days 15` asks for 15 days {@5 unused}.", "passed"),
         ("Keine 15 days {@5 unused}.", "passed"),
         ("Of your 15 days, 5 carry over {@5 unused}.", "passed"),
     ],
