@@ -63,7 +63,11 @@ def wrong_figures(claim: str, cited: str, around: str, context: str) -> Iterator
         is_unsure = is_reference(figure) and in_code if rival else in_code or _is_label(figure)
         if figure.kind in _IN_WORDS and not (rival and rival.sizes == figure.sizes):
             is_unsure = is_unsure or re.search(_IN_WORDS[figure.kind], cited, re.IGNORECASE)
-        if is_unsure or is_computed(figure, claim, source, sound + asked.figures):
+        if (
+            is_unsure
+            or _is_version_before(figure, sound)
+            or is_computed(figure, claim, source, sound + asked.figures)
+        ):
             sound.append(figure)
         else:
             yield _reason(figure, rival)
@@ -105,6 +109,13 @@ def open_alike(one: str, other: str) -> bool:
 def _reason(figure: Figure, rival: Figure | None) -> str:
     instead = f"; it has {name_of(rival)}{rival.text}" if rival else ""
     return f"The cited text does not have {name_of(figure)}{figure.text}{instead}."
+
+
+def _is_version_before(figure: Figure, sound: list[Figure]) -> bool:
+    """As in "stay on Python 3.13, since it fails from 3.14"."""
+    head, dot, last = figure.digits.rpartition(".")
+    is_version = dot and last.isdecimal() and name_of(figure)
+    return bool(is_version) and any(one.digits == f"{head}.{int(last) + 1}" for one in sound)
 
 
 def _is_word(figure: Figure) -> bool:

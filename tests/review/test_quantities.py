@@ -43,6 +43,11 @@ CASES = [
     ("It costs $5 to 10 million.", ["It costs at least $5 million."], ["It costs up to $10 billion."]),
     ("Allow 15-20 days.", ["Allow 15 days or more."], ["Allow 15 months."]),
     ("目标一秒后才渲染。", ["两者在同一周期内渲染。"], ["目标两秒后才渲染。"]),
+    (
+        "It fails from Python 3.14.",
+        ["Stay on Python 3.13, since it fails from Python 3.14."],
+        ["It fails from Python 3.13.", "Stay on Python 3.11, since it fails from Python 3.14."],
+    ),
     ("A page costs $0.50.", ["A page costs 50 cents."], ["A page costs 5 cents."]),
     ("The rate rose by 0.5%.", ["It rose by 50 basis points."], ["It rose by 5 per cent."]),
     ("It ends on its third anniversary.", ["It lasts 3 years."], ["It costs $3."]),
