@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..answer.claims import basis_of, is_advice, is_code, is_title
 from ..corpus.pieces import leads_in
@@ -37,7 +37,9 @@ def broken_rules(
     worked = [one.text for one in claims if one is not claim and (is_code(one) or shows_a_sum(one.text))]
     commands = [run.text for run in claim.runs if run.code and _COMMAND.search(run.text)]
     prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
-    issues = _wrong_terms(claim, basis, cited, " ".join([asked, *worked, *commands]))
+    issues = _wrong_terms(
+        claim, basis, cited, " ".join([asked, *worked, *commands, *_names_beside(claim, claims)])
+    )
     if leads_in(claim.text) and (below := _snippet_below(claim, claims)):
         # It says where the snippet goes, or which of its names are the asker's.
         own = ToolResult(tool="", args={}, quote=f"{brief.question}\n{below}")
@@ -53,6 +55,19 @@ def broken_rules(
     is_a_label = claim.spot and claim.spot.kind != "paragraph" and len(prose.split()) <= FEW_WORDS
     issues += [] if is_title(claim) or is_a_label else check_language(prose, brief.language)
     return list(dict.fromkeys(issues))
+
+
+def _names_beside(claim: Claim, claims: Sequence[Claim]) -> list[str]:
+    """The names that earlier cells of its row give, where they are checked. Their figures excuse nothing."""
+    if not (spot := claim.spot) or not spot.cell:
+        return []
+    row = [
+        one
+        for one in takewhile(lambda one: one.id != claim.id, claims)
+        if one.spot and one.spot.cell and (one.spot.block, one.spot.cell[0]) == (spot.block, spot.cell[0])
+    ]
+    code = [run.text for one in row if one.evidence for run in one.runs if run.code]
+    return re.findall(r"\b[A-Za-z_]+\b", " ".join(code))
 
 
 def _snippet_below(claim: Claim, claims: Sequence[Claim]) -> str:
