@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
+from ..answer.claims import is_advice
 from ..answer.result import CitedClaim, Result
 from ..state import Spot
 from ..text.safe import plain
@@ -61,6 +62,9 @@ def arrange(result: Result) -> list[Block]:
             level.blocks.append(_table(group, phrasing))
         elif spot.kind == "code":
             level.blocks += [_verbatim(claim, spot, phrasing, level.lead_in) for claim in claims]
+        elif spot.kind == "quote" and level.lead_in and is_advice(level.lead_in):
+            # A suggested wording will be copied, so its label stays on the lead-in.
+            level.blocks.append(Block("quote", phrasing.sentences(claims, level.lead_in)))
         else:
             level.blocks.append(
                 Block(spot.kind, phrasing.sentences(claims), number=min(max(spot.depth, 1), 6))

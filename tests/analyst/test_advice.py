@@ -31,7 +31,9 @@ def test_advice_alone_is_no_answer(answered):
     assert [issue.kind for issue in only.issues] == ["no_evidence"]
 
 
-@pytest.mark.parametrize("below", ["- Ask early.\n- Book soon.", "```\nbook --now\n```"])
+@pytest.mark.parametrize(
+    "below", ["- Ask early.\n- Book soon.", "```\nbook --now\n```", "> Dear lead.\n\n> Thanks."]
+)
 def test_what_it_leads_into_is_advice_too_and_labelled_once(answered, below):
     result = answered(CARRY, f"{FIVE}\n\nI'd do this {{~}}:\n\n{below}")
     assert {claim.support for claim in result.claims[1:]} == {"inferred"}
