@@ -73,7 +73,7 @@ def _ranked(corpus: Corpus, searches: list[Found]) -> list[Passage]:
             merits[hit.passage] += merit
             for other, share in _neighbours(corpus, hit.passage) if merit else ():
                 merits[other] += merit * share
-    firsts = {search.hits[0].passage for search in searches if search.hits}
+    firsts = [search.hits[0].passage for search in searches if search.hits]
     least = LEAST_MERIT * sum(sorted(weights, reverse=True)[:4])
     return sorted(
         (one for one in merits if merits[one] >= least or one in firsts), key=lambda one: -merits[one]
