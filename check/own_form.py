@@ -135,7 +135,8 @@ class _OwnReader(Reader):
             claim.failed = bool(ending["failed"])
             claim.context += prose.text[slice(*ending.span("more"))]
             yield from self.unbracketed(earlier, claim)
-            yield from [] if ending["advice"] else [claim]  # Advice cites nothing that could be checked.
+            if not ending["advice"]:  # Advice cites nothing that could be checked.
+                yield claim
             done = ending.end()
         introduced = bool(is_item and lead_in and lead_in.text.endswith((":", "：")))
         rest = prose.part(done, len(prose.text)).sentences()

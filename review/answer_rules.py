@@ -37,14 +37,13 @@ def broken_rules(
     worked = [one.text for one in claims if one is not claim and (is_code(one) or shows_a_sum(one.text))]
     commands = [run.text for run in claim.runs if run.code and _COMMAND.search(run.text)]
     prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
-    issues = _wrong_terms(
-        claim, basis, cited, " ".join([asked, *worked, *commands, *_names_beside(claim, claims)])
-    )
-    if leads_in(claim.text) and (below := _snippet_below(claim, claims)):
+    context = " ".join([asked, *worked, *commands, *_names_beside(claim, claims)])
+    issues = _wrong_terms(claim, basis, cited, context)
+    if _has_wrong_name(issues) and leads_in(claim.text) and (below := _snippet_below(claim, claims)):
         # It says where the snippet goes, or which of its names are the asker's.
         own = ToolResult(tool="", args={}, quote=f"{brief.question}\n{below}")
-        names = [one for one in _wrong_terms(claim, basis, [*cited, own], asked) if one.kind == "identifier"]
-        issues = [one for one in issues if one.kind != "identifier" or names]
+        if not _has_wrong_name(_wrong_terms(claim, basis, [*cited, own], asked)):
+            issues = [one for one in issues if one.kind != "identifier"]
     if claim.support != "not_found":
         backing = [*map(source_text, cited), *(one.text for one in basis)]  # Those are checked themselves.
         backing += commands  # A figure in one is the asker's own input.
@@ -55,6 +54,10 @@ def broken_rules(
     is_a_label = claim.spot and claim.spot.kind != "paragraph" and len(prose.split()) <= FEW_WORDS
     issues += [] if is_title(claim) or is_a_label else check_language(prose, brief.language)
     return list(dict.fromkeys(issues))
+
+
+def _has_wrong_name(issues: list[Issue]) -> bool:
+    return any(one.kind == "identifier" for one in issues)
 
 
 def _names_beside(claim: Claim, claims: Sequence[Claim]) -> list[str]:
@@ -122,7 +125,8 @@ def check_language(text: str, language: str | None) -> list[Issue]:
     # A few words in Latin letters can pass for several languages: "One hat costs $400."
     sure = not text.isascii() or len(text.split()) > FEW_WORDS or written == "en"
     # One that has no name here is a rare neighbour of the right one, as Aragonese is of Spanish.
-    if wanted and written and wanted != written != name_of(written) and sure:
+    is_named = written and name_of(written) != written
+    if wanted and written and wanted != written and sure and is_named:
         return [
             Issue(kind="wrong_language", reason=f"It is in {name_of(written)}, not in {name_of(wanted)}.")
         ]

@@ -28,9 +28,8 @@ _DOWNWARD = regex.compile(
 )
 _COUNTED = regex.compile(rf"[*_`]*((?:[\s-]\p{{Latin}}+){{1,2}}|\s?[{CJK}]{{2,3}})")
 _LED_BY = regex.compile(r"(?r)\b(\w{3,})(?: (?:is|of|to|at))?[\s*_`\"'=:]+")
-_VERSION_IN_A_NAME = regex.compile(
-    r"(?<![\d.])\d\d?(?:_\d\d?)+(?!\d)"
-)  # where a dot cannot stand: "lib_3_11"
+# Where a dot cannot stand: "lib_3_11".
+_VERSION_IN_A_NAME = regex.compile(r"(?<![\d.])\d\d?(?:_\d\d?)+(?!\d)")
 # A quantity in words that are not read as a figure.
 _IN_WORDS = {"time": "anniversar|fortnight|decade|and a half", "share": r"\b(?:half|third|quarter|all)s?\b"}
 

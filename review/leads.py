@@ -13,8 +13,8 @@ from .closest import closest, gist, highlighted, within
 from .content_words import content_words
 
 LEAD_DEPTH = 6
-LEADS = {"inferred": (0, 1), "not_found": (2, 1)}  # passages that it did not cite, and that no one has seen
-LINES_OF_A_LEAD = {"inferred": 1, "not_found": 2}
+# Passages that it did not cite, passages that no one has seen, and lines of each.
+LEADS = {"inferred": (0, 1, 1), "not_found": (2, 1, 2)}
 RIVAL_SHARE = 0.5  # of a claim's words; with so many, another file speaks of the same thing
 AROUND_A_RIVAL = 200  # bytes
 UNCITED_BYTES, FOR_A_FURTHER_TODO = 250, 50
@@ -25,7 +25,7 @@ def leads_for(claim: Claim, corpus: Corpus, state: State) -> list[Evidence]:
     """A reviewer who sees only what was cited cannot notice a wrong "the documents do not say"."""
     if claim.support not in LEADS:
         return []
-    most_uncited, most_unseen = LEADS[claim.support]
+    most_uncited, most_unseen, count = LEADS[claim.support]
     about = f"{claim.row} {claim.column} {claim.text}"
     seen = {line.place for item in state["evidence"].values() for line in lines_of(item)}
     todos = [todo for todo in state["todos"] if todo["id"] == claim.todo]
@@ -34,7 +34,6 @@ def leads_for(claim: Claim, corpus: Corpus, state: State) -> list[Evidence]:
     close = dict.fromkeys(hit.passage for hit in chain(*zip_longest(*found)) if hit and hit.close)
     unseen = [one for one in close if seen.isdisjoint(line.place for line in lines_of(one))]
     leads = [*(hit.passage for hit in found[0][:most_uncited]), *unseen[:most_unseen]]
-    count = LINES_OF_A_LEAD[claim.support]
     return [gist(passage, " ".join(queries), count) for passage in dict.fromkeys(leads)]
 
 
