@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import accumulate
 
 from ..corpus.blocks import Block
-from ..corpus.corpus import Corpus, Found
+from ..corpus.corpus import Corpus, Found, Hit
 from ..errors import InputError
 from ..models.exhibits import lines_of
 from ..runtime.step import Step
@@ -15,7 +15,7 @@ from ..state import Evidence, Passage, Work
 from ..tools.documents import absence
 from ..tools.todos import queries_of
 from .editions import current_editions
-from .stray_sentences import stray_sentences
+from .stray_sentences import stray_sentences, unseen_names
 
 # Sizes are in UTF-8 bytes.
 ROOM, ROOM_OF_A_TODO = 2_000, 800
@@ -23,6 +23,7 @@ ROOM_OF_A_FURTHER_QUERY = 500  # The planner gives more than three for a full li
 DEPTH = 12
 LEAST_MERIT = 1 / 5  # for each of the first four searches, of which a first hit gets 1
 PARTIAL = 1 / 2  # the weight of a search whose words no passage has all of
+NEAR_TIE = 0.9  # of the first hit's score
 FEW_TODOS = 2  # With more, the best file is only that of one part.
 REACH = 4  # passages on each side of a hit
 
@@ -42,7 +43,7 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
             rankings.append(_ranked(corpus, [*(found[query] for query in queries), *topic]))
             room += ROOM_OF_A_TODO + ROOM_OF_A_FURTHER_QUERY * len(queries[3:])
     ranked = _in_turns(rankings)
-    firsts = [one.hits[0].passage for one in found.values() if one.complete and one.hits]
+    firsts = [passage for one in found.values() if one.complete for passage in _firsts(one.hits)]
     chosen = [*(ranking[0] for ranking in rankings if ranking), *firsts]
     hits = [hit.passage for one in found.values() for hit in one.hits]
     chosen = list(dict.fromkeys([*chosen, *current_editions(corpus, chosen, hits, " ".join(found))]))
@@ -53,6 +54,7 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
             room -= _size(passage)
     if chosen and len(rankings) <= FEW_TODOS:
         chosen += stray_sentences(corpus, hits, " ".join([work.brief.question, *found]), chosen)
+    chosen += unseen_names(corpus, " ".join(found), chosen)
     absences = [one for query, result in found.items() for one in absence(query, result)]
     return [*absences, *in_file_order(chosen)]
 
@@ -61,6 +63,16 @@ def in_file_order(passages: list[Passage]) -> list[Passage]:
     """Each file's passages together, as they stand in it."""
     files = {path: at for at, path in enumerate(dict.fromkeys(one.path for one in passages))}
     return sorted(dict.fromkeys(passages), key=lambda one: (files[one.path], one.start))
+
+
+def _firsts(hits: list[Hit]) -> list[Passage]:
+    """The best hit, and the next if it is as good and in another file: then their order is chance."""
+    tied = [
+        hit
+        for hit in hits[1:2]
+        if hit.score >= NEAR_TIE * hits[0].score and hit.passage.path != hits[0].passage.path
+    ]
+    return [hit.passage for hit in [*hits[:1], *tied]]
 
 
 def _ranked(corpus: Corpus, searches: list[Found]) -> list[Passage]:

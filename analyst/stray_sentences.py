@@ -14,13 +14,14 @@ from ..state import Passage
 CAVEATS = 2  # exceptions and warnings near the best hit
 IN_FILE, ELSEWHERE = 4, 2  # the closest to the question, in that hit's file and in the other hits
 REACH = 45  # lines
-DEPTH = 16
+DEPTH, HITS_FOR_A_NAME = 16, 4
 SIZES = range(40, 400)  # UTF-8 bytes; "!!! note" says nothing alone
 _CAVEAT = regex.compile(
     r"(?i)\b(?:however|except\w*|unless|note|warning|caution|overrid\w+|precedence|regardless|even if"
     r"|not appl\w+|must not|may not|cannot|never|be aware|keep in mind|cependant|toutefois|sauf|attention)\b"
     r"|注意|但是|除非|警告"
 )
+_NAME = regex.compile(r"(?<![\w-])(?:--[\w-]+|\w+(?:_|[a-z][A-Z])\w+)", regex.ASCII)
 
 
 def stray_sentences(corpus: Corpus, hits: list[Passage], about: str, shown: list[Passage]) -> list[Passage]:
@@ -45,3 +46,14 @@ def stray_sentences(corpus: Corpus, hits: list[Passage], about: str, shown: list
         ]
         return highlighted(dict.fromkeys([*near, *in_file, *elsewhere]), chosen)
     return []
+
+
+def unseen_names(corpus: Corpus, queries: str, shown: list[Passage]) -> list[Passage]:
+    """A sentence for each identifier that was searched for and is not `shown`, or it would be guessed at."""
+    seen = " ".join(line.text for passage in shown for line in lines_of(passage))
+    found = []
+    for name in dict.fromkeys(one for one in _NAME.findall(queries) if one not in seen):
+        passages = [hit.passage for hit in corpus.search(name, HITS_FOR_A_NAME).hits]
+        lines = [line for passage in passages for line in lines_of(passage) if name in line.text]
+        found += highlighted(passages, lines[:1])
+    return found

@@ -148,3 +148,22 @@ def test_reading_round_a_line_brings_less_than_reading_a_file(answered, shown):
         answered("Does it jam?", draft, {"a.md": f"The shutter jams.\n\n{parts}"}, ["shutter"])
         meetings.append(shown("execute").text.count("Meeting"))
     assert 2 < meetings[0] < meetings[1] < 30
+
+
+def test_an_identifier_that_was_searched_for_is_shown_though_other_hits_fill_the_room(answered, shown):
+    files = {f"{n}.md": f"Use `fast_drive` on shutter {n}. {FILLER}{FILLER[:400]}" for n in range(3)}
+    files |= {f"slow-drive-{n}.md": f"A slow drive turns shutter {n}. {FILLER}" for n in range(6)}
+    files["rare.md"] = f"Otherwise pick `SlowDrive`. {FILLER}{FILLER[:400]}"
+    queries = ["fast_drive shutter SlowDrive", "slow drive shutter"]
+    answered(
+        "What turns it?", None, files, plan={"todos": [todo(n, "shutter", queries=queries) for n in "abc"]}
+    )
+    assert "Otherwise pick `SlowDrive`." in lines(shown("execute")).values()
+
+
+def test_two_files_that_a_search_cannot_tell_apart_are_both_shown(answered, shown):
+    files = {f"{name}.md": f"The shutter jams. {FILLER}{FILLER[:500]}" for name in "ab"}
+    files |= {f"{word}.md": f"The {word} is old. {FILLER}{FILLER[:500]}" for word in ("heater", "rail")}
+    answered("What is wrong?", None, files, ["heater", "rail", "shutter"])
+    assert all(f"<{name}>\n" in shown("execute").text for name in files)
+    assert shown("execute").text.count("The committee met") > 4
