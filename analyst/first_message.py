@@ -3,7 +3,7 @@
 from ..answer.claims import under_titles
 from ..corpus.corpus import Corpus
 from ..models.exhibits import Exhibits
-from ..review.cases import question_lines
+from ..review.cases import problem_lines, question_lines
 from ..state import Absence, Claim, Work
 from ..tools.todos import as_line
 from .prompt_parts import claim_line, language_rule, outline_head, shortened
@@ -45,5 +45,5 @@ def _revise_lines(work: Work, exhibits: Exhibits) -> list[str]:
     lines = ["The answer:"]
     for name, claim in named_claims(work).items():
         lines.append(claim_line(name, claim, work.evidence, exhibits))
-        lines += [f"  problem: {' '.join(issue.reason.split())}" for issue in claim.issues]
+        lines += problem_lines(claim.issues)
     return lines

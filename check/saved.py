@@ -12,6 +12,7 @@ from ..answer.result import FORMAT, Citation, Result
 from ..corpus.folder import Folder
 from ..errors import InputError
 from ..report.markdown import render_body
+from ..review.examples import examples_in
 from ..review.figures import shows_a_sum
 from ..review.relocate import Relocation, relocate
 from ..review.rules import check_claim
@@ -43,6 +44,7 @@ def read_saved(text: str, folder: Folder, base: Path | None) -> Reading:
     moves: Moves = {}
     # As when it was written, a claim may repeat a snippet's names and a sum's result.
     worked = {c.text for c in answer.claims if (c.spot and c.spot.kind == "code") or shows_a_sum(c.text)}
+    worked |= set(examples_in(answer.markdown))
     line, counted = 1, 0
     for number, claim in enumerate(answer.claims):
         at = spans["claims", number, "text"][0]

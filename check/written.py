@@ -9,6 +9,7 @@ from ..corpus.folder import Folder
 from ..corpus.formats import reader_of
 from ..corpus.own_output import question_in
 from ..errors import Unreadable
+from ..review.examples import examples_in
 from ..review.figures import shows_a_sum
 from ..state import Issue
 from ..text.lines import pointer
@@ -68,9 +69,10 @@ class _Checker:
         self._moves: dict[Citation, list[tuple[int, tuple[int, int] | None]]] = {}
         claimed = [one for one in statements if one.text and not one.borrows]
         self._cited_text = "\n".join(one.text for one in claimed)
-        self._sums = {
-            one.text for one in claimed if one.own and shows_a_sum(one.text)
-        }  # Others may repeat them.
+        # As when we wrote it, a claim may repeat a sum's result, and an example's names and values.
+        self._worked = {one.text for one in claimed if one.own and shows_a_sum(one.text)}
+        if any(one.own for one in claimed):
+            self._worked |= set(examples_in(text))
         cited = {each for one in claimed for each in one.citations}
         self._used = {*cited, *(each.paths or each.written for each in cited)}
 
@@ -103,7 +105,8 @@ class _Checker:
             )
         if doubtful and statement.scope == "shared":  # It seems to have a source of its own.
             statement = replace(statement, scope="near")
-        context = "\n".join([statement.context, *(self._sums - {statement.text})])
+        worked = () if statement.support == "quoted" else self._worked - {statement.text}
+        context = "\n".join([statement.context, *worked])
         usable = list(dict.fromkeys(self._usable(statement)))
         is_partial = len(usable) < len(set(statement.citations))
         checked = replace(statement, context=context, citations=usable)

@@ -24,7 +24,7 @@ def judge(batch: Batch, step: Step) -> Update:
             else:
                 claim = claims[name]
                 seen = claim.but(leads=[*claim.leads, *batch.get("leads", [])])  # revision needs them too
-                judged.append(step.fail(seen, issues) if issues else claim.but(review="passed"))
+                judged.append(step.fail(seen, issues) if issues else _passed(claim))
     except ModelStop as stopped:  # the verdicts so far are kept
         return {"claims": judged, "stops": [stopped.stop]}
     answer = batch.get("answer", [])
@@ -40,6 +40,12 @@ def judge(batch: Batch, step: Step) -> Update:
         unanswered = Claim(id=name, text=text, support="not_found", spot=spot, leads=list(leads))
         judged.append(step.fail(unanswered, [Issue(kind=GAP, reason=gap.reason)]))
     return {"claims": judged, "evidence": evidence}
+
+
+def _passed(claim: Claim) -> Claim:
+    """One that the reviewer had to clear says what its source does not, so the reader is told of that."""
+    support = "inferred" if claim.issues and claim.support == "stated" else claim.support
+    return claim.but(review="passed", issues=[], support=support)
 
 
 def _search_for(gap: Issue, batch: Batch, step: Step) -> list[Evidence]:

@@ -9,7 +9,7 @@ from ..corpus.corpus import Corpus
 from ..models.exhibits import Exhibits
 from ..models.meter import REPLY_TOKENS, text_tokens
 from ..review import verdicts
-from ..review.answer_rules import broken_rules, derived_support
+from ..review.answer_rules import broken_rules, derived_support, may_be_cleared
 from ..review.cases import case_of, question_lines
 from ..review.leads import leads_for, leads_for_answer
 from ..review.relocate import relocate
@@ -26,7 +26,7 @@ def reflect(state: State, step: Step) -> Update:
     evidence, reviews = dict(state["evidence"]), step.workspace.analyst.reviews(step.options)
     claims = under_titles(_without_removed(in_reading_order(state)))
     claims = [_as_the_files_are_now(claim, evidence, corpus, step) for claim in claims]
-    checked = []
+    checked, appealed = [], set()
     for claim in claims:
         if claim.rests_on:
             basis = basis_of(claim, claims)
@@ -35,7 +35,13 @@ def reflect(state: State, step: Step) -> Update:
                 claim = claim.but(review=None, issues=[])
         if claim.review is None:
             issues = [*claim.issues, *broken_rules(claim, claims, evidence, state["brief"])]
-            claim = step.fail(claim, issues) if issues else claim.but(review="rules_only")
+            if not issues:
+                claim = claim.but(review="rules_only")
+            elif reviews and step.options.review_sources and may_be_cleared(claim, issues):
+                claim = claim.but(review="failed", issues=issues)  # so it stays failed if no verdict comes
+                appealed.add(claim.id)
+            else:
+                claim = step.fail(claim, issues)
             # A todo's guesses are mostly about one thing, so one search serves them all.
             is_served = claim.support == "inferred" and any(
                 one.leads and (one.todo, one.support, one.review) == (claim.todo, "inferred", "rules_only")
@@ -50,10 +56,10 @@ def reflect(state: State, step: Step) -> Update:
     state = {**state, "claims": checked, "evidence": evidence}
     update: Update = {"claims": Overwrite(checked)}
     if reviews and not state["stops"]:
-        if any(claim.review == "rules_only" for claim in checked):
+        if waiting := {one.id: one for one in checked if one.review == "rules_only" or one.id in appealed}:
             leads = {item.digest(): item for item in leads_for_answer(checked, state)}
             evidence |= leads
-            update["to_judge"] = _to_judge(state, list(leads))
+            update["to_judge"] = _to_judge(state, waiting, list(leads))
         elif state["revisions"] < step.options.max_revisions and any(c.review == "failed" for c in checked):
             update["to_revise"] = _to_revise(state)
     return update | {"evidence": {name: item for name, item in evidence.items() if name not in known}}
@@ -104,10 +110,9 @@ def _as_the_files_are_now(
     return step.fail(claim, [*claim.issues, *issues]) if issues else claim
 
 
-def _to_judge(state: State, leads: list[str]) -> list[Batch]:
+def _to_judge(state: State, waiting: dict[str, Claim], leads: list[str]) -> list[Batch]:
     """Every batch sees the uncited evidence. The last one also judges the answer as a whole."""
     brief, evidence, claims = state["brief"], state["evidence"], state["claims"]
-    waiting = {claim.id: claim for claim in claims if claim.review == "rules_only"}
     uncited = [evidence[name] for name in leads]
     while leads and text_tokens(Exhibits(uncited).text()) > brief.options.context_tokens // 8:
         leads, uncited = leads[:-1], uncited[:-1]

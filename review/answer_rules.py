@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, takewhile
 
 from ..answer.claims import basis_of, is_advice, is_code, is_title
-from ..corpus.pieces import leads_in
 from ..state import Absence, Brief, Claim, Evidence, Issue, Passage, Support, ToolResult
 from ..text.language import code_of, detect, name_of
+from .examples import is_example
 from .figures import figures_only_asked, open_alike, shows_a_sum, without_figures_of
 from .rules import check_claim, check_terms, source_text
 
 FEW_WORDS = 5
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\])，。；）]*[^\s<>\"'`\])，。；）.,;:!?*]")
-_COMMAND = re.compile(r"^-+\w+ |^[^\W\d]\S* [^\d\s]|\w\([^)]")  # or a call; not a mere name or an amount
-_RECORD = re.compile(r"[{<].*[:=]")  # such as JSON or a tag, filled in with example values
 _HOST = re.compile(r"\w\.\w")  # "http://…" and "http://proxy:3128" lead nowhere
 _STAND_IN = re.compile(r"//(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
 
@@ -35,18 +32,12 @@ def broken_rules(
     asked = " ".join([today, *(question for question, _ in brief.earlier), brief.question])
     # The model judges a snippet's names and a sum's result where they stand. Other claims may repeat them.
     worked = [one.text for one in claims if one is not claim and (is_code(one) or shows_a_sum(one.text))]
-    commands = [run.text for run in claim.runs if run.code and _COMMAND.search(run.text)]
+    examples = [run.text for run in claim.runs if run.code and is_example(run.text)]
     prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
-    context = " ".join([asked, *worked, *commands, *_names_beside(claim, claims)])
-    issues = _wrong_terms(claim, basis, cited, context)
-    if _has_wrong_name(issues) and leads_in(claim.text) and (below := _snippet_below(claim, claims)):
-        # It says where the snippet goes, or which of its names are the asker's.
-        own = ToolResult(tool="", args={}, quote=f"{brief.question}\n{below}")
-        if not _has_wrong_name(_wrong_terms(claim, basis, [*cited, own], asked)):
-            issues = [one for one in issues if one.kind != "identifier"]
+    issues = _wrong_terms(claim, basis, cited, " ".join([asked, *worked, *examples]))
     if claim.support != "not_found":
         backing = [*map(source_text, cited), *(one.text for one in basis)]  # Those are checked themselves.
-        backing += commands  # A figure in one is the asker's own input.
+        backing += examples  # A figure in one is the asker's own input.
         reasons = figures_only_asked(prose, "\n".join(backing), brief.question)
         issues += [Issue(kind="number", reason=reason) for reason in reasons]
     if _ADDRESS.search(claim.text):
@@ -56,27 +47,9 @@ def broken_rules(
     return list(dict.fromkeys(issues))
 
 
-def _has_wrong_name(issues: list[Issue]) -> bool:
-    return any(one.kind == "identifier" for one in issues)
-
-
-def _names_beside(claim: Claim, claims: Sequence[Claim]) -> list[str]:
-    """The names that earlier cells of its row give, where they are checked. Their figures excuse nothing."""
-    if not (spot := claim.spot) or not spot.cell:
-        return []
-    row = [
-        one
-        for one in takewhile(lambda one: one.id != claim.id, claims)
-        if one.spot and one.spot.cell and (one.spot.block, one.spot.cell[0]) == (spot.block, spot.cell[0])
-    ]
-    code = [run.text for one in row if one.evidence for run in one.runs if run.code]
-    return re.findall(r"\b[A-Za-z_]+\b", " ".join(code))
-
-
-def _snippet_below(claim: Claim, claims: Sequence[Claim]) -> str:
-    return next(
-        (below.text for above, below in pairwise(claims) if above.id == claim.id and is_code(below)), ""
-    )
+def may_be_cleared(claim: Claim, issues: Sequence[Issue]) -> bool:
+    """A rule cannot tell a wrong figure or name from one that was worked out. A reviewer can, once."""
+    return not claim.refuted and all(issue.kind in ("number", "identifier") for issue in issues)
 
 
 def _distinct(evidence: Iterable[Evidence]) -> list[Evidence]:
@@ -90,8 +63,8 @@ def _wrong_terms(claim: Claim, basis: Sequence[Claim], cited: list[Evidence], as
         said = without_figures_of(" ".join(one.text for one in basis), " ".join(map(source_text, cited)))
         cited = [*cited, ToolResult(tool="", args={}, quote=said)]
     # A string in code is no quotation.
-    runs = [run for run in claim.runs if not (run.code and _RECORD.match(run.text))]
-    text = "".join(re.sub("[\"']", " ", run.text) if run.code else run.text for run in runs) or claim.text
+    text = "".join(re.sub("[\"']", " ", run.text) if run.code else run.text for run in claim.runs)
+    text = text or claim.text
     figures = [issue for issue in check_terms(text, cited, asked) if issue.kind == "number"]
     if is_title(claim) or (claim.support == "not_found" and not basis):
         return figures

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..answer.claims import basis_of, is_advice, is_code, is_gap, is_title, place, with_backticks
 from ..answer.marks import written
 from ..models.exhibits import Exhibits, margined
-from ..state import Brief, Claim, Evidence, Support
+from ..state import Brief, Claim, Evidence, Issue, Support
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Case:
     basis: list["Case"] = field(default_factory=list)  # the claims that it rests on
     marked: bool = True  # False if it only sums up others
     is_code: bool = False
+    problems: list[Issue] = field(default_factory=list)  # what the rules found, which a reviewer may clear
 
 
 def case_of(claim: Claim, claims: Sequence[Claim], evidence: dict[str, Evidence]) -> Case:
@@ -34,6 +35,7 @@ def case_of(claim: Claim, claims: Sequence[Claim], evidence: dict[str, Evidence]
         basis=[case_of(one, [], {}) for one in basis_of(claim, claims)],
         marked=is_advice(claim) or not (claim.rests_on or is_gap(claim)),
         is_code=is_code(claim),
+        problems=claim.issues,
     )
 
 
@@ -45,6 +47,10 @@ def case_line(name: str, case: Case, exhibits: Exhibits) -> str:
     if case.is_code:
         return margined(label, f"code {mark}\n{case.text}")
     return f"{label}{' '.join(case.text.split())} {mark}".rstrip()
+
+
+def problem_lines(issues: Sequence[Issue]) -> list[str]:
+    return [f"  problem: {' '.join(issue.reason.split())}" for issue in issues]
 
 
 def question_lines(brief: Brief) -> list[str]:

@@ -21,13 +21,18 @@ from ..models.meter import Meter, ModelStop, prompt_tokens
 from ..models.replies import BadReply, Reply, parse_reply
 from ..state import Absence, Batch, Evidence, Issue, Options, Passage, Usage
 from ..text.language import code_of, name_of
-from .cases import Case, case_line, case_of, question_lines
+from .cases import Case, case_line, case_of, problem_lines, question_lines
 from .closest import position
 
 INSTRUCTIONS = (files(__package__ or "") / "verdicts.md").read_text(encoding="utf-8")
 ASK_FOR_GAPS = (
     'Add "gaps":[{"what":"…","search":"keywords"}] if it skips a part of the question, '
     "or a needed item that the lines add to a list which was asked for."
+)
+ASK_TO_CLEAR = (
+    "A claim with a problem fails, unless that figure or name surely follows from the lines and the "
+    "question, or only stands for the asker's own. If so, and the claim is otherwise sound, add "
+    '"cleared":[{"claim":2,"why":"…"}].'
 )
 WHOLE = ""  # the id under which the verdict on the whole answer comes
 CLAIMS_IN_A_BATCH = 30  # a longer list is read less carefully
@@ -74,6 +79,11 @@ class Fault(Reply):
     reason: str = ""
 
 
+class Cleared(Reply):
+    claim: ClaimNumber
+    why: str = ""
+
+
 class Missing(Reply):
     what: str = Field(min_length=1)
     search: str = ""
@@ -82,6 +92,7 @@ class Missing(Reply):
 class Verdicts(Reply):
     sound: list[ClaimNumber] = []
     faults: list[Fault] = []
+    cleared: list[Cleared] = []
     gaps: list[
         Annotated[Missing, BeforeValidator(lambda gap: {"what": gap} if isinstance(gap, str) else gap)]
     ] = []
@@ -173,15 +184,17 @@ def _prompt(cases: Sequence[Case], setting: Setting, spare: float = 1.0) -> list
     names = {case.id: f"c{number}" for number, case in enumerate(cases, 1)}
     outside = {one.id: one for case in cases for one in case.basis if one.id not in names}
     judged = {case.id: case for case in cases}
-    lines = []
-    for case in setting.answer or [*cases, *outside.values()]:
+    lines, listed = [], setting.answer or [*cases, *outside.values()]
+    for case in listed:
         line = case_line(names.get(case.id, "-"), judged.get(case.id, case), exhibits)
         lines.append(line if case.id in names or setting.answer else line[: int(len(line) * spare)])
+        lines += problem_lines(judged[case.id].problems) if case.id in judged else []
     parts = [
         setting.question,
         exhibits.text().strip(),
         "" if setting.options.review_sources else "The evidence is withheld: judge by the claims alone.",
-        "\n".join([f"Claims{' (those with a dash are only context)' * (len(lines) > len(cases))}:", *lines]),
+        "\n".join([f"Claims{' (those with a dash are only context)' * (len(listed) > len(cases))}:", *lines]),
+        ASK_TO_CLEAR if any(case.problems for case in cases) else "",
         ASK_FOR_GAPS if setting.answer else "",
         _ask_for_language(setting.language),
     ]
@@ -233,6 +246,11 @@ def _read(
         reason = _with_places(fault.reason, exhibits) or "The reviewer gave no reason."
         issues.setdefault(fault.claim, []).append(Issue(kind=fault.verdict, reason=reason))
     names = [f"c{number}" for number in range(1, len(cases) + 1)]
+    # To call a claim sound does not clear it, or a careless reviewer would undo the rules.
+    cleared = {one.claim for one in verdicts.cleared if one.why.strip() and not issues.get(one.claim)}
+    for name, case in zip(names, cases, strict=True):
+        if case.problems or name in cleared:
+            issues[name] = [] if name in cleared else [*case.problems, *issues.get(name, [])]
     if missing := [name for name in names if name not in issues]:
         raise BadReply(f"it has no verdict for {', '.join(missing)}")
     found = [(case.id, issues[name]) for case, name in zip(cases, names, strict=True)]

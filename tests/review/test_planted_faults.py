@@ -107,32 +107,6 @@ def test_an_inline_command_is_fitted_to_the_case_but_an_amount_in_backticks_is_n
     assert answered("How do I pack files?", f"{claim} {{@Run}}.", files).claims[0].review == review
 
 
-@pytest.mark.parametrize(
-    ("lead_in", "review"),
-    [
-        ("Put this in `make_app`:", "passed"),
-        ("Here `iter_rows` is yours:", "passed"),
-        ("Put this in `main_app`:", "failed"),
-        ("It is in `make_app`.", "failed"),
-    ],
-)
-def test_a_snippets_lead_in_may_use_its_names_and_the_askers(answered, lead_in, review):
-    files = {"a.md": "Wrap `wsgi_app` round `iter_all_rows` to stream.\n"}
-    draft = f"{lead_in} {{@Wrap}}\n\n```\nwsgi_app(iter_rows)\n```"
-    assert answered("How do I stream in make_app?", draft, files).claims[0].review == review
-
-
-@pytest.mark.parametrize(
-    ("cell", "kinds"),
-    [("`routes=` takes a queue", []), ("`paths=` takes a queue", ["identifier"]), ("9 days", ["number"])],
-)
-def test_a_cell_may_repeat_a_name_of_its_row_but_not_a_figure(answered, cell, kinds):
-    files = {"a.md": "Set `routes=9` on the server.\n", "b.md": "The worker takes a queue for 5 days.\n"}
-    draft = f"| Item | Server | Worker |\n|-|-|-|\n| Setting | `routes=9` {{@Set}} | {cell} {{@worker}} |"
-    last = answered("How do server and worker differ?", draft, files, ["server", "worker"]).claims[-1]
-    assert [issue.kind for issue in last.issues] == kinds
-
-
 def test_an_address_cut_short_is_an_invented_one(answered):
     files = {"a.md": "Apply for leave at https://hr.invalid/forms-2 today.\n"}
     result = answered("Where do I apply for leave?", "Apply at https://hr.invalid/form {@Apply}.", files)
