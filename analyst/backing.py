@@ -9,15 +9,24 @@ from .drafts import ITEMS, Sentence
 
 
 def marks_of(sentences: list[Sentence]) -> list[Mark | None]:
-    """Each sentence's mark. A list, a table or a snippet is cited once, on its lead-in."""
+    """Each sentence's mark. A list, a table or a snippet is cited once, on its lead-in or its column."""
     marked = {one.row for one in sentences if one.mark}
     lead_ins: dict[int, Mark | None] = {}  # by the depth of what each would lead into
+    columns = {(one.spot.block, one.spot.cell): one.mark for one in sentences if one.spot.cell}
     marks: list[Mark | None] = []
+    paragraph = ""
     for one in sentences:
         kind = one.spot.kind
         depth = 0 if kind == "heading" else one.spot.depth - (kind in ITEMS)
         may_borrow = kind not in ("paragraph", "heading") and one.row not in marked and not one.is_title
-        mark = one.mark or (lead_ins.get(depth) if may_borrow else None)
+        borrowed = lead_ins.get(depth)
+        if one.spot.cell:  # The sentence above a table may be about something else.
+            borrowed = columns.get((one.spot.block, (0, one.spot.cell[1]))) or (
+                borrowed if leads_in(paragraph) else None
+            )
+        else:
+            paragraph = one.text
+        mark = one.mark or (borrowed if may_borrow else None)
         marks.append(mark)
         if kind in (*ITEMS, "paragraph", "heading"):
             inside = depth + (kind in ITEMS)

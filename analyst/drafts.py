@@ -11,19 +11,16 @@ from markdown_it.tree import SyntaxTreeNode
 from ..answer.marks import MARK, Mark
 from ..models.replies import BadReply
 from ..state import Run, Spot
+from .loose_markdown import meant_lines, mended_blocks, mended_text, without_breaks
 from .typed_citations import without_citations
 
 ITEMS = ("bullet", "step", "task")
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("reference")
 _WRAPPED = re.compile(r"(`{3,})(?:markdown|md)?\n((?:(?!\n\1\n).)*)\n\1", re.DOTALL)
-# "({1})", "{{1}}", "`{1}`" and "{1}, {2}"
-_ENCLOSED_MARK = re.compile(r"\((\{[-~!?\d, ]+\})\)|\{(\{[-~!?\d, ]+\})\}|`(\{[-~!?\d, ]+\})`(?=[.:]?$)")
-_BETWEEN_MARKS = re.compile(r"(?<=\d\})[,;] ?(?=\{[~!]?\d)")
-# CommonMark neither closes "**注意：**这样" nor opens "这样**，注意**", which is how Chinese is written.
-_BOLD = re.compile(r"\*\*([：。，；、]*)([^*\n]+?)((?:[：。，？！](?=\*\*\w))?)\*\*")
 _CLOSING = re.compile(r"(?:[ \u00a0\u202f]?[.,;:!?]+(?![\w/])|[。，；：！？）)”»])+")
 _ENDS_SENTENCE = re.compile(r"[.:!?。：！？][)）\"”»]*\s*$")
-_BOX = re.compile(r"\[[ xX]\] ")
+_TICKED = re.compile(r"^\[[xX]\] ")
+_LAST_WORD = re.compile(r"\w{1,30}\W{0,2}\Z")
 
 
 @dataclass
@@ -52,7 +49,7 @@ def read_draft(markdown: str, known: str, paths: Collection[str] = ()) -> list[S
     """A link, or what looks like a citation, must come from `known`: the question and the evidence."""
     reader = _Reader(known, paths)
     try:
-        for node in SyntaxTreeNode(_PARSER.parse(unwrapped_reply(markdown))).children:
+        for node in SyntaxTreeNode(_PARSER.parse(mended_blocks(unwrapped_reply(markdown)))).children:
             reader.block(node, Spot())
     except RecursionError:
         raise BadReply("its Markdown is nested too deeply") from None
@@ -76,9 +73,11 @@ class _Reader:
         spot = around.but(block=str(next(self.names)))
         match node.type:
             case "paragraph":
-                self.inline(node, spot)
+                for line in meant_lines(node.children[0].content):
+                    self.inline(line, spot.but(block=str(next(self.names))))
+                    spot = Spot(depth=spot.depth) if spot.kind in ITEMS else spot  # it goes on under its item
             case "heading":
-                self.inline(node, spot.but(kind="heading", depth=int(node.tag[1])))
+                self.inline(node.children[0].content, spot.but(kind="heading", depth=int(node.tag[1])))
             case "fence" | "code_block" if node.content.strip():
                 language = re.match(r"[\w+#-]{0,20}", node.info)
                 spot = spot.but(kind="code", language=language[0] if language else "")
@@ -98,21 +97,27 @@ class _Reader:
             case "table":
                 for row, cells in enumerate(row for part in node.children for row in part.children):
                     for column, cell in enumerate(cells.children):
-                        self.inline(cell, spot.but(kind="cell", cell=(row, column)))
+                        self.inline(cell.children[0].content, spot.but(kind="cell", cell=(row, column)))
 
-    def inline(self, node: SyntaxTreeNode, spot: Spot) -> None:
-        source = node.children[0].content
-        if spot.kind in ("bullet", "step") and (box := _BOX.match(source)):
-            source, spot = source[box.end() :], spot.but(kind="task")
-        source = _BETWEEN_MARKS.sub("", _ENCLOSED_MARK.sub(r"\1\2\3", source))
-        source = _BOLD.sub(r"\1**\2**\3", without_citations(source, self.known, self.paths))
+    def inline(self, source: str, spot: Spot) -> None:
+        if spot.kind in ("bullet", "step") and source.startswith("[ ] "):
+            source, spot = source[4:], spot.but(kind="task")
+        elif spot.kind in ("bullet", "step"):  # An empty box would say the opposite.
+            source = _TICKED.sub("✓ ", source)
+        source = mended_text(without_citations(source, self.known, self.paths))
         parts = self.parts(SyntaxTreeNode(_PARSER.parseInline(source)).children[0], Run(text=""))
         self.found += _sentences(list(parts), spot)
 
     def parts(self, node: SyntaxTreeNode, style: Run) -> Iterator[Run | Mark]:
         if node.type == "text":
-            for at, part in enumerate(MARK.split(re.sub(r" ?<br ?/?> ?", " ", node.content))):
-                yield Mark.read(part) if at % 2 else style.but(text=part)
+            text, done = without_breaks(node.content), 0
+            for mark in MARK.finditer(text):
+                # The evidence's own braces, as in "Hello {0}", are text.
+                word = _LAST_WORD.search(text, max(mark.start() - 32, 0), mark.start())
+                if not (word and word[0] + mark[0] in self.known):
+                    yield from (style.but(text=text[done : mark.start()]), Mark.read(mark[1]))
+                    done = mark.end()
+            yield style.but(text=text[done:])
         elif node.type == "code_inline":
             yield style.but(text=node.content, code=True)
         elif node.type in ("softbreak", "hardbreak"):
@@ -166,20 +171,27 @@ def _tidy(runs: list[Run]) -> list[Run]:
 
 
 def _without_lone_marks(sentences: list[Sentence]) -> list[Sentence]:
-    """A mark with no words backs what is above it, or in a column of sources, its row."""
+    """A mark with no words backs the sentence or table above it, or in a column of sources, its row."""
     kept: list[Sentence] = []
     sources = set()
     for one in sentences:
         if not one.mark or any(map(str.isalnum, one.text)) or (one.spot.cell and one.text.strip(" .,;()")):
             kept.append(one)
-        elif one.spot.cell:
-            sources.add((one.spot.block, one.spot.cell[1]))
-            for other in takewhile(lambda other, row=one.row: other.row == row, reversed(kept)):
-                if not other.mark:
-                    other.mark, other.spot = one.mark, other.spot.but(by_row=True)
+        elif kept and kept[-1].spot.cell:
+            sources |= {(one.spot.block, one.spot.cell[1])} if one.spot.cell else set()
+            for other in (other for other in _cells_backed_by(one, kept) if not other.mark):
+                other.mark, other.spot = one.mark, other.spot.but(by_row=True)
         elif kept:
             kept[-1].mark = kept[-1].mark.joined(one.mark) if kept[-1].mark else one.mark
     filled = {(one.spot.block, one.spot.cell[1]) for one in kept if one.spot.cell and one.spot.cell[0]}
     return [
         one for one in kept if not one.spot.cell or (one.spot.block, one.spot.cell[1]) not in sources - filled
     ]
+
+
+def _cells_backed_by(lone: Sentence, above: list[Sentence]) -> list[Sentence]:
+    """Those of its own row, or if it stands under the table, all but the header's."""
+    table = above[-1].spot.block
+    if row := list(takewhile(lambda one: one.row == lone.row, reversed(above))):
+        return row
+    return list(takewhile(lambda one: one.spot.block == table and one.row[1], reversed(above)))

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from ..answer.marks import ADVICE, Mark
 from ..corpus.corpus import Corpus
+from ..corpus.pieces import leads_in
 from ..models.exhibits import Exhibits, Line, lines_of
 from ..models.replies import BadReply
 from ..review.content_words import content_words
@@ -67,6 +69,10 @@ class ClaimMaker:
         unknown = len(lines) < len(mark.numbers)
         if sentence.spot.kind != "code":
             lines = self._widened(claim, lines if sentence.mark else _own_lines(claim.text, lines))
+        elif all(leads_in(line.text) for line in lines):  # What backs a snippet is what they lead into.
+            lines += [
+                below for line in lines for above, below in pairwise(lines_of(line.source)) if above == line
+            ]
         evidence = self._citer.cite(lines)
         if mark.support == "not_found":
             evidence += [item for item in self.exhibits.shown if isinstance(item, Absence)]

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from ..state import Support
 
-MARK = re.compile(r"\s?\{ ?(?=[~!?\d])((?:[~!?] ?)?(?:\d{1,6}(?: ?[-–,，;] ?[~!]?\d{1,6})*)?),? ?\}")
+MARK = re.compile(
+    r"\s?\{ ?(?=[~!?\d])((?:[~!?] ?)?(?:\d{1,6}(?: ?(?:[-–—,，、;]|and) ?[~!]?\d{1,6})*[~!]?)?),? ?\}"
+)
 _SIGNS: dict[Support, str] = {"not_found": "?", "conflicting": "!", "inferred": "~"}  # the weakest first
 _LONGEST_RANGE = 500
 
@@ -19,7 +21,7 @@ class Mark(NamedTuple):
     @classmethod
     def read(cls, inside: str) -> "Mark":
         numbers: list[int] = []
-        for first, last in re.findall(r"(\d+)(?: ?[-–] ?[~!]?(\d+))?", inside):
+        for first, last in re.findall(r"(\d+)(?: ?[-–—] ?[~!]?(\d+))?", inside):
             low, high = sorted((int(first), int(last or first)))
             numbers += range(low, min(high, low + _LONGEST_RANGE) + 1)
         return cls(_weakest(inside), tuple(numbers))

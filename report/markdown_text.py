@@ -46,10 +46,10 @@ def inline(spans: list[Span], signs: str = PAIRED) -> str:
     for (bold, italic), group in groupby(spans, lambda span: (span.bold, span.italic)):
         marks = "*" * (2 * bold + italic)
         line += marks
-        for span in group:
-            if span.link and line.endswith("!"):  # which would make an image of the link
+        for link, parts in groupby(group, lambda span: span.link):
+            if link and line.endswith("!"):  # which would make an image of the link
                 line = line[:-1] + "\\!"
-            line += _written(span, paired)
+            line += _linked([*parts], paired)
         line += marks
     return line if spans and spans[0].link else _BLOCK_START.sub(r"\g<0>\\", line)
 
@@ -75,17 +75,18 @@ def _written(span: Span, paired: str) -> str:
     if span.code:
         ticks = "`" * (_most_backticks(span.text) + 1)
         padded = "`" in span.text or (span.text[0] == span.text[-1] == " " and span.text.strip(" "))
-        text = f"{ticks} {span.text} {ticks}" if padded else f"{ticks}{span.text}{ticks}"
-    else:
-        text = _escaped(span.text, paired)
-    if not span.link:
-        return text
-    target = quote(span.link, safe="%/:?#=&@+,;!$~*'")
-    if span.text == target and not span.code:
+        return f"{ticks} {span.text} {ticks}" if padded else f"{ticks}{span.text}{ticks}"
+    text = _escaped(span.text, paired)
+    return re.sub(r"(\\.)|[\[\]]", lambda found: found[1] or f"\\{found[0]}", text) if span.link else text
+
+
+def _linked(spans: list[Span], paired: str) -> str:
+    """Spans that share one link, or have none."""
+    text = "".join(_written(span, paired) for span in spans)
+    target = quote(spans[0].link, safe="%/:?#=&@+,;!$~*'")
+    if [(span.text, span.code) for span in spans] == [(target, False)]:
         return f"<{target}>"
-    if not span.code:
-        text = re.sub(r"(\\.)|[\[\]]", lambda found: found[1] or f"\\{found[0]}", text)
-    return f"[{text}]({target})"
+    return f"[{text}]({target})" if target else text
 
 
 def _most_backticks(text: str) -> int:

@@ -124,14 +124,16 @@ def searched(result: Result, words: Labels) -> list[str]:
     searches = [event for event in result.history if event.kind == "search"]
     asked = [event.text for event in [one for one in searches if todos.intersection(one.todos)] or searches]
     asked = asked or [search.query for claim in result.claims for search in claim.searches]
+    # The searches of a todo that was answered may not be about the side point that it leaves open.
+    before = takewhile(lambda claim: claim.support != "not_found", result.claims)
+    if result.files and todos <= {claim.todo for claim in before if claim.support == "stated"} - {""}:
+        missing = " ".join(claim.text for claim in _not_found(result)).casefold()
+        asked = [query for query in asked if all(word in missing for word in query.casefold().split())]
     distinct = {query.casefold(): query for query in (one_line(text, 60) for text in asked) if query}
     queries = [words.quoted.format(text=query) for query in distinct.values()][:QUERIES_SHOWN]
     files = words.files[min(result.files, 2)].format(count=result.files)
     parts = []
-    # The searches of a todo that was answered are not about the side point that it leaves open.
-    before = takewhile(lambda claim: claim.support != "not_found", result.claims)
-    is_aside = result.files and todos <= {claim.todo for claim in before if claim.support == "stated"} - {""}
-    if queries and not is_aside:
+    if queries:
         parts.append(words.searched_for.format(files=files, queries=words.comma.join(queries)))
     elif result.files:
         parts.append(words.searched.format(files=files))

@@ -12,8 +12,13 @@ from .rules import check_claim, check_terms, source_text
 
 FEW_WORDS = 5
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\])，。；）]*[^\s<>\"'`\])，。；）.,;:!?*]")
+# An e-mail address, or a page's without its scheme.
+_BARE_ADDRESS = re.compile(
+    r"(?<![\w./@+-])(?!www\.|git@)(?:[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}|(?:[\w-]+\.)+(?:com|org|net|gov|edu)/[\w/-]+)",
+    re.ASCII,
+)
 _HOST = re.compile(r"\w\.\w")  # "http://…" and "http://proxy:3128" lead nowhere
-_STAND_IN = re.compile(r"//(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
+_STAND_IN = re.compile(r"(?:^|//|@)(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
 
 
 def broken_rules(
@@ -34,14 +39,15 @@ def broken_rules(
     worked = [one.text for one in claims if one is not claim and (is_code(one) or shows_a_sum(one.text))]
     examples = [run.text for run in claim.runs if run.code and is_example(run.text)]
     prose = "".join(" " if run.code else run.text for run in claim.runs) or claim.text
+    said = "".join(" " if run.text in examples else run.text for run in claim.runs) or claim.text
     issues = _wrong_terms(claim, basis, cited, " ".join([asked, *worked, *examples]))
     if claim.support != "not_found":
         backing = [*map(source_text, cited), *(one.text for one in basis)]  # Those are checked themselves.
         backing += examples  # A figure in one is the asker's own input.
-        reasons = figures_only_asked(prose, "\n".join(backing), brief.question)
+        reasons = figures_only_asked(said, "\n".join(backing), brief.question)
         issues += [Issue(kind="number", reason=reason) for reason in reasons]
-    if _ADDRESS.search(claim.text):
-        issues += _invented_addresses(claim.text, " ".join([asked, *map(source_text, evidence.values())]))
+    if addresses := [*_ADDRESS.findall(claim.text), *_BARE_ADDRESS.findall(said)]:
+        issues += _invented_addresses(addresses, " ".join([asked, *map(source_text, evidence.values())]))
     is_a_label = claim.spot and claim.spot.kind != "paragraph" and len(prose.split()) <= FEW_WORDS
     issues += [] if is_title(claim) or is_a_label else check_language(prose, brief.language)
     return list(dict.fromkeys(issues))
@@ -74,12 +80,14 @@ def _wrong_terms(claim: Claim, basis: Sequence[Claim], cited: list[Evidence], as
     return issues + [one for one in figures if any(open_alike(one.reason, old) for old in claim.refuted)]
 
 
-def _invented_addresses(text: str, known: str) -> list[Issue]:
+def _invented_addresses(addresses: list[str], known: str) -> list[Issue]:
     held = {address.partition("#")[0].rstrip("/") for address in _ADDRESS.findall(known)}
     held |= {re.sub(r"^https?://", "", address) for address in held}
+    held |= {address.removeprefix("www.") for address in held}
+    held |= {address.rstrip("/") for address in _BARE_ADDRESS.findall(known)}
     return [
         Issue(kind="link", reason=f"The evidence does not have the address {address}")
-        for address in _ADDRESS.findall(text)
+        for address in addresses
         if address.partition("#")[0].rstrip("/") not in held
         and _HOST.search(address)
         and not _STAND_IN.search(address)

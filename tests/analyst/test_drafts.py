@@ -70,7 +70,10 @@ def claims_in(markdown):
         ("Use `a{2}` or {name} {1}.", [("Use a{2} or {name}.", "stated", 1)]),
         ("Use `rows[2]` {1}.", [("Use rows[2].", "stated", 1)]),
         ("It is {1} .5 mm.", [("It is .5 mm.", "stated", 1)]),
-        ("One<br>two {1}", [("One two", "stated", 1)]),
+        ("One<br>two {1}", [("One; two", "stated", 1)]),
+        ("One.<br>Two {1}", [("One. Two", "stated", 1)]),
+        ("One [{1}]. Two {2~}.", [("One.", "stated", 1), ("Two.", "inferred", 2)]),
+        ("One {1—3}. Two {4 and 6}.", [("One.", "stated", 1, 2, 3), ("Two.", "stated", 4, 6)]),
     ],
 )
 def test_marks_part_a_paragraph_into_sentences(markdown, expected):

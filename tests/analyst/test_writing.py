@@ -50,7 +50,7 @@ def test_a_paragraph_is_split_at_its_marks_and_keeps_its_styles(answered):
 
 @pytest.mark.parametrize(
     ("marker", "kind", "form"),
-    [("-", "bullet", "list"), ("- [ ]", "task", "list"), ("- [x]", "task", "list"), ("1.", "step", "steps")],
+    [("-", "bullet", "list"), ("- [ ]", "task", "list"), ("1.", "step", "steps")],
 )
 def test_a_list_is_cited_on_its_lead_in_and_each_item_gets_its_own_line(answered, marker, kind, form):
     items = ["Install the package", "Copy your token", "Read the limits"]
@@ -236,3 +236,17 @@ def test_a_side_point_that_is_not_found_names_no_search_for_the_main_one(answere
 def test_chinese_bold_may_open_on_a_comma(answered):
     result = answered("阁楼能住几人？", "阁楼可以住人**，最多 2 位**{@sleeps 2}。", ROOMS, ["attic"])
     assert [run.text for run in result.claims[0].runs if run.bold] == ["最多 2 位"]
+
+
+def test_a_side_point_that_was_searched_for_names_that_search_alone(answered):
+    draft = "The attic sleeps 2 {@sleeps 2}. The documents give no refund policy {?}."
+    result = answered(
+        "How many sleep there, and are there refunds?", draft, ROOMS, ["attic", "refund policy"]
+    )
+    assert "(searched 1 file for “refund policy”)." in result.markdown
+
+
+def test_a_link_whose_text_is_partly_code_is_one_link(answered):
+    files = {"a.md": "First install gh from https://gh.invalid/get to log in.\n"}
+    result = answered("How do I log in?", "First [install `gh`](https://gh.invalid/get) {@First}.", files)
+    assert "First [install `gh`](https://gh.invalid/get) (a.md:1)." in result.markdown

@@ -201,3 +201,24 @@ def test_a_sum_that_is_marked_as_inferred_is_left_to_the_reviewer(answered):
     draft = "With 28 days and 5 carried over you have 33 days {~@28 days|5 unused}."
     [only] = answered("How much leave can I have?", draft, queries=["annual leave", "unused days"]).claims
     assert (only.support, only.review) == ("inferred", "passed")
+
+
+@pytest.mark.parametrize(
+    ("address", "kinds"),
+    [
+        ("hr.acme.com/leave", []),
+        ("people@acme.com", []),
+        ("you@example.com", []),
+        ("hr.acme.com/book-leave", [["link"]]),
+        ("leave@acme.com", [["link"]]),
+    ],
+)
+def test_an_address_with_no_scheme_must_be_in_the_evidence_too(answered, address, kinds):
+    files = {"a.md": "Apply for leave at https://hr.acme.com/leave, or write to <people@acme.com>.\n"}
+    result = answered("Where do I apply for leave?", f"Apply at {address} {{@Apply}}.", files)
+    assert [*faults(result).values()] == kinds
+
+
+def test_backticks_do_not_excuse_the_askers_figure(answered):
+    result = answered("Can I carry over 15 days?", "Yes, you can carry over `15 days` {@5 unused}.")
+    assert [*faults(result).values()] == [["number"]]
