@@ -6,19 +6,12 @@ from collections.abc import Iterable, Sequence
 from ..answer.claims import basis_of, is_advice, is_code, is_title
 from ..state import Absence, Brief, Claim, Evidence, Issue, Passage, Support, ToolResult
 from ..text.language import code_of, detect, name_of
+from .addresses import addresses_in, invented
 from .examples import is_example
 from .figures import figures_only_asked, open_alike, shows_a_sum, without_figures_of
 from .rules import check_claim, check_terms, source_text
 
 FEW_WORDS = 5
-_ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"'`\])，。；）]*[^\s<>\"'`\])，。；）.,;:!?*]")
-# An e-mail address, or a page's without its scheme.
-_BARE_ADDRESS = re.compile(
-    r"(?<![\w./@+-])(?!www\.|git@)(?:[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}|(?:[\w-]+\.)+(?:com|org|net|gov|edu)/[\w/-]+)",
-    re.ASCII,
-)
-_HOST = re.compile(r"\w\.\w")  # "http://…" and "http://proxy:3128" lead nowhere
-_STAND_IN = re.compile(r"(?:^|//|@)(?:[\w.-]*\.)?(?:example(?:\.\w+)?|localhost|127\.0\.0\.1)(?![\w.-])")
 
 
 def broken_rules(
@@ -46,8 +39,8 @@ def broken_rules(
         backing += examples  # A figure in one is the asker's own input.
         reasons = figures_only_asked(said, "\n".join(backing), brief.question)
         issues += [Issue(kind="number", reason=reason) for reason in reasons]
-    if addresses := [*_ADDRESS.findall(claim.text), *_BARE_ADDRESS.findall(said)]:
-        issues += _invented_addresses(addresses, " ".join([asked, *map(source_text, evidence.values())]))
+    if addresses := addresses_in(claim.text, said):
+        issues += invented(addresses, " ".join([asked, *map(source_text, evidence.values())]))
     is_a_label = claim.spot and claim.spot.kind != "paragraph" and len(prose.split()) <= FEW_WORDS
     issues += [] if is_title(claim) or is_a_label else check_language(prose, brief.language)
     return list(dict.fromkeys(issues))
@@ -78,20 +71,6 @@ def _wrong_terms(claim: Claim, basis: Sequence[Claim], cited: list[Evidence], as
     issues = [] if is_advice(claim) else check_claim(text, "stated" if basis else claim.support, cited, asked)
     # Calling a wrong figure a guess does not mend it.
     return issues + [one for one in figures if any(open_alike(one.reason, old) for old in claim.refuted)]
-
-
-def _invented_addresses(addresses: list[str], known: str) -> list[Issue]:
-    held = {address.partition("#")[0].rstrip("/") for address in _ADDRESS.findall(known)}
-    held |= {re.sub(r"^https?://", "", address) for address in held}
-    held |= {address.removeprefix("www.") for address in held}
-    held |= {address.rstrip("/") for address in _BARE_ADDRESS.findall(known)}
-    return [
-        Issue(kind="link", reason=f"The evidence does not have the address {address}")
-        for address in addresses
-        if address.partition("#")[0].rstrip("/") not in held
-        and _HOST.search(address)
-        and not _STAND_IN.search(address)
-    ]
 
 
 def check_support(support: Support, evidence: Sequence[Evidence]) -> list[Issue]:

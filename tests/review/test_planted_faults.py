@@ -206,15 +206,17 @@ def test_a_sum_that_is_marked_as_inferred_is_left_to_the_reviewer(answered):
 @pytest.mark.parametrize(
     ("address", "kinds"),
     [
-        ("hr.acme.com/leave", []),
-        ("people@acme.com", []),
+        ("hr.acme.com/leave.html", []),
+        ("People@acme.com", []),
         ("you@example.com", []),
         ("hr.acme.com/book-leave", [["link"]]),
         ("leave@acme.com", [["link"]]),
     ],
 )
 def test_an_address_with_no_scheme_must_be_in_the_evidence_too(answered, address, kinds):
-    files = {"a.md": "Apply for leave at https://hr.acme.com/leave, or write to <people@acme.com>.\n"}
+    files = {
+        "a.md": "Apply for leave at https://www.hr.acme.com/leave.html, or write to <people@acme.com>.\n"
+    }
     result = answered("Where do I apply for leave?", f"Apply at {address} {{@Apply}}.", files)
     assert [*faults(result).values()] == kinds
 
