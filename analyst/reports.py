@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from ..answer.marks import ADVICE, Mark
 from ..corpus.corpus import Corpus
-from ..corpus.pieces import leads_in
 from ..models.exhibits import Exhibits, Line, lines_of
 from ..models.replies import BadReply
 from ..review.content_words import content_words
@@ -69,10 +68,8 @@ class ClaimMaker:
         unknown = len(lines) < len(mark.numbers)
         if sentence.spot.kind != "code":
             lines = self._widened(claim, lines if sentence.mark else _own_lines(claim.text, lines))
-        elif all(leads_in(line.text) for line in lines):  # What backs a snippet is what they lead into.
-            lines += [
-                below for line in lines for above, below in pairwise(lines_of(line.source)) if above == line
-            ]
+        else:
+            lines += _copied_below(claim.text, lines)
         evidence = self._citer.cite(lines)
         if mark.support == "not_found":
             evidence += [item for item in self.exhibits.shown if isinstance(item, Absence)]
@@ -114,6 +111,13 @@ def _own_lines(text: str, lines: list[Line]) -> list[Line]:
     words = content_words(text)
     shares = [len(words & content_words(line.text)) / max(len(words), 1) for line in lines]
     return [line for line, share in zip(lines, shares, strict=True) if share or max(shares) < 3 / 4]
+
+
+def _copied_below(code: str, lines: list[Line]) -> list[Line]:
+    """A model may mark just the source's lead-in, though it copies the snippet under that."""
+    own = {line.strip() for line in code.split("\n")}
+    below = [below for line in lines for above, below in pairwise(lines_of(line.source)) if above == line]
+    return [one for one in below if own.issuperset(map(str.strip, one.text.split("\n")))]
 
 
 def _owner(claim: Claim, cited: Sequence[Evidence], todos: Sequence[Todo]) -> str:

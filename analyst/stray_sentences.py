@@ -44,8 +44,17 @@ def stray_sentences(corpus: Corpus, hits: list[Passage], about: str, shown: list
             *closest(unseen(in_file), about)[:IN_FILE],
             *closest(unseen(elsewhere), about)[:ELSEWHERE],
         ]
-        return highlighted(dict.fromkeys([*near, *in_file, *elsewhere]), chosen)
+        parts = highlighted(dict.fromkeys([*near, *in_file, *elsewhere]), chosen)
+        # Right beside what is shown, one sentence would pass for all that the section has left to say.
+        return [one.but(highlights=()) if _adjoins(one, shown) else one for one in parts]
     return []
+
+
+def _adjoins(passage: Passage, shown: list[Passage]) -> bool:
+    return any(
+        (one.path, one.heading) == (passage.path, passage.heading) and 0 < passage.start - one.end <= 2
+        for one in shown
+    )
 
 
 def unseen_names(corpus: Corpus, queries: str, shown: list[Passage]) -> list[Passage]:

@@ -23,6 +23,7 @@ _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*?\n---\n", re.DOTALL)
 _FIELD = re.compile(r"(?!title:)[\w-]+: +\S")  # Its lists are redirects and the like.
 _LEAD_IN = re.compile(r"(?:[:：]|\w\.\.\.|…)[*_\s]*\Z")
 _SENTENCE_END = re.compile(r"[\w)`*_\"”][.:!?]+[)\"”*_]*\Z")
+_MID_SENTENCE = re.compile(r"(?:,|[a-z]{2})\Z")  # A long link leaves the wrapped lines round it short.
 _CODE = re.compile(r"[:;{(]\n|\w\([^()]*\):\Z|\A\s*(?:>>>|[$#] )")
 _MARKUP_ONLY = re.compile(r"\s*(?:<(?!\w+:|\S+@)[^<>]*>\s*)+|\s*\.\. code(?:-block)?::.*")
 _HTML_ROW = re.compile(r"(?is)<tr\b(?:(?!</?t(?:r|able)\b).){0,2000}+(?:</tr\s*>|(?=</?t(?:r|able)\b)|\Z)")
@@ -134,7 +135,7 @@ def _rejoined(quote: str, lines: list[Piece]) -> list[Piece]:
     for line in lines:
         text = quote[line.start : line.end]
         if (
-            _runs_on(above)
+            (_runs_on(above) or (_MID_SENTENCE.search(above[-4:]) and "](" in above + text))
             and quote.count("\n", joined[-1].end, line.start) == 1
             and not (is_item(text) or _OPENS.match(text) or _OPENS.match(above))
         ):

@@ -92,7 +92,10 @@ class Phrasing:
         if claim.support == "quoted":
             backing = self.sources(claim)
         else:
-            backing = [] if _covers(lead_in, claim) else self.backing(claim)
+            # A lead-in that is only inferred still names the lines, and its doubt errs on the safe side.
+            is_surer = lead_in and (lead_in.support, claim.support) == ("inferred", "stated")
+            as_doubtful = claim.but(support="inferred") if is_surer else claim
+            backing = [] if _covers(lead_in, as_doubtful) else self.backing(claim)
         faults = self.faults(claim)
         return [Sentence(claim, [*backing, *([Span(" ")] if backing and faults else []), *faults])]
 

@@ -42,7 +42,8 @@ def broken_rules(
     if addresses := addresses_in(claim.text, said):
         issues += invented(addresses, " ".join([asked, *map(source_text, evidence.values())]))
     is_a_label = claim.spot and claim.spot.kind != "paragraph" and len(prose.split()) <= FEW_WORDS
-    issues += [] if is_title(claim) or is_a_label else check_language(prose, brief.language)
+    is_a_wording = is_advice(claim) and claim.spot and claim.spot.kind == "quote"  # for another reader
+    issues += [] if is_title(claim) or is_a_label or is_a_wording else check_language(prose, brief.language)
     return list(dict.fromkeys(issues))
 
 

@@ -65,3 +65,10 @@ def test_check_does_not_hold_it_against_the_next_citation(answered, cli, tmp_pat
     (tmp_path / "answer.md").write_text(result.markdown, encoding="utf-8")
     ran = cli("check", "answer.md", "--docs", result.docs, "--model", "none", "--json")
     assert (ran.status, len(ran.json["claims"])) == (0, 1)
+
+
+def test_a_suggested_wording_may_be_in_its_readers_language(answered):
+    wording = "Bonjour, je voudrais reporter mes jours de congé sur l'année prochaine."
+    draft = f"You may carry over 5 unused days {{@5 unused}}. I'd write this {{~}}:\n\n> {wording}"
+    result = answered("How do I ask my French manager to carry over unused days?", draft)
+    assert [claim.review for claim in result.claims] == ["passed"] * 3

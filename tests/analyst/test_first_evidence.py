@@ -167,3 +167,18 @@ def test_two_files_that_a_search_cannot_tell_apart_are_both_shown(answered, show
     answered("What is wrong?", None, files, ["heater", "rail", "shutter"])
     assert all(f"<{name}>\n" in shown("execute").text for name in files)
     assert shown("execute").text.count("The committee met") > 4
+
+
+def test_a_sentence_right_under_what_is_shown_comes_with_the_rest_of_its_passage(answered, shown):
+    below = (
+        f"However, a heater on the rail helps a good deal. Its switch is by the door. {FILLER}{FILLER[:300]}"
+    )
+    files = {f"{n}.md": f"# Dome\n\nThe shutter jams. {FILLER}{FILLER[:400]}\n\n{below}\n" for n in range(3)}
+    answered("What jams?", None, files, ["shutter jams", "shutter", "jams"])
+    assert "Its switch is by the door." in lines(shown("execute")).values()
+
+
+def test_a_sentence_that_long_links_wrapped_is_one_line(answered, shown):
+    text = "From these,\n[`exclude`](settings.md#exclude) and\n[the defaults](settings.md#all) are removed.\n"
+    answered("What is removed?", None, {"a.md": text})
+    assert len(lines(shown("execute"))) == 1

@@ -63,6 +63,7 @@ def test_a_mark_in_a_snippet_or_on_its_fence_backs_it_and_what_follows_is_checke
 def test_a_snippet_cites_what_the_marked_lead_in_leads_into(written):
     snippet = written("Use this {@this configuration}:\n\n```yaml\nport: 1194\n```").claims[-1]
     assert "port: 1194" in snippet.citations[0].highlights
+    assert written("Use this {@this configuration}:\n\n```\nvpn up\n```").markdown.count("vpn.md") == 1
 
 
 def test_a_snippet_is_not_mended_as_prose_is(written):

@@ -143,6 +143,8 @@ def test_chinese_has_no_spaces_and_its_bold_closes():
 )
 @pytest.mark.parametrize("spot", [{"kind": "bullet", "depth": 1}, {"kind": "code"}])
 def test_only_a_lead_in_that_shows_the_same_support_speaks_for_what_follows(lead_in, cited, spot):
+    if (lead_in, spot) == ({"support": "inferred"}, {"kind": "code"}):
+        cited = False  # A citation alone under a snippet would only repeat these lines.
     assert ("(a.md:3)" in body([say("So:", cite("a.md", 1, 5), **lead_in)], [say("x", A, **spot)])) == cited
 
 

@@ -86,3 +86,9 @@ def test_check_passes_what_an_answer_passed(answered, folder_of, draft):
     for saved in (result.markdown, result.model_dump_json()):
         claims = audit(saved, Folder(folder_of(FILES))).claims
         assert claims and not any(claim.issues for claim in claims)
+
+
+def test_the_snippet_of_a_cleared_lead_in_is_not_cited_again(answered):
+    draft = "Wrap the stream in `make_app` {@Wrap}:\n\n```\nwsgi_app(stream)\n```"
+    result = answered(QUESTION, draft, FILES, ["stream"], review=clearing())
+    assert "(inferred from a.md:3)" in result.markdown and result.markdown.count("a.md") == 1
