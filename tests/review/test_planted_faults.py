@@ -221,6 +221,21 @@ def test_an_address_with_no_scheme_must_be_in_the_evidence_too(answered, address
     assert [*faults(result).values()] == kinds
 
 
+@pytest.mark.parametrize(
+    ("address", "kinds"),
+    [
+        ("security@acme.com", []),
+        ("`https://token@feed.acme.com/simple`", []),
+        ("`https://feed.acme.com@other.org/simple`", [["link"]]),
+        ("`https://other.org\\@feed.acme.com/simple`", [["link"]]),
+    ],
+)
+def test_an_address_is_compared_by_where_it_leads(answered, address, kinds):
+    files = {"a.md": "Use the feed https://feed.acme.com/simple, or ask security(at)acme [dot] com.\n"}
+    result = answered("Where is the feed?", f"Use {address} {{@Use the feed}}.", files)
+    assert [[kind for kind in one if kind == "link"] for one in faults(result).values()] == kinds
+
+
 def test_backticks_do_not_excuse_the_askers_figure(answered):
     result = answered("Can I carry over 15 days?", "Yes, you can carry over `15 days` {@5 unused}.")
     assert [*faults(result).values()] == [["number"]]
