@@ -1,12 +1,10 @@
 """What code finds for a conversation before its first call: the stretches of text where its hits gather."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate
 
-from ..corpus.blocks import Block
 from ..corpus.corpus import Corpus, Found, Hit
 from ..errors import InputError
 from ..models.exhibits import lines_of
@@ -15,6 +13,7 @@ from ..state import Evidence, Passage, Work
 from ..tools.documents import absence
 from ..tools.todos import queries_of
 from .editions import current_editions
+from .loose_ends import loose_ends
 from .stray_sentences import stray_sentences, unseen_names
 
 # Sizes are in UTF-8 bytes.
@@ -52,6 +51,7 @@ def first_evidence(work: Work, corpus: Corpus, step: Step) -> list[Evidence]:
         if passage not in chosen and _size(passage) <= room:
             chosen.append(passage)
             room -= _size(passage)
+    chosen += loose_ends(corpus, chosen)
     if chosen and len(rankings) <= FEW_TODOS:
         chosen += stray_sentences(corpus, hits, " ".join([work.brief.question, *found]), chosen)
     chosen += unseen_names(corpus, " ".join(found), chosen)
@@ -101,11 +101,8 @@ def _in_turns(rankings: list[list[Passage]]) -> list[Passage]:
 def _neighbours(corpus: Corpus, passage: Passage) -> Iterator[tuple[Passage, float]]:
     """The next one gets a third, which halves with each step, and again outside the hit's section."""
     with suppress(InputError):  # the file has just gone
-        document = corpus.folder.document(passage.path)
-        blocks = document.blocks
-        at = bisect_left(blocks, Block(passage.start, passage.end, *(passage.columns or ())))
-        for side in (blocks[at + 1 : at + 1 + REACH], reversed(blocks[max(at - REACH, 0) : at])):
-            for steps, other in enumerate(map(document.cite, side)):
+        for side in corpus.folder.document(passage.path).beside(passage, REACH):
+            for steps, other in enumerate(side):
                 yield other, 1 / 3 / 2 ** (steps + (not other.heading.startswith(passage.heading)))
 
 

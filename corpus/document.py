@@ -1,6 +1,6 @@
 """One file at one moment: its lines, and the passages that can be cited from them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -46,6 +46,12 @@ class Document:
         if not 1 <= start <= end <= len(self.lines):
             raise InputError(f"{self.path} has {len(self.lines)} lines, so it has no lines {start}-{end}.")
         return self.cite(Block(start, end))
+
+    def beside(self, passage: Passage, reach: int) -> tuple[list[Passage], list[Passage]]:
+        """The passages below it and above it, the nearest first."""
+        at = bisect_left(self.blocks, Block(passage.start, passage.end, *(passage.columns or ())))
+        below, above = self.blocks[at + 1 : at + 1 + reach], self.blocks[max(at - reach, 0) : at]
+        return [*map(self.cite, below)], [*map(self.cite, reversed(above))]
 
     def cite(self, block: Block) -> Passage:
         positions = self.positions(block) or [Position(0)]

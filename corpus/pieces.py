@@ -87,8 +87,17 @@ def _kept_whole(pieces: list[Piece], wholes: list[tuple[int, int]]) -> list[Piec
     return kept
 
 
+def starts_item(text: str) -> bool:
+    return bool(_ITEM.match(text))
+
+
+def starts_snippet(text: str) -> bool:
+    return bool(_FENCE.match(text))
+
+
 def is_item(text: str) -> bool:
-    return bool(_ITEM.match(text) or _ROW.search(text))
+    """Of a list or a table."""
+    return starts_item(text) or bool(_ROW.search(text))
 
 
 def leads_in(text: str) -> bool:

@@ -182,3 +182,21 @@ def test_a_sentence_that_long_links_wrapped_is_one_line(answered, shown):
     text = "From these,\n[`exclude`](settings.md#exclude) and\n[the defaults](settings.md#all) are removed.\n"
     answered("What is removed?", None, {"a.md": text})
     assert len(lines(shown("execute"))) == 1
+
+
+@pytest.mark.parametrize("place", [0, 14])
+def test_a_list_that_runs_over_several_passages_is_shown_whole(answered, shown, place):
+    items = [f"- Bring item {n}, {FILLER[:60].lower()}\n  and {FILLER[:50].lower()}" for n in range(15)]
+    items[place] = items[place].replace("item", "snowshoe item")
+    text = "# Kit\n\n" + "\n".join(items) + f"\n\n# Pay\n\n- It is low. {FILLER}\n"
+    plan = {"todos": [todo(n, "snowshoe") for n in "abc"]}
+    answered("What is needed?", None, {"a.md": text}, plan=plan)
+    seen = shown("execute").text
+    assert all(f"item {n}," in seen for n in range(15)) and "It is low" not in seen
+
+
+def test_a_bare_snippet_comes_with_the_opening_of_its_section(answered, shown):
+    snippets = "".join(f"```\n{name}()\n" + "step(1, 2, 3)\n" * 45 + "```\n\n" for name in ("a", "b", "thaw"))
+    text = f"{OTHER_SECTIONS}# Dome\n\nNever do as these examples do. {FILLER}\n\n{snippets}"
+    answered("What runs?", None, {"a.md": text}, plan={"todos": [todo(n, "thaw") for n in "abc"]})
+    assert "Never do as these examples do." in shown("execute").text and "Part 4" not in shown("execute").text
